@@ -1,0 +1,112 @@
+/* Buffers, and transfers to and from them. */
+#ifndef CLUTCH_BUFFER_H
+#define CLUTCH_BUFFER_H
+
+#include <clutch/queue.h>
+
+CLUTCH_BEGIN_DECLARATIONS
+
+typedef struct clutch_buffer_desc {
+    size_t size;       /* Bytes; from 1 to the device's max_allocation. */
+    const void *data;  /* Copied before the call returns. NULL leaves the contents undefined. */
+    bool host_visible; /* In memory that the host can map with no copy. */
+    const char *label; /* Shown in errors and traces. Optional. */
+} clutch_buffer_desc;
+
+CLUTCH_API clutch_status clutch_buffer_create_sized(clutch_context *context, const clutch_buffer_desc *desc,
+                                                    size_t desc_size, clutch_buffer **buffer);
+static inline clutch_status clutch_buffer_create(clutch_context *context, const clutch_buffer_desc *desc,
+                                                 clutch_buffer **buffer)
+{
+    return clutch_buffer_create_sized(context, desc, sizeof *desc, buffer);
+}
+
+CLUTCH_API void clutch_buffer_retain(clutch_buffer *buffer);
+
+/* Safe while queued work still uses the buffer. */
+CLUTCH_API void clutch_buffer_release(clutch_buffer *buffer);
+
+CLUTCH_API size_t clutch_buffer_size(const clutch_buffer *buffer);
+
+/* Where and when a transfer happens. It moves `size` bytes, or `rows` runs of that many; a size of 0 moves
+ * nothing, but still waits and gives its event. All measures are bytes, and a pitch of 0 means `size`. */
+typedef struct clutch_transfer {
+    size_t offset;         /* Into the buffer; for a copy, into the destination. */
+    size_t rows;           /* For reads, writes, copies and fills. 0 means 1. */
+    size_t row_pitch;      /* From one row to the next in that buffer. */
+    size_t host_row_pitch; /* The same in the host's memory. */
+    size_t source_offset;  /* For a copy. */
+    size_t source_row_pitch;
+    clutch_blocking blocking;
+    clutch_event *const *wait; /* Events that must be done first. */
+    size_t wait_count;
+    clutch_event **event; /* Receives an event, and the call then does not block. */
+} clutch_transfer;
+
+typedef enum clutch_map_mode {
+    CLUTCH_MAP_READ_WRITE,
+    CLUTCH_MAP_READ,
+    CLUTCH_MAP_OVERWRITE, /* The contents are undefined; the caller writes all of them. */
+} clutch_map_mode;
+
+CLUTCH_API clutch_status clutch_buffer_read_sized(clutch_queue *queue, clutch_buffer *buffer, void *host,
+                                                  size_t size, const clutch_transfer *how, size_t how_size);
+static inline clutch_status clutch_buffer_read(clutch_queue *queue, clutch_buffer *buffer, void *host,
+                                               size_t size, const clutch_transfer *how)
+{
+    return clutch_buffer_read_sized(queue, buffer, host, size, how, sizeof *how);
+}
+
+CLUTCH_API clutch_status clutch_buffer_write_sized(clutch_queue *queue, clutch_buffer *buffer,
+                                                   const void *host, size_t size, const clutch_transfer *how,
+                                                   size_t how_size);
+static inline clutch_status clutch_buffer_write(clutch_queue *queue, clutch_buffer *buffer, const void *host,
+                                                size_t size, const clutch_transfer *how)
+{
+    return clutch_buffer_write_sized(queue, buffer, host, size, how, sizeof *how);
+}
+
+/* Copies from `source` to `buffer`. Within one buffer, the two regions must not overlap. */
+CLUTCH_API clutch_status clutch_buffer_copy_sized(clutch_queue *queue, clutch_buffer *buffer,
+                                                  clutch_buffer *source, size_t size,
+                                                  const clutch_transfer *how, size_t how_size);
+static inline clutch_status clutch_buffer_copy(clutch_queue *queue, clutch_buffer *buffer,
+                                               clutch_buffer *source, size_t size, const clutch_transfer *how)
+{
+    return clutch_buffer_copy_sized(queue, buffer, source, size, how, sizeof *how);
+}
+
+/* Repeats a pattern, whose size is a power of two up to 128 that divides the size, the offset and the pitch.
+ * OpenCL 1.1 has no fill, so there it is a blocking write, which is logged. */
+CLUTCH_API clutch_status clutch_buffer_fill_sized(clutch_queue *queue, clutch_buffer *buffer,
+                                                  const void *pattern, size_t pattern_size, size_t size,
+                                                  const clutch_transfer *how, size_t how_size);
+static inline clutch_status clutch_buffer_fill(clutch_queue *queue, clutch_buffer *buffer,
+                                               const void *pattern, size_t pattern_size, size_t size,
+                                               const clutch_transfer *how)
+{
+    return clutch_buffer_fill_sized(queue, buffer, pattern, pattern_size, size, how, sizeof *how);
+}
+
+/* Shows `size` bytes, at least 1, to the host. Unmap them before other work uses the buffer. */
+CLUTCH_API clutch_status clutch_buffer_map_sized(clutch_queue *queue, clutch_buffer *buffer,
+                                                 clutch_map_mode mode, size_t size,
+                                                 const clutch_transfer *how, size_t how_size, void **host);
+static inline clutch_status clutch_buffer_map(clutch_queue *queue, clutch_buffer *buffer,
+                                              clutch_map_mode mode, size_t size, const clutch_transfer *how,
+                                              void **host)
+{
+    return clutch_buffer_map_sized(queue, buffer, mode, size, how, sizeof *how, host);
+}
+
+CLUTCH_API clutch_status clutch_buffer_unmap_sized(clutch_queue *queue, clutch_buffer *buffer, void *host,
+                                                   const clutch_transfer *how, size_t how_size);
+static inline clutch_status clutch_buffer_unmap(clutch_queue *queue, clutch_buffer *buffer, void *host,
+                                                const clutch_transfer *how)
+{
+    return clutch_buffer_unmap_sized(queue, buffer, host, how, sizeof *how);
+}
+
+CLUTCH_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,20 @@
+/* All of Clutch but clutch/opencl.h. Begin with clutch/base.h, which holds the rules common to every header.
+ */
+#ifndef CLUTCH_H
+#define CLUTCH_H
+
+#include <clutch/args.h>
+#include <clutch/base.h>
+#include <clutch/buffer.h>
+#include <clutch/cache.h>
+#include <clutch/context.h>
+#include <clutch/device.h>
+#include <clutch/driver.h>
+#include <clutch/image.h>
+#include <clutch/kernel.h>
+#include <clutch/launch.h>
+#include <clutch/options.h>
+#include <clutch/program.h>
+#include <clutch/queue.h>
+
+#endif

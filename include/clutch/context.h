@@ -1,0 +1,72 @@
+/* A context is one device, with its queues, programs, memory and cache. */
+#ifndef CLUTCH_CONTEXT_H
+#define CLUTCH_CONTEXT_H
+
+#include <clutch/base.h>
+
+CLUTCH_BEGIN_DECLARATIONS
+
+/* What FLT and its kin mean in a kernel. See docs/programs.md for the macros. */
+typedef enum clutch_precision {
+    CLUTCH_PRECISION_DEFAULT, /* For a program, its context's; for a context, float. */
+    CLUTCH_PRECISION_FLOAT,
+    CLUTCH_PRECISION_PREFER_HALF,  /* Float on a device with no fp16, which is logged. */
+    CLUTCH_PRECISION_REQUIRE_HALF, /* CLUTCH_UNSUPPORTED on such a device. */
+    CLUTCH_PRECISION_NONE,         /* No macros, for kernels that use those names for something else. */
+} clutch_precision;
+
+typedef enum clutch_cache_mode {
+    CLUTCH_CACHE_DEFAULT, /* $CLUTCH_CACHE, or on. */
+    CLUTCH_CACHE_ON,
+    CLUTCH_CACHE_READ_ONLY,
+    CLUTCH_CACHE_OFF,
+} clutch_cache_mode;
+
+typedef struct clutch_context_desc {
+    clutch_driver *driver; /* Default: one opened with no options. */
+    const char *device; /* A selector, as for clutch_driver_choose. Default: $CLUTCH_DEVICE, or the best. */
+    uint32_t required_features; /* clutch_feature bits that the device must have. */
+    clutch_precision
+        precision; /* The default of its programs. Requiring half also requires it of the device. */
+    /* A folder whose files stand in for named sources of the same name, to edit kernels with no rebuild. */
+    const char *source_dir;
+    const char *cache_dir; /* Default: $CLUTCH_CACHE_DIR, or "clutch" in the user's cache folder. */
+    clutch_cache_mode cache_mode;
+    clutch_log_level log_level;
+    clutch_log_fn log; /* Default: standard error, if a level is set here or in $CLUTCH_LOG. */
+    void *log_user;
+} clutch_context_desc;
+
+CLUTCH_API clutch_status clutch_context_create_sized(const clutch_context_desc *desc, size_t desc_size,
+                                                     clutch_context **context);
+static inline clutch_status clutch_context_create(const clutch_context_desc *desc, clutch_context **context)
+{
+    return clutch_context_create_sized(desc, sizeof *desc, context);
+}
+
+/* Takes a reference to the process's shared context. If nobody holds it, `desc` makes it; otherwise `desc` is
+ * ignored, but for its required features, which the device must have. It ends with its last reference. */
+CLUTCH_API clutch_status clutch_context_shared_sized(const clutch_context_desc *desc, size_t desc_size,
+                                                     clutch_context **context);
+static inline clutch_status clutch_context_shared(const clutch_context_desc *desc, clutch_context **context)
+{
+    return clutch_context_shared_sized(desc, sizeof *desc, context);
+}
+
+CLUTCH_API void clutch_context_retain(clutch_context *context);
+
+/* The context ends with the last object made from it. That waits for the work on its queue, unless the queue
+ * is the caller's own. */
+CLUTCH_API void clutch_context_release(clutch_context *context);
+
+CLUTCH_API const clutch_device *clutch_context_device(const clutch_context *context);
+
+/* The context's own queue, which runs work in order. */
+CLUTCH_API clutch_queue *clutch_context_queue(const clutch_context *context);
+
+/* Whether FLT is half in this context's programs, unless they choose for themselves. */
+CLUTCH_API bool clutch_context_uses_half(const clutch_context *context);
+
+CLUTCH_END_DECLARATIONS
+
+#endif

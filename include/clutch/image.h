@@ -1,0 +1,117 @@
+/* 2D images, and transfers to and from them. */
+#ifndef CLUTCH_IMAGE_H
+#define CLUTCH_IMAGE_H
+
+#include <clutch/buffer.h>
+
+CLUTCH_BEGIN_DECLARATIONS
+
+typedef struct clutch_image_desc {
+    size_t width; /* Pixels; from 1 to the device's max_image_width. */
+    size_t height;
+    clutch_type type;  /* F32, the default, F16, I8, U8 or I32. Integers are not normalised. */
+    uint32_t channels; /* 1 or 4. 0 means 4. */
+    const void *data;  /* Copied before the call returns. NULL leaves the contents undefined. */
+    size_t row_pitch;  /* Bytes from one row of `data` to the next. 0 means no gap. */
+    bool host_visible; /* In memory that the host can map with no copy. */
+    const char *label; /* Shown in errors and traces. Optional. */
+} clutch_image_desc;
+
+/* CLUTCH_UNSUPPORTED if the device has no images, or none of this format. */
+CLUTCH_API clutch_status clutch_image_create_sized(clutch_context *context, const clutch_image_desc *desc,
+                                                   size_t desc_size, clutch_image **image);
+static inline clutch_status clutch_image_create(clutch_context *context, const clutch_image_desc *desc,
+                                                clutch_image **image)
+{
+    return clutch_image_create_sized(context, desc, sizeof *desc, image);
+}
+
+CLUTCH_API void clutch_image_retain(clutch_image *image);
+
+/* Safe while queued work still uses the image. */
+CLUTCH_API void clutch_image_release(clutch_image *image);
+
+/* The image owns this struct, and later releases may lengthen it. */
+typedef struct clutch_image_info {
+    size_t width;
+    size_t height;
+    clutch_type type;
+    uint32_t channels;
+    size_t pixel_size; /* Bytes. */
+} clutch_image_info;
+
+CLUTCH_API const clutch_image_info *clutch_image_get_info(const clutch_image *image);
+
+/* Where and when a transfer happens. The default is the whole image. */
+typedef struct clutch_image_transfer {
+    size_t x; /* The region's corner, in pixels; for a copy, in the destination. */
+    size_t y;
+    size_t width; /* 0 means as far as the edge; for a copy, the source's edge. */
+    size_t height;
+    size_t host_row_pitch; /* Bytes from one row to the next in the host's memory. 0 means no gap. */
+    size_t source_x;       /* For a copy. */
+    size_t source_y;
+    clutch_blocking blocking;
+    clutch_event *const *wait; /* Events that must be done first. */
+    size_t wait_count;
+    clutch_event **event; /* Receives an event, and the call then does not block. */
+} clutch_image_transfer;
+
+CLUTCH_API clutch_status clutch_image_read_sized(clutch_queue *queue, clutch_image *image, void *host,
+                                                 const clutch_image_transfer *how, size_t how_size);
+static inline clutch_status clutch_image_read(clutch_queue *queue, clutch_image *image, void *host,
+                                              const clutch_image_transfer *how)
+{
+    return clutch_image_read_sized(queue, image, host, how, sizeof *how);
+}
+
+CLUTCH_API clutch_status clutch_image_write_sized(clutch_queue *queue, clutch_image *image, const void *host,
+                                                  const clutch_image_transfer *how, size_t how_size);
+static inline clutch_status clutch_image_write(clutch_queue *queue, clutch_image *image, const void *host,
+                                               const clutch_image_transfer *how)
+{
+    return clutch_image_write_sized(queue, image, host, how, sizeof *how);
+}
+
+/* Copies from `source` to `image`, which has the same format. */
+CLUTCH_API clutch_status clutch_image_copy_sized(clutch_queue *queue, clutch_image *image,
+                                                 clutch_image *source, const clutch_image_transfer *how,
+                                                 size_t how_size);
+static inline clutch_status clutch_image_copy(clutch_queue *queue, clutch_image *image, clutch_image *source,
+                                              const clutch_image_transfer *how)
+{
+    return clutch_image_copy_sized(queue, image, source, how, sizeof *how);
+}
+
+/* `pixel` is one pixel, in the image's own format. OpenCL 1.1 has no fill, so there it is a blocking write,
+ * which is logged. */
+CLUTCH_API clutch_status clutch_image_fill_sized(clutch_queue *queue, clutch_image *image, const void *pixel,
+                                                 const clutch_image_transfer *how, size_t how_size);
+static inline clutch_status clutch_image_fill(clutch_queue *queue, clutch_image *image, const void *pixel,
+                                              const clutch_image_transfer *how)
+{
+    return clutch_image_fill_sized(queue, image, pixel, how, sizeof *how);
+}
+
+/* Shows the region to the host. The driver chooses `row_pitch`, in bytes. Unmap before other work uses the
+ * image. */
+CLUTCH_API clutch_status clutch_image_map_sized(clutch_queue *queue, clutch_image *image,
+                                                clutch_map_mode mode, const clutch_image_transfer *how,
+                                                size_t how_size, void **host, size_t *row_pitch);
+static inline clutch_status clutch_image_map(clutch_queue *queue, clutch_image *image, clutch_map_mode mode,
+                                             const clutch_image_transfer *how, void **host, size_t *row_pitch)
+{
+    return clutch_image_map_sized(queue, image, mode, how, sizeof *how, host, row_pitch);
+}
+
+CLUTCH_API clutch_status clutch_image_unmap_sized(clutch_queue *queue, clutch_image *image, void *host,
+                                                  const clutch_image_transfer *how, size_t how_size);
+static inline clutch_status clutch_image_unmap(clutch_queue *queue, clutch_image *image, void *host,
+                                               const clutch_image_transfer *how)
+{
+    return clutch_image_unmap_sized(queue, image, host, how, sizeof *how);
+}
+
+CLUTCH_END_DECLARATIONS
+
+#endif

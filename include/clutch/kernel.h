@@ -1,0 +1,45 @@
+/* Kernels. One kernel may be launched from many threads at once. */
+#ifndef CLUTCH_KERNEL_H
+#define CLUTCH_KERNEL_H
+
+#include <clutch/base.h>
+
+CLUTCH_BEGIN_DECLARATIONS
+
+typedef struct clutch_kernel_desc {
+    const char *name;        /* The kernel function. */
+    clutch_program *program; /* Its program. Or, as a short cut, leave this NULL and give */
+    const char *source;      /* the program's text */
+    const char *options;     /* and its options. */
+} clutch_kernel_desc;
+
+/* An unknown name is CLUTCH_NOT_FOUND, and the error lists the program's kernels. */
+CLUTCH_API clutch_status clutch_kernel_create_sized(clutch_context *context, const clutch_kernel_desc *desc,
+                                                    size_t desc_size, clutch_kernel **kernel);
+static inline clutch_status clutch_kernel_create(clutch_context *context, const clutch_kernel_desc *desc,
+                                                 clutch_kernel **kernel)
+{
+    return clutch_kernel_create_sized(context, desc, sizeof *desc, kernel);
+}
+
+CLUTCH_API void clutch_kernel_retain(clutch_kernel *kernel);
+CLUTCH_API void clutch_kernel_release(clutch_kernel *kernel);
+
+/* The kernel owns this struct, and later releases may lengthen it. */
+typedef struct clutch_kernel_info {
+    const char *name;
+    clutch_program *program;
+    size_t argument_count;
+    size_t max_group_size;         /* Work-items in one group of this kernel. */
+    size_t preferred_multiple;     /* Of the group's size. */
+    size_t sub_group_size;         /* In the largest group; 0 if the driver does not tell. */
+    size_t required_group_size[3]; /* From reqd_work_group_size; zeros without it. */
+    uint64_t local_memory;         /* Bytes that it declares, without its local arguments. */
+    bool signature_known;          /* Launches check the kinds of its arguments, not only their number. */
+} clutch_kernel_info;
+
+CLUTCH_API const clutch_kernel_info *clutch_kernel_get_info(const clutch_kernel *kernel);
+
+CLUTCH_END_DECLARATIONS
+
+#endif
