@@ -1,0 +1,29 @@
+# The library, compiled once and linked both ways: clutch::clutch is shared, clutch::static is not.
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_posix\\.c$")
+else()
+    list(FILTER sources EXCLUDE REGEX "_windows\\.c$")
+endif()
+
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+
+add_library(clutch_objects OBJECT ${sources})
+target_include_directories(clutch_objects PRIVATE . ../include)
+target_link_libraries(clutch_objects PRIVATE clutch_opencl_headers clutch_xxhash)
+target_compile_definitions(clutch_objects PRIVATE CLUTCH_BUILDING_SHARED)
+set_target_properties(clutch_objects PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+clutch_strict(clutch_objects)
+
+add_library(clutch SHARED $<TARGET_OBJECTS:clutch_objects>)
+add_library(clutch_static STATIC $<TARGET_OBJECTS:clutch_objects>)
+add_library(clutch::clutch ALIAS clutch)
+add_library(clutch::static ALIAS clutch_static)
+set_target_properties(clutch PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(clutch_static PROPERTIES OUTPUT_NAME clutch EXPORT_NAME static)
+foreach(target clutch clutch_static)
+    target_include_directories(${target} INTERFACE
+        $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+endforeach()
