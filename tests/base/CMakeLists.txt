@@ -1,0 +1,1 @@
+clutch_add_tests(base SOURCES version.c LABELS fake)

@@ -1,0 +1,112 @@
+/* The library's objects, made or the case fails, and released when it ends. */
+#include "support/test.h"
+
+#define DEFINE_RELEASE(kind)                 \
+    static void release_##kind(void *object) \
+    {                                        \
+        clutch_##kind##_release(object);     \
+    }
+
+DEFINE_RELEASE(context)
+DEFINE_RELEASE(queue)
+DEFINE_RELEASE(program)
+DEFINE_RELEASE(kernel)
+DEFINE_RELEASE(buffer)
+DEFINE_RELEASE(image)
+
+static clutch_context *default_context;
+
+static void forget_default_context(void *unused)
+{
+    (void)unused;
+    default_context = NULL;
+}
+
+clutch_context *test_context(void)
+{
+    if (!default_context) {
+        default_context = test_new_context(NULL);
+        test_defer(forget_default_context, NULL);
+    }
+    return default_context;
+}
+
+clutch_queue *test_queue(void)
+{
+    return clutch_context_queue(test_context());
+}
+
+const clutch_device_info *test_device(void)
+{
+    return clutch_device_get_info(clutch_context_device(test_context()));
+}
+
+void test_require(uint32_t features)
+{
+    uint32_t missing = features & ~test_device()->features;
+    if (missing)
+        test_skip("%s has no %s", test_device()->name, clutch_feature_name(missing & (0U - missing)));
+}
+
+clutch_context *test_new_context(const clutch_context_desc *desc)
+{
+    clutch_context *context = NULL;
+    assert_ok(clutch_context_create(desc, &context));
+    test_defer(release_context, context);
+    return context;
+}
+
+clutch_queue *test_new_queue(void)
+{
+    clutch_queue *queue = NULL;
+    assert_ok(clutch_queue_create(test_context(), NULL, &queue));
+    test_defer(release_queue, queue);
+    return queue;
+}
+
+clutch_program *test_program(clutch_context *context, const clutch_program_desc *desc)
+{
+    clutch_program *program = NULL;
+    assert_ok(clutch_program_create(context, desc, &program));
+    test_defer(release_program, program);
+    return program;
+}
+
+clutch_kernel *test_kernel_of(clutch_context *context, clutch_program *program, const char *name)
+{
+    clutch_kernel *kernel = NULL;
+    assert_ok(
+        clutch_kernel_create(context, &(clutch_kernel_desc){.name = name, .program = program}, &kernel));
+    test_defer(release_kernel, kernel);
+    return kernel;
+}
+
+clutch_kernel *test_kernel(const char *source, const char *name)
+{
+    clutch_context *context = test_context();
+    return test_kernel_of(context, test_program(context, &(clutch_program_desc){.source = source}), name);
+}
+
+clutch_buffer *test_buffer(size_t size, const void *data)
+{
+    clutch_buffer *buffer = NULL;
+    assert_ok(
+        clutch_buffer_create(test_context(), &(clutch_buffer_desc){.size = size, .data = data}, &buffer));
+    test_defer(release_buffer, buffer);
+    return buffer;
+}
+
+clutch_image *test_image(const clutch_image_desc *desc)
+{
+    clutch_image *image = NULL;
+    assert_ok(clutch_image_create(test_context(), desc, &image));
+    test_defer(release_image, image);
+    return image;
+}
+
+void *test_contents(clutch_buffer *buffer)
+{
+    void *contents = test_alloc(clutch_buffer_size(buffer));
+    assert_ok(clutch_buffer_read(test_queue(), buffer, contents, clutch_buffer_size(buffer), NULL));
+    return contents;
+}

@@ -1,0 +1,45 @@
+/* All that the tests ask of the operating system. Paths are full ones, in UTF-8. */
+#ifndef TEST_OS_H
+#define TEST_OS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A NULL value removes the variable. */
+void test_set_env(const char *name, const char *value);
+
+void test_sleep_ms(unsigned milliseconds);
+
+typedef struct test_process {
+    int status;         /* The exit status, or 128 plus the signal that ended it. */
+    const char *output; /* Standard output. */
+    const char *errors; /* Standard error. */
+} test_process;
+
+/* Runs a program to its end, with no shell and no input. `arguments` starts with the program, which is looked
+ * for in PATH, and ends with NULL. */
+const test_process *test_run(const char *const *arguments);
+#define TEST_RUN(...) test_run((const char *[]){__VA_ARGS__, NULL})
+
+/* Runs `work` in a fork of this process and returns its result as an exit status. Skips with no fork. */
+int test_fork(int (*work)(void *), void *user);
+
+/* Makes the C library write numbers with a decimal comma. Skips if no such locale can be had. */
+void test_use_comma_locale(void);
+
+/* The rest serves the other files of this folder. */
+
+bool test_os_make_scratch(char *path, size_t capacity);
+void test_os_make_folder(const char *path);
+void test_os_remove_tree(const char *path);
+
+/* Visits each file at any depth. */
+void test_os_walk(const char *folder, void (*visit)(const char *path, void *user), void *user);
+
+void test_os_run_threads(size_t count, void (*work)(size_t index, void *user), void *user);
+
+/* One lock for the process. */
+void test_os_lock(void);
+void test_os_unlock(void);
+
+#endif
