@@ -1,0 +1,63 @@
+/* The clock, medians, and comparisons in interleaved rounds. */
+#include "bench.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { WARM_UP_ROUNDS = 3 };
+
+double bench_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static int compare_doubles(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double bench_median(double *values, size_t count)
+{
+    if (count == 0)
+        return NAN;
+    qsort(values, count, sizeof *values, compare_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static bool time_round(bench_contender contender, double *seconds)
+{
+    double start = bench_now();
+    bool passed = contender.round(contender.user);
+    *seconds = bench_now() - start;
+    return passed;
+}
+
+bool bench_compare(bench_contender ours, bench_contender theirs, size_t rounds, bench_comparison *result)
+{
+    double *our_times = calloc(rounds, 3 * sizeof *our_times);
+    if (!our_times)
+        return bench_fail("out of memory");
+    double *their_times = our_times + rounds;
+    double *ratios = their_times + rounds;
+
+    bool passed = true;
+    for (size_t i = 0; passed && i < WARM_UP_ROUNDS; i++)
+        passed = ours.round(ours.user) && theirs.round(theirs.user);
+    for (size_t i = 0; passed && i < rounds; i++) {
+        if (i % 2)
+            passed = time_round(ours, &our_times[i]) && time_round(theirs, &their_times[i]);
+        else
+            passed = time_round(theirs, &their_times[i]) && time_round(ours, &our_times[i]);
+        ratios[i] = our_times[i] / their_times[i];
+    }
+    result->ours = bench_median(our_times, rounds);
+    result->theirs = bench_median(their_times, rounds);
+    result->ratio = bench_median(ratios, rounds);
+    free(our_times);
+    return passed;
+}
