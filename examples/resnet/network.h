@@ -1,0 +1,31 @@
+/* ResNet-18 on a device: from a tensor on the host to logits on the host. */
+#ifndef RESNET_NETWORK_H
+#define RESNET_NETWORK_H
+
+#include "common/failure.h"
+#include "graph.h"
+
+typedef struct network network;
+
+/* What each step of the start took, in milliseconds. */
+typedef struct network_times {
+    double open;  /* The driver and the context. */
+    double build; /* The programs, compiled or from the cache. */
+    double load;  /* Reading the weights, and placing them and the tensors on the device. */
+} network_times;
+
+/* Opens a context as described, and makes the network ready on it. */
+bool network_open(const char *weights_path, const clutch_context_desc *desc, network **result, failure *why);
+
+/* Takes NULL. */
+void network_close(network *self);
+
+/* `input` is three planes, prepared as in prepare.h. One thread at a time. */
+bool network_infer(network *self, const float input[RESNET_INPUT_COUNT], float logits[RESNET_CLASSES],
+                   failure *why);
+
+clutch_context *network_context(const network *self);
+
+network_times network_start_times(const network *self);
+
+#endif
