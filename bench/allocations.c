@@ -8,7 +8,7 @@ uint64_t bench_allocations(void)
     return count;
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses,bugprone-reserved-identifier): the linker sets these names. */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker sets these names. */
 #define COUNTED(result, name, parameters, arguments) \
     result __real_##name parameters;                 \
     result __wrap_##name parameters;                 \
@@ -24,4 +24,4 @@ COUNTED(void *, realloc, (void *block, size_t size), (block, size))
 COUNTED(void *, aligned_alloc, (size_t alignment, size_t size), (alignment, size))
 COUNTED(int, posix_memalign, (void **block, size_t alignment, size_t size), (block, alignment, size))
 COUNTED(char *, strdup, (const char *text), (text))
-/* NOLINTEND(bugprone-macro-parentheses,bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier) */

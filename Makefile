@@ -1,0 +1,46 @@
+# Short ways into the CMake build. Each first installs what it lacks; see docs/building.md.
+PHOTO ?= examples/data/cat.png
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+export CMAKE_GENERATOR ?= Ninja
+
+BUILD = cmake --build --preset default --parallel $(JOBS)
+FETCH_MODEL = { scripts/fetch-model.py --check 2>/dev/null || \
+	{ scripts/setup.sh model && .deps/venv/bin/python scripts/fetch-model.py; }; } >/dev/null
+
+.PHONY: all configure run test bench lint install
+.NOTPARALLEL:
+
+all: configure
+	@$(BUILD) >&2
+
+configure:
+	@scripts/setup.sh build
+	@cmake --preset default --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
+
+run: configure
+	@$(BUILD) --target clutch_command clutch-classify clutch-filter >&2
+	@scripts/setup.sh driver
+	@if $(FETCH_MODEL); then build/bin/clutch-classify "$(PHOTO)"; else \
+		echo "The model could not be fetched, so here is the image filter." >&2; \
+		build/bin/clutch-filter "$(PHOTO)" build/filtered.png; fi
+
+test:
+	@scripts/setup.sh build test
+	@$(MAKE) --no-print-directory all
+	@$(FETCH_MODEL) || echo "The model could not be fetched, so the test of its weights is skipped." >&2
+	ctest --preset default --parallel $(JOBS)
+
+bench: configure
+	@$(BUILD) --target clutch_command clutch-classify clutch-bench >&2
+	@scripts/setup.sh driver
+	@$(FETCH_MODEL) || echo "The model could not be fetched, so ResNet-18 is not measured." >&2
+	@build/bin/clutch-bench $(ARGS)
+
+lint: configure
+	@scripts/setup.sh lint
+	scripts/lint.sh
+
+install: configure
+	@$(BUILD) --target clutch clutch_static clutch_command clutch-classify >&2
+	cmake --install build --prefix "$(PREFIX)"
