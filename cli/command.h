@@ -1,0 +1,68 @@
+/* What a subcommand is, what it is given, and how it reports. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include <clutch/clutch.h>
+#include <stdio.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* The exit status. A function that returns one of the last two has printed why. */
+typedef enum outcome { DONE, FAILED, WRONG_CALL } outcome;
+
+/* The groups of options, of which each subcommand takes some. */
+enum {
+    TAKES_JSON = 1 << 0,
+    TAKES_DEVICE = 1 << 1,
+    TAKES_STRINGS = 1 << 2,
+    TAKES_BUILD = 1 << 3,
+    TAKES_JOBS = 1 << 4,
+    TAKES_LAUNCH = 1 << 5,
+    TAKES_STATS = 1 << 6,
+};
+
+/* A parsed command line. */
+typedef struct request {
+    bool help;
+    bool json;
+    bool stats;
+    const char *device;
+    clutch_device_strings strings;
+    clutch_options *build_options;
+    size_t jobs;
+    clutch_range global;
+    clutch_range local;
+    size_t repeat;
+    char **operands;
+    size_t operand_count;
+} request;
+
+typedef struct command {
+    const char *name;
+    const char *synopsis;
+    const char *summary;
+    const char *details; /* For its own help. Optional. */
+    unsigned takes;
+    size_t min_operands;
+    size_t max_operands;
+    outcome (*run)(const request *asked);
+} command;
+
+extern const command devices_command, identify_command, doctor_command, build_command, run_command;
+
+/* options.c. argv[0] is the subcommand's name. Release the request whatever the outcome. */
+outcome request_parse(const command *chosen, int argc, char **argv, request *asked);
+void request_release(request *asked);
+void print_options(unsigned takes, FILE *stream);
+
+/* errors.c. Prints "clutch: " and the message to standard error, and returns `result`. */
+outcome complain(outcome result, const char *format, ...) __attribute__((format(printf, 2, 3)));
+outcome out_of_memory(void);
+
+/* DONE for CLUTCH_OK; otherwise FAILED, with the library's error. */
+outcome check(clutch_status status);
+
+/* Fails if any of standard output was lost. */
+outcome flush_results(void);
+
+#endif

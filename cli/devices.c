@@ -1,0 +1,49 @@
+/* clutch devices: lists the devices of all platforms, best first. */
+#include "describe.h"
+
+static outcome print_json(const clutch_driver *driver, const clutch_device *chosen)
+{
+    cJSON *array = cJSON_CreateArray();
+    bool whole = true;
+    for (size_t i = 0; whole && i < clutch_driver_device_count(driver); i++) {
+        const clutch_device *device = clutch_driver_device(driver, i);
+        whole = describe_device_in_json(array, device, i, device == chosen);
+    }
+    return json_print(array, whole, JSON_INDENTED, stdout);
+}
+
+static void print_text(const clutch_driver *driver, const clutch_device *chosen)
+{
+    for (size_t i = 0; i < clutch_driver_device_count(driver); i++) {
+        const clutch_device *device = clutch_driver_device(driver, i);
+        if (i > 0)
+            putchar('\n');
+        describe_device(device, i, device == chosen);
+    }
+}
+
+static outcome list_devices(const request *asked)
+{
+    clutch_driver *driver = NULL;
+    if (check(clutch_driver_create(NULL, &driver)))
+        return FAILED;
+    /* The list is how one mends a $CLUTCH_DEVICE that matches nothing, so that is only a warning. */
+    const clutch_device *chosen = NULL;
+    outcome result = DONE;
+    if (clutch_driver_choose(driver, asked->device, 0, &chosen))
+        result = complain(asked->device ? FAILED : DONE, "%s", clutch_last_error());
+    if (!result && asked->json)
+        result = print_json(driver, chosen);
+    else if (!result)
+        print_text(driver, chosen);
+    clutch_driver_release(driver);
+    return result;
+}
+
+const command devices_command = {
+    .name = "devices",
+    .synopsis = "[--json]",
+    .summary = "List the OpenCL devices, best first.",
+    .takes = TAKES_JSON | TAKES_DEVICE,
+    .run = list_devices,
+};

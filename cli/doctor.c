@@ -1,0 +1,197 @@
+/* clutch doctor: shows how OpenCL was found, and tries each device and the cache with a real kernel. All of
+ * it goes to standard output, to be pasted into a report. */
+#include "describe.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { ITEMS = 64, PATH_SIZE = 4096 };
+
+static const char source[] =
+    "kernel void square(global int *x) { int i = get_global_id(0); x[i] = x[i] * x[i] + i; }";
+
+static void print_paragraph(const char *text)
+{
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        printf("    %.*s\n", (int)length, text);
+        text += length + (text[length] != '\0');
+    }
+}
+
+static void print_variables(void)
+{
+    static const char *const names[] = {"CLUTCH_DEVICE",    "CLUTCH_LIBRARY",   "CLUTCH_CACHE",
+                                        "CLUTCH_CACHE_DIR", "CLUTCH_CACHE_MAX", "CLUTCH_TRACE",
+                                        "CLUTCH_LOG",       "OCL_ICD_VENDORS",  "OCL_ICD_FILENAMES",
+                                        "OPENCL_LAYERS",    "RUSTICL_ENABLE"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *value = getenv(names[i]);
+        if (value)
+            printf("    %s=%s\n", names[i], value);
+    }
+}
+
+static void print_warning(void *user, clutch_log_level level, const char *message)
+{
+    (void)user;
+    printf("    %-12s %s\n", level == CLUTCH_LOG_WARN ? "warning" : "log", message);
+}
+
+static clutch_status square_on_device(clutch_context *context, int32_t values[ITEMS])
+{
+    clutch_queue *queue = clutch_context_queue(context);
+    clutch_kernel *kernel = NULL;
+    clutch_buffer *buffer = NULL;
+    clutch_buffer_desc desc = {.size = ITEMS * sizeof *values, .data = values};
+    clutch_status failed =
+        clutch_kernel_create(context, &(clutch_kernel_desc){.source = source, .name = "square"}, &kernel);
+    if (!failed)
+        failed = clutch_buffer_create(context, &desc, &buffer);
+    if (!failed)
+        failed = clutch_run(queue, kernel, CLUTCH_ARGS(buffer), &(clutch_launch){.global = clutch_1d(ITEMS)});
+    if (!failed)
+        failed = clutch_buffer_read(queue, buffer, values, desc.size, NULL);
+    clutch_buffer_release(buffer);
+    clutch_kernel_release(kernel);
+    return failed;
+}
+
+/* Runs the test kernel in a context of its own. Returns NULL, or what went wrong. */
+static const char *try_kernel(clutch_context_desc desc, clutch_cache_stats *stats)
+{
+    int32_t values[ITEMS];
+    for (int32_t i = 0; i < ITEMS; i++)
+        values[i] = i + 2;
+    clutch_context *context = NULL;
+    desc.log = print_warning;
+    /* What is printed so far must outlive a driver that crashes. */
+    fflush(stdout);
+    clutch_status failed = clutch_context_create(&desc, &context);
+    if (!failed)
+        failed = square_on_device(context, values);
+    if (!failed)
+        failed = clutch_context_cache_stats(context, stats);
+    clutch_context_release(context);
+    if (failed)
+        return clutch_last_error();
+    for (int32_t i = 0; i < ITEMS; i++)
+        if (values[i] != (i + 2) * (i + 2) + i)
+            return "it ran, but its results are wrong";
+    return NULL;
+}
+
+static void advise_registering(const clutch_device *device)
+{
+    describe_label("note");
+    printf(
+        "No .icd file names this driver, so Clutch loaded it directly, and other programs do not see it.\n");
+    describe_label("");
+    printf("To register it, write the line \"%s\" to /etc/OpenCL/vendors/%s.icd\n",
+           clutch_device_get_info(device)->library, clutch_device_get_identity(device)->driver);
+}
+
+/* With the cache off, so that the device's compiler is tried too. */
+static bool examine_device(clutch_driver *driver, size_t index, bool chosen)
+{
+    const clutch_device *device = clutch_driver_device(driver, index);
+    fputs("\nDevice ", stdout);
+    describe_device(device, index, chosen);
+    if (clutch_device_get_info(device)->unregistered)
+        advise_registering(device);
+
+    char selector[24];
+    snprintf(selector, sizeof selector, "%zu", index);
+    clutch_context_desc desc = {.driver = driver, .device = selector, .cache_mode = CLUTCH_CACHE_OFF};
+    const char *fault = try_kernel(desc, &(clutch_cache_stats){0});
+    describe_label("test kernel");
+    printf("%s%s\n", fault ? "failed: " : "passed", fault ? fault : "");
+    return !fault;
+}
+
+static bool find_cache_folder(char path[PATH_SIZE])
+{
+    static const char *const places[][2] = {
+        {"CLUTCH_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/clutch"}, {"HOME", "/.cache/clutch"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *base = getenv(places[i][0]);
+        if (base && *base)
+            return snprintf(path, PATH_SIZE, "%s%s", base, places[i][1]) < PATH_SIZE;
+    }
+    return false;
+}
+
+static const char *folder_state(const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return errno == ENOENT ? "does not exist" : strerror(errno);
+    if (!S_ISDIR(facts.st_mode))
+        return "not a folder";
+    return access(path, W_OK | X_OK) == 0 ? "writable" : "not writable";
+}
+
+static void examine_cache(clutch_driver *driver, const char *selector)
+{
+    puts("\nCache");
+    clutch_context_desc desc = {.driver = driver, .device = selector};
+    clutch_cache_stats stats = {0};
+    const char *fault = try_kernel(desc, &stats);
+    if (!fault && stats.misses)
+        fault = try_kernel(desc, &stats);
+
+    char path[PATH_SIZE];
+    describe_label("folder");
+    if (find_cache_folder(path))
+        printf("%s (%s)\n", path, folder_state(path));
+    else
+        puts("none; set CLUTCH_CACHE_DIR");
+    describe_label("state");
+    if (fault)
+        printf("failed: %s\n", fault);
+    else if (stats.hits)
+        puts("works: a second start compiles nothing");
+    else
+        printf("%s, so each start compiles again\n", stats.bypassed ? "not in use" : "nothing is saved");
+}
+
+static outcome examine(const request *asked)
+{
+    printf("Clutch %s\n", clutch_version());
+    print_variables();
+    puts("\nDrivers");
+    fflush(stdout);
+    clutch_driver *driver = NULL;
+    if (clutch_driver_create(NULL, &driver)) {
+        print_paragraph(clutch_last_error());
+        return complain(FAILED, "no OpenCL device was found");
+    }
+    print_paragraph(clutch_driver_report(driver));
+
+    const clutch_device *chosen = NULL;
+    if (clutch_driver_choose(driver, asked->device, 0, &chosen))
+        print_paragraph(clutch_last_error());
+    bool works = false;
+    for (size_t i = 0; i < clutch_driver_device_count(driver); i++) {
+        bool is_chosen = clutch_driver_device(driver, i) == chosen;
+        if (examine_device(driver, i, is_chosen) && is_chosen)
+            works = true;
+    }
+    if (works)
+        examine_cache(driver, asked->device);
+    const char *fault =
+        chosen ? "the chosen device failed the test kernel" : "no device matches the selector";
+    clutch_driver_release(driver);
+    return works ? DONE : complain(FAILED, "%s", fault);
+}
+
+const command doctor_command = {
+    .name = "doctor",
+    .synopsis = "[--device S]",
+    .summary = "Show how OpenCL was found, and test each device and the cache.",
+    .takes = TAKES_DEVICE,
+    .run = examine,
+};

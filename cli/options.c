@@ -1,0 +1,199 @@
+/* The options of all subcommands: one table, from which both the parser and the help are made. */
+#include "command.h"
+#include "values.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_JOBS = 1024, MAX_REPEAT = 10000000, FIRST_LONG_CODE = 256 };
+
+/* Stores an option's value in its field of the request. */
+typedef outcome option_setter(const char *text, void *field);
+
+static outcome set_flag(const char *text, void *field)
+{
+    (void)text;
+    *(bool *)field = true;
+    return DONE;
+}
+
+static outcome set_text(const char *text, void *field)
+{
+    *(const char **)field = text;
+    return DONE;
+}
+
+static outcome set_count(const char *option, const char *text, size_t limit, size_t *count)
+{
+    if (parse_size(text, count) && *count >= 1 && *count <= limit)
+        return DONE;
+    return complain(WRONG_CALL, "%s takes a whole number from 1 to %zu, not \"%s\"", option, limit, text);
+}
+
+static outcome set_jobs(const char *text, void *field)
+{
+    return set_count("-j", text, MAX_JOBS, field);
+}
+
+static outcome set_repeat(const char *text, void *field)
+{
+    return set_count("--repeat", text, MAX_REPEAT, field);
+}
+
+static outcome set_range(const char *text, void *field)
+{
+    clutch_range range = clutch_1d(1);
+    const char *end = parse_sizes(text, ',', range.size, COUNT_OF(range.size), &range.dimensions);
+    if (!end || *end)
+        return complain(WRONG_CALL, "\"%s\" is not a size: give one to three whole numbers, as in 64,64",
+                        text);
+    *(clutch_range *)field = range;
+    return DONE;
+}
+
+static outcome check_addition(const char *option, const char *text, clutch_status status)
+{
+    if (status == CLUTCH_INVALID)
+        return complain(WRONG_CALL, "%s %s: %s", option, text, clutch_last_error());
+    return check(status);
+}
+
+static outcome add_macro(const char *text, void *field)
+{
+    const char *equals = strchr(text, '=');
+    char *name = strndup(text, strcspn(text, "="));
+    if (!name)
+        return out_of_memory();
+    clutch_status status = clutch_options_define(*(clutch_options **)field, name, equals ? equals + 1 : NULL);
+    free(name);
+    return check_addition("-D", text, status);
+}
+
+static outcome add_include_dir(const char *text, void *field)
+{
+    return check_addition("-I", text, clutch_options_include_dir(*(clutch_options **)field, text));
+}
+
+typedef struct option_row {
+    unsigned group; /* 0 for every subcommand. */
+    char letter;    /* Or 0. */
+    const char *name;
+    const char *value; /* NULL if it takes none. */
+    option_setter *set;
+    size_t field;
+    const char *help;
+} option_row;
+
+#define FIELD(member) offsetof(request, member)
+static const option_row rows[] = {
+    {TAKES_BUILD, 'D', "define", "NAME[=VALUE]", add_macro, FIELD(build_options), "define a macro"},
+    {TAKES_BUILD, 'I', "include", "DIR", add_include_dir, FIELD(build_options),
+     "search a folder for headers"},
+    {TAKES_JOBS, 'j', "jobs", "N", set_jobs, FIELD(jobs), "build at most N programs at once"},
+    {TAKES_LAUNCH, 0, "global", "X[,Y[,Z]]", set_range, FIELD(global), "the number of work-items"},
+    {TAKES_LAUNCH, 0, "local", "X[,Y[,Z]]", set_range, FIELD(local),
+     "the work-group (default: the driver's)"},
+    {TAKES_LAUNCH, 0, "repeat", "N", set_repeat, FIELD(repeat), "time N launches, each on the same inputs"},
+    {TAKES_STRINGS, 0, "name", "S", set_text, FIELD(strings.name), "CL_DEVICE_NAME"},
+    {TAKES_STRINGS, 0, "version", "S", set_text, FIELD(strings.version), "CL_DEVICE_VERSION"},
+    {TAKES_STRINGS, 0, "driver", "S", set_text, FIELD(strings.driver_version), "CL_DRIVER_VERSION"},
+    {TAKES_STRINGS, 0, "vendor", "S", set_text, FIELD(strings.vendor), "CL_DEVICE_VENDOR"},
+    {TAKES_STRINGS, 0, "platform", "S", set_text, FIELD(strings.platform_name), "CL_PLATFORM_NAME"},
+    {TAKES_DEVICE, 0, "device", "S", set_text, FIELD(device), "gpu, cpu, an index or part of a name"},
+    {TAKES_JSON, 0, "json", NULL, set_flag, FIELD(json), "print JSON"},
+    {TAKES_STATS, 0, "stats", NULL, set_flag, FIELD(stats), "end standard error with the cache's counts"},
+    {0, 'h', "help", NULL, set_flag, FIELD(help), "print this help"},
+};
+
+static bool is_taken(const option_row *row, unsigned takes)
+{
+    return !row->group || (row->group & takes);
+}
+
+void print_options(unsigned takes, FILE *stream)
+{
+    for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (!is_taken(row, takes))
+            continue;
+        char form[64];
+        char letter[] = {'-', row->letter, ',', '\0'};
+        snprintf(form, sizeof form, "%3s --%s %s", row->letter ? letter : "", row->name,
+                 row->value ? row->value : "");
+        fprintf(stream, "  %-27s %s\n", form, row->help);
+    }
+}
+
+/* What getopt_long returns for a row. */
+static int code_of(const option_row *row)
+{
+    return row->letter ? row->letter : FIRST_LONG_CODE + (int)(row - rows);
+}
+
+typedef struct getopt_tables {
+    char letters[2 * COUNT_OF(rows) + 2];
+    struct option names[COUNT_OF(rows) + 1];
+} getopt_tables;
+
+static void fill_tables(unsigned takes, getopt_tables *tables)
+{
+    *tables = (getopt_tables){.letters = ":"};
+    char *letter = tables->letters + 1;
+    struct option *name = tables->names;
+    for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
+        if (!is_taken(row, takes))
+            continue;
+        *name++ =
+            (struct option){row->name, row->value ? required_argument : no_argument, NULL, code_of(row)};
+        if (row->letter)
+            *letter++ = row->letter;
+        if (row->letter && row->value)
+            *letter++ = ':';
+    }
+}
+
+static outcome apply_option(int code, const char *word, request *asked)
+{
+    for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (code == code_of(row))
+            return row->set(optarg, (char *)asked + row->field);
+    if (code == ':')
+        return complain(WRONG_CALL, "%s needs a value", word);
+    if (optopt > 0 && optopt < FIRST_LONG_CODE)
+        return complain(WRONG_CALL, "unknown option -%c", optopt);
+    return complain(WRONG_CALL, "unknown option %s", word);
+}
+
+static outcome check_request(const command *chosen, const request *asked)
+{
+    if (asked->operand_count < chosen->min_operands)
+        return complain(WRONG_CALL, "%s needs more arguments", chosen->name);
+    if (asked->operand_count > chosen->max_operands)
+        return complain(WRONG_CALL, "unexpected argument \"%s\"", asked->operands[chosen->max_operands]);
+    if ((chosen->takes & TAKES_LAUNCH) && !asked->global.dimensions)
+        return complain(WRONG_CALL, "%s needs --global", chosen->name);
+    if (asked->local.dimensions && asked->local.dimensions != asked->global.dimensions)
+        return complain(WRONG_CALL, "--global has %zu dimensions, but --local has %zu",
+                        asked->global.dimensions, asked->local.dimensions);
+    return DONE;
+}
+
+outcome request_parse(const command *chosen, int argc, char **argv, request *asked)
+{
+    *asked = (request){.repeat = 1};
+    outcome result = check(clutch_options_create(&asked->build_options));
+    getopt_tables tables;
+    fill_tables(chosen->takes, &tables);
+    for (int code; !result && (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;)
+        result = apply_option(code, argv[optind - 1], asked);
+    if (result || asked->help)
+        return result;
+    asked->operands = argv + optind;
+    asked->operand_count = (size_t)(argc - optind);
+    return check_request(chosen, asked);
+}
+
+void request_release(request *asked)
+{
+    clutch_options_release(asked->build_options);
+}

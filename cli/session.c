@@ -1,0 +1,63 @@
+/* Opens and closes the context of a subcommand, and builds its files. */
+#include "session.h"
+#include "json.h"
+
+#include <string.h>
+#include <time.h>
+
+static void print_log(void *user, clutch_log_level level, const char *message)
+{
+    (void)user;
+    fprintf(stderr, "clutch: %s%s\n", level == CLUTCH_LOG_WARN ? "warning: " : "", message);
+}
+
+outcome session_open(const request *asked, clutch_context **context)
+{
+    return check(
+        clutch_context_create(&(clutch_context_desc){.device = asked->device, .log = print_log}, context));
+}
+
+outcome session_build(const request *asked, clutch_context *context, const char *file,
+                      clutch_program **program)
+{
+    clutch_program_desc desc = {.file = file};
+    outcome result = check(clutch_options_text(asked->build_options, &desc.options));
+    if (!result)
+        result = check(clutch_program_create(context, &desc, program));
+    if (result)
+        return result;
+    const char *log = clutch_program_get_info(*program)->build_log;
+    if (log[strspn(log, " \t\r\n")])
+        fprintf(stderr, "%s%s", log, log[strlen(log) - 1] == '\n' ? "" : "\n");
+    return DONE;
+}
+
+static outcome print_stats(const clutch_cache_stats *stats)
+{
+    cJSON *object = cJSON_CreateObject();
+    bool whole = json_add_number(object, "hits", stats->hits) &&
+                 json_add_number(object, "misses", stats->misses) &&
+                 json_add_number(object, "bypassed", stats->bypassed) &&
+                 json_add_number(object, "stored", stats->stored);
+    return json_print(object, whole, JSON_ONE_LINE, stderr);
+}
+
+outcome session_close(const request *asked, clutch_context *context, outcome result)
+{
+    clutch_cache_stats stats = {0};
+    outcome counted = context ? check(clutch_context_cache_stats(context, &stats)) : DONE;
+    clutch_context_release(context);
+    /* Before the counts, which must be the last line. */
+    if (!result)
+        result = flush_results();
+    if (asked->stats && !counted)
+        counted = print_stats(&stats);
+    return result ? result : counted;
+}
+
+double now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}

@@ -1,0 +1,21 @@
+/* The context in which a subcommand builds and runs. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "command.h"
+
+/* Opens the requested device. The library's warnings go to standard error. */
+outcome session_open(const request *asked, clutch_context **context);
+
+/* Builds a file with the requested options, and passes on the compiler's warnings. */
+outcome session_build(const request *asked, clutch_context *context, const char *file,
+                      clutch_program **program);
+
+/* Releases the context, which may be NULL, and prints --stats. Returns `result`, unless that was DONE and
+ * standard output could not be written. */
+outcome session_close(const request *asked, clutch_context *context, outcome result);
+
+/* Milliseconds on a monotonic clock. */
+double now_ms(void);
+
+#endif

@@ -1,0 +1,30 @@
+/* Numbers and their types, to and from text. */
+#ifndef CLI_VALUES_H
+#define CLI_VALUES_H
+
+#include "command.h"
+
+#define TYPE_NAMES "i8, u8, i16, u16, i32, u32, i64, u64, f16, f32 or f64"
+
+/* Whether the first `length` bytes of the text name a type, as "f32" does. */
+bool parse_type(const char *text, size_t length, clutch_type *type);
+
+/* 'f', 'i' or 'u', which are NumPy's letters too. */
+char type_kind(clutch_type type);
+
+/* Reads decimal digits, and returns what follows them; NULL if there are none or they overflow. */
+const char *parse_leading_size(const char *text, size_t *size);
+
+/* Whether the whole text is such a number. */
+bool parse_size(const char *text, size_t *size);
+
+/* Reads from 1 to `capacity` sizes with a separator between, and returns what follows them, or NULL. */
+const char *parse_sizes(const char *text, char separator, size_t *sizes, size_t capacity, size_t *count);
+
+/* Refuses a number that the type cannot hold. */
+outcome parse_scalar(clutch_type type, const char *text, clutch_arg *scalar);
+
+/* One line on standard output, with enough digits to read each value back exactly. */
+void print_values(clutch_type type, const void *values, size_t count);
+
+#endif

@@ -1,0 +1,5 @@
+# The clutch command, run as a user runs it.
+if(TARGET clutch_command)
+    include(ClutchPytest)
+    clutch_add_pytests(cli ENVIRONMENT "CLUTCH_COMMAND=$<TARGET_FILE:clutch_command>")
+endif()

@@ -1,0 +1,8 @@
+# What `cmake --install` gives, used as another project would use it. A library built with a sanitizer links only
+# into programs that have it too, so such a build leaves these tests out.
+if(CLUTCH_INSTALL AND TARGET clutch_command AND CMAKE_SYSTEM_NAME STREQUAL Linux
+   AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
+    include(ClutchPytest)
+    clutch_add_pytests(install ENVIRONMENT
+        "CLUTCH_BUILD_DIR=${PROJECT_BINARY_DIR}" "CLUTCH_LIBDIR=${CMAKE_INSTALL_LIBDIR}" "CMAKE=${CMAKE_COMMAND}")
+endif()
