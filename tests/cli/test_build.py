@@ -47,7 +47,8 @@ def test_macros_and_folders_stay_text(clutch):
     folder.mkdir()
     (folder / "base.h").write_text("#define BASE 100\n")
     Path("k.cl").write_text(
-        '#include "base.h"\nkernel void k(global int *x) { x[0] = BASE + (SUM); x[1] = sizeof(TEXT); x[2] = ON; }\n'
+        '#include "base.h"\n'
+        "kernel void k(global int *x) { x[0] = BASE + (SUM); x[1] = sizeof(TEXT); x[2] = ON; }\n"
     )
     options = ("-I", folder, "-D", "SUM=1 + (2 == 2)", "-D", 'TEXT="a -I b"', "-D", "ON")
     assert clutch("run", *options, "k.cl", "k", "--global", "1", "out:i32:3").stdout == "102 7 1\n"
