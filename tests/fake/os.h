@@ -1,0 +1,22 @@
+/* All that the fake asks of the operating system. */
+#ifndef FAKE_OS_H
+#define FAKE_OS_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef _WIN32
+#define FAKE_EXPORT __declspec(dllexport)
+#else
+#define FAKE_EXPORT __attribute__((visibility("default")))
+#endif
+
+uint64_t fake_os_nanoseconds(void);
+void fake_os_nap(void); /* As short a sleep as the system gives. */
+void *fake_os_symbol(const char *library, const char *name);
+
+/* Sends standard output to a file, and returns what fake_os_restore_output needs. */
+int fake_os_divert_output(FILE *file);
+void fake_os_restore_output(int saved);
+
+#endif
