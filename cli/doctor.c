@@ -118,7 +118,8 @@ static bool find_cache_folder(char path[PATH_SIZE])
         {"CLUTCH_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/clutch"}, {"HOME", "/.cache/clutch"}};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         const char *base = getenv(places[i][0]);
-        if (base && *base)
+        /* Only Clutch's own variable may be relative. */
+        if (base && (i == 0 ? *base != '\0' : *base == '/'))
             return snprintf(path, PATH_SIZE, "%s%s", base, places[i][1]) < PATH_SIZE;
     }
     return false;

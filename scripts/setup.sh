@@ -103,7 +103,7 @@ for job in "${@:-build}"; do
     "needs_of_$job"
 done
 if ((${#packages[@]})); then
-    mapfile -t packages < <(printf '%s\n' "${packages[@]}" | sort -u)
+    mapfile -t packages <<<"$(printf '%s\n' "${packages[@]}" | sort -u)"
     install_packages "${packages[@]}"
 fi
 if ((${#modules[@]})); then install_modules "${modules[@]}"; fi

@@ -1,6 +1,7 @@
 """devices, doctor and identify."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,18 @@ def test_doctor_reports_a_cache_that_cannot_work_without_failing(clutch, monkeyp
     report = clutch("doctor").stdout
     assert "(not a folder)" in report
     assert "each start compiles again" in report
+
+
+def test_doctor_tells_how_to_register_a_driver_and_sees_wrong_results(clutch, monkeypatch):
+    for name in ("CLUTCH_LIBRARY", "CLUTCH_DEVICE", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"):
+        monkeypatch.delenv(name, raising=False)
+    if any(device["kind"].endswith("gpu") for device in json.loads(clutch("devices", "--json").stdout)):
+        pytest.skip("with a real GPU, the fake one would not be chosen")
+    # The fake stands in for NVIDIA's library, and computes nothing.
+    monkeypatch.setenv("LD_LIBRARY_PATH", os.environ["FAKE_VENDOR_FOLDER"])
+    report = clutch("doctor", status=1).stdout
+    assert 'libnvidia-opencl.so.1" to /etc/OpenCL/vendors/' in report
+    assert "its results are wrong" in report
 
 
 def test_identify_needs_no_driver(clutch, monkeypatch):
