@@ -1,10 +1,11 @@
-# The fake driver, in each of its shapes. A target that links clutch_fake gets fake.h and, for each variant, a
+# The fake driver, in each of its shapes. A test that links clutch_fake gets client.h and, for each variant, a
 # macro with its full path.
 file(GLOB sources CONFIGURE_DEPENDS *.c extensions/*.c)
-list(FILTER sources EXCLUDE REGEX "/exports\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(exports|client|self_test)\\.c$")
 
-add_library(clutch_fake INTERFACE)
-target_include_directories(clutch_fake INTERFACE ..)
+add_library(clutch_fake STATIC client.c os.c)
+target_link_libraries(clutch_fake PUBLIC clutch_test_support ${CMAKE_DL_LIBS})
+clutch_strict(clutch_fake)
 
 function(clutch_fake_settings target)
     target_include_directories(${target} PRIVATE . "${PROJECT_SOURCE_DIR}/src")
@@ -40,3 +41,7 @@ set(vendor_folder "${PROJECT_BINARY_DIR}/fake/vendor")
 set_target_properties(fake_vendor PROPERTIES
     PREFIX "" OUTPUT_NAME libnvidia-opencl SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY "${vendor_folder}")
 target_compile_definitions(clutch_fake INTERFACE "FAKE_VENDOR_FOLDER=\"${vendor_folder}\"")
+
+clutch_add_tests(fake SOURCES self_test.c LABELS fake)
+target_include_directories(test_fake PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(test_fake PRIVATE clutch_fake)

@@ -1,8 +1,6 @@
 /* Works out whole-number expressions, for #if and for a required work-group size. */
 #include "program.h"
 
-/* NOLINTBEGIN(misc-no-recursion): expressions nest. */
-
 /* From the loosest to the tightest. */
 static const char *const levels[] = {"||",    "&&",        "|",     "^",   "&",
                                      "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
@@ -96,5 +94,3 @@ int64_t fake_evaluate(const fake_tokens *tokens, size_t *at)
     int64_t if_false = fake_evaluate(tokens, at);
     return value ? if_true : if_false;
 }
-
-/* NOLINTEND(misc-no-recursion) */

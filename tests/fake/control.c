@@ -86,7 +86,7 @@ static bool set(const char *settings)
     return locked_with_text(fake_settings_apply, settings);
 }
 
-static void fail(const char *entry, uint64_t nth, int32_t code)
+static void fail_call(const char *entry, uint64_t nth, int32_t code)
 {
     static char name[64];
     fake_lock();
@@ -179,7 +179,7 @@ const fake_controls *clutch_fake_controls(void)
 {
     static const fake_controls controls = {select_profiles,
                                            set,
-                                           fail,
+                                           fail_call,
                                            lose_device,
                                            calls,
                                            live,

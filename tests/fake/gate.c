@@ -185,7 +185,6 @@ static cl_int require_model(cl_int fault, bool modelled)
     return fault || modelled ? fault : fake_refuse(CL_INVALID_OPERATION, "the fake does not model this call");
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): `arguments` brings its own. */
 #define ADMIT(name)                               \
     cl_int outcome = admit(CLUTCH__ENTRY_##name); \
     outcome = require_model(outcome, model.name != NULL)
@@ -214,7 +213,6 @@ static cl_int require_model(cl_int fault, bool modelled)
     if (!outcome)                     \
         model.name arguments;         \
     fake_leave()
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define CLUTCH_ENTRY(version, group, failure, result, name, parameters, arguments) \
     result CL_API_CALL fake_##name parameters                                      \

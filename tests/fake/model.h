@@ -159,14 +159,14 @@ cl_int fake_answer_handle(fake_query query, const void *handle);
 #define FAKE_ANSWER(query, type, value) fake_answer(query, &(type){(type)(value)}, sizeof(type))
 
 /* platform.c and device.c */
-struct _cl_platform_id {
+struct _cl_platform_id { /* NOLINT(bugprone-reserved-identifier) */
     fake_object base;
     cl_uint device_count;
     cl_device_id devices[FAKE_MAX_DEVICES];
 };
 
-struct _cl_device_id {
-    fake_object base; /* Its parent is its platform. */
+struct _cl_device_id { /* NOLINT(bugprone-reserved-identifier) */
+    fake_object base;  /* Its parent is its platform. */
 };
 
 bool fake_select_platforms(const char *profiles);
@@ -175,7 +175,7 @@ bool fake_supports(const fake_profile *profile, const char *extension);
 size_t fake_axis_limit(const fake_profile *profile, cl_uint axis);
 
 /* context.c */
-struct _cl_context {
+struct _cl_context { /* NOLINT(bugprone-reserved-identifier) */
     fake_object base;
     cl_uint device_count;
     cl_device_id devices[4];
@@ -186,7 +186,7 @@ struct _cl_context {
 bool fake_context_has(cl_context context, cl_device_id device);
 
 /* queue.c, schedule.c and event.c */
-struct _cl_command_queue {
+struct _cl_command_queue { /* NOLINT(bugprone-reserved-identifier) */
     fake_object base;
     cl_device_id device;
     cl_command_queue_properties flags;
@@ -227,7 +227,7 @@ typedef struct fake_order {
 #define FAKE_ORDER ((fake_order){wait_count, wait, event})
 
 /* A command and its event are one object, whose parent is its queue. */
-struct _cl_event {
+struct _cl_event { /* NOLINT(bugprone-reserved-identifier) */
     fake_object base;
     cl_command_queue queue; /* NULL for a user event. */
     cl_command_type type;
@@ -257,7 +257,7 @@ typedef struct fake_mapping {
     bool writes;
 } fake_mapping;
 
-struct _cl_mem {
+struct _cl_mem {      /* NOLINT(bugprone-reserved-identifier) */
     fake_object base; /* Its parent is its context, or the buffer whose bytes it shares. */
     cl_mem_object_type type;
     cl_mem_flags flags;
@@ -274,7 +274,7 @@ struct _cl_mem {
     size_t row_pitch;
 };
 
-struct _cl_sampler {
+struct _cl_sampler { /* NOLINT(bugprone-reserved-identifier) */
     fake_object base;
     cl_bool normalized;
     cl_addressing_mode addressing;
@@ -324,10 +324,11 @@ void *fake_extension_function(const fake_profile *profile, const char *name);
 const fake_extension *fake_printer(const fake_profile *profile);
 
 /* Each part fills in the entry points that it models. */
-#define FAKE_PARTS(X)                                                                                  \
-    X(platform)                                                                                        \
-    X(device) X(context) X(queue) X(event) X(buffer) X(image) X(sampler) X(transfer) X(svm) X(program) \
-        X(kernel) X(launch)
+#define FAKE_PARTS(X) \
+    X(platform)       \
+    X(device)         \
+    X(context)        \
+    X(queue) X(event) X(buffer) X(image) X(sampler) X(transfer) X(svm) X(program) X(kernel) X(launch)
 #define FAKE_DECLARE_PART(part) extern const clutch__api fake_##part##_part;
 FAKE_PARTS(FAKE_DECLARE_PART)
 

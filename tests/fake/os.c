@@ -25,6 +25,11 @@ void *fake_os_symbol(const char *library, const char *name)
     HMODULE module = LoadLibraryA(library);
     return module ? (void *)(uintptr_t)GetProcAddress(module, name) : NULL;
 }
+
+bool fake_os_is_loaded(const char *library)
+{
+    return GetModuleHandleA(library) != NULL;
+}
 #else
 #include <dlfcn.h>
 #include <time.h>
@@ -45,6 +50,12 @@ void *fake_os_symbol(const char *library, const char *name)
 {
     void *module = dlopen(library, RTLD_NOW | RTLD_LOCAL);
     return module ? dlsym(module, name) : NULL;
+}
+
+bool fake_os_is_loaded(const char *library)
+{
+    void *module = dlopen(library, RTLD_NOW | RTLD_NOLOAD);
+    return module && dlclose(module) == 0;
 }
 #endif
 

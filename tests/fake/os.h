@@ -2,6 +2,7 @@
 #ifndef FAKE_OS_H
 #define FAKE_OS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -12,8 +13,9 @@
 #endif
 
 uint64_t fake_os_nanoseconds(void);
-void fake_os_nap(void); /* As short a sleep as the system gives. */
-void *fake_os_symbol(const char *library, const char *name);
+void fake_os_nap(void);                                      /* As short a sleep as the system gives. */
+void *fake_os_symbol(const char *library, const char *name); /* Leaves the library open. */
+bool fake_os_is_loaded(const char *library);
 
 /* Sends standard output to a file, and returns what fake_os_restore_output needs. */
 int fake_os_divert_output(FILE *file);

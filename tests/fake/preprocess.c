@@ -1,8 +1,6 @@
 /* Enough of the C preprocessor to find kernels: macros, conditions, #include, #line and #error. */
 #include "program.h"
 
-/* NOLINTBEGIN(misc-no-recursion): macros and includes nest. */
-
 enum { MAX_DEPTH = 64 };
 
 typedef struct macro {
@@ -258,5 +256,3 @@ fake_tokens fake_preprocess(const char *text, const char *folders, char **log)
     }
     return state.output;
 }
-
-/* NOLINTEND(misc-no-recursion) */

@@ -47,7 +47,7 @@ typedef struct fake_code {
     cl_program real;
 } fake_code;
 
-struct _cl_program {
+struct _cl_program { /* NOLINT(bugprone-reserved-identifier) */
     fake_object base;
     enum { FAKE_FROM_SOURCE, FAKE_FROM_BINARY, FAKE_FROM_IL } origin;
     cl_device_id device;
@@ -75,7 +75,7 @@ typedef struct fake_call {
     uint64_t unset;                         /* A bit an argument. */
 } fake_call;
 
-struct _cl_kernel {
+struct _cl_kernel {   /* NOLINT(bugprone-reserved-identifier) */
     fake_object base; /* Its parent is its program. */
     cl_program program;
     const fake_signature *signature;
