@@ -80,7 +80,7 @@ typedef struct fake_controls {
     /* Fails the nth call from now, counting from 1, of `entry` or, with NULL, of anything but a release. It
      * happens once; 0 cancels. */
     void (*fail_call)(const char *entry, uint64_t nth, int32_t code);
-    /* From the nth call from now on, all but queries, retains and releases fail_call, as does queued work. */
+    /* From the nth call from now on, all but queries, retains and releases fail, as does queued work. */
     void (*lose_device)(uint64_t nth, int32_t code);
 
     uint64_t (*calls)(const char *entry); /* As in "clFlush"; NULL for all. */

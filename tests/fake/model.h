@@ -68,7 +68,7 @@ fake_entry *fake_entry_at(size_t index); /* Core, then extension functions; NULL
 void *fake_core_function(const char *name);
 
 /* Records a violation by the current call, and returns `code`. */
-__attribute__((format(__printf__, 2, 3))) cl_int fake_refuse(cl_int code, const char *format, ...);
+__attribute__((format(FAKE_FORMAT, 2, 3))) cl_int fake_refuse(cl_int code, const char *format, ...);
 
 static inline void *fake_no_object(cl_int *error, cl_int code)
 {

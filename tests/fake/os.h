@@ -8,8 +8,10 @@
 
 #ifdef _WIN32
 #define FAKE_EXPORT __declspec(dllexport)
+#define FAKE_FORMAT __MINGW_PRINTF_FORMAT
 #else
 #define FAKE_EXPORT __attribute__((visibility("default")))
+#define FAKE_FORMAT __printf__
 #endif
 
 uint64_t fake_os_nanoseconds(void);

@@ -2,7 +2,7 @@
 #include "model.h"
 
 /* The three values of each, from high to low, follow its key. */
-enum { PERFORMANCE_HINT = 0x40C2, PRIORITY_HINT = 0x40C9 };
+enum { PERFORMANCE_KEY = 0x40C2, PRIORITY_KEY = 0x40C9 };
 
 static cl_int check_level(int64_t hint, fake_setting_place place, uint64_t key, int64_t value)
 {
@@ -14,14 +14,14 @@ static cl_int check_performance(const fake_profile *profile, fake_setting_place 
                                 int64_t value)
 {
     (void)profile;
-    return check_level(PERFORMANCE_HINT, place, key, value);
+    return check_level(PERFORMANCE_KEY, place, key, value);
 }
 
 static cl_int check_priority(const fake_profile *profile, fake_setting_place place, uint64_t key,
                              int64_t value)
 {
     (void)profile;
-    return check_level(PRIORITY_HINT, place, key, value);
+    return check_level(PRIORITY_KEY, place, key, value);
 }
 
 static fake_entry set_hint_entry = {"clSetPerfHintQCOM", 100, 0};
@@ -29,9 +29,9 @@ static fake_entry set_hint_entry = {"clSetPerfHintQCOM", 100, 0};
 static cl_int change_hint(cl_context context, cl_uint hint)
 {
     FAKE_NEED(context, FAKE_CONTEXT);
-    cl_int status = fake_check_setting(context->base.profile, FAKE_CONTEXT_PROPERTY, PERFORMANCE_HINT, hint);
+    cl_int status = fake_check_setting(context->base.profile, FAKE_CONTEXT_PROPERTY, PERFORMANCE_KEY, hint);
     if (!status) {
-        fake_set_property(context->properties, PERFORMANCE_HINT, hint);
+        fake_set_property(context->properties, PERFORMANCE_KEY, hint);
         fake_seen.context_properties = *context->properties;
     }
     return status;
