@@ -136,7 +136,8 @@ static void *mirror_object(const fake_binding *binding, const fake_argument *arg
 
 static void end_mirror(const fake_parameter *parameter, cl_mem image, void *mirror)
 {
-    if (parameter->kind == FAKE_IMAGE_PARAMETER && parameter->access != CL_KERNEL_ARG_ACCESS_READ_ONLY)
+    if (image && parameter->kind == FAKE_IMAGE_PARAMETER &&
+        parameter->access != CL_KERNEL_ARG_ACCESS_READ_ONLY)
         real.api->clEnqueueReadImage(real.queue, mirror, CL_TRUE, (size_t[3]){0},
                                      (size_t[]){image->width, image->height, 1}, image->row_pitch, 0,
                                      image->bytes, 0, NULL, NULL);

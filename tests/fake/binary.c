@@ -34,13 +34,13 @@ cl_int fake_read_binary(cl_program program, const unsigned char *binary, size_t 
 {
     uint64_t sum = size > sizeof sum ? checksum(binary + sizeof sum, size - sizeof sum) : 0;
     if (size <= sizeof sum || memcmp(binary, &sum, sizeof sum) != 0)
-        return fake_refuse(CL_INVALID_BINARY, "the binary is damaged; real drivers may crash on it");
+        return FAKE_REFUSE(CL_INVALID_BINARY, "the binary is damaged; real drivers may crash on it");
     const char *fields[FIELD_COUNT] = {(const char *)binary + sizeof sum};
     for (size_t i = 1; i < FIELD_COUNT; i++)
         fields[i] = fields[i - 1] + strlen(fields[i - 1]) + 1;
     const fake_profile *profile = program->device->base.profile;
     if (strcmp(fields[DEVICE], profile->name) != 0 || strcmp(fields[DRIVER], profile->driver_version) != 0)
-        return fake_refuse(CL_INVALID_BINARY, "the binary is for %s with driver %s", fields[DEVICE],
+        return FAKE_REFUSE(CL_INVALID_BINARY, "the binary is for %s with driver %s", fields[DEVICE],
                            fields[DRIVER]);
     if (strcmp(fake_told.refuse_binary, "abort") == 0)
         abort();

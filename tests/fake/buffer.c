@@ -22,9 +22,9 @@ cl_int fake_check_memory_flags(cl_context context, cl_mem_flags flags, const voi
         DEVICE_ACCESS | PLACEMENT | (context->base.profile->platform_level >= 120 ? HOST_ACCESS : 0);
     if ((flags & ~known) || several(flags & DEVICE_ACCESS) || several(flags & HOST_ACCESS) ||
         ((flags & CL_MEM_USE_HOST_PTR) && several(flags & PLACEMENT)))
-        return fake_refuse(CL_INVALID_VALUE, "memory flags 0x%x are unknown or clash", (unsigned)flags);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "memory flags 0x%x are unknown or clash", (unsigned)flags);
     if (!host != !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)))
-        return fake_refuse(CL_INVALID_HOST_PTR, "the host pointer and the flags disagree");
+        return FAKE_REFUSE(CL_INVALID_HOST_PTR, "the host pointer and the flags disagree");
     return CL_SUCCESS;
 }
 
@@ -76,7 +76,7 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
     FAKE_NEED_FOR_OBJECT(context, FAKE_CONTEXT);
     if (!size || size > context->base.profile->max_allocation)
         return fake_no_object(error,
-                              fake_refuse(CL_INVALID_BUFFER_SIZE, "a buffer cannot have %zu bytes", size));
+                              FAKE_REFUSE(CL_INVALID_BUFFER_SIZE, "a buffer cannot have %zu bytes", size));
     *error = fake_check_memory_flags(context, flags, host);
     cl_mem buffer =
         *error ? NULL
@@ -91,23 +91,23 @@ static cl_mem create_with_properties(cl_context context, const cl_mem_properties
 {
     if (properties && *properties)
         return fake_no_object(
-            error, fake_refuse(CL_INVALID_PROPERTY, "property 0x%x is unknown", (unsigned)*properties));
+            error, FAKE_REFUSE(CL_INVALID_PROPERTY, "property 0x%x is unknown", (unsigned)*properties));
     return create_buffer(context, flags, size, host, error);
 }
 
 static cl_int check_sub_buffer(cl_mem buffer, cl_mem_flags flags, const cl_buffer_region *region)
 {
     if (buffer->type != CL_MEM_OBJECT_BUFFER || buffer->base.parent->kind == FAKE_MEMORY)
-        return fake_refuse(CL_INVALID_MEM_OBJECT, "the parent is an image or a sub-buffer");
+        return FAKE_REFUSE(CL_INVALID_MEM_OBJECT, "the parent is an image or a sub-buffer");
     bool widens = (flags & DEVICE_ACCESS) && !(buffer->flags & (CL_MEM_READ_WRITE | (flags & DEVICE_ACCESS)));
     if ((flags & PLACEMENT) || widens)
-        return fake_refuse(CL_INVALID_VALUE, "a sub-buffer cannot have flags 0x%x", (unsigned)flags);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "a sub-buffer cannot have flags 0x%x", (unsigned)flags);
     if (!region || region->origin > buffer->size || region->size > buffer->size - region->origin)
-        return fake_refuse(CL_INVALID_VALUE, "the region is not inside %zu bytes", buffer->size);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "the region is not inside %zu bytes", buffer->size);
     if (!region->size)
-        return fake_refuse(CL_INVALID_BUFFER_SIZE, "the region is empty");
+        return FAKE_REFUSE(CL_INVALID_BUFFER_SIZE, "the region is empty");
     if (region->origin * 8ULL % buffer->base.profile->alignment_bits)
-        return fake_refuse(CL_MISALIGNED_SUB_BUFFER_OFFSET, "origin %zu is not aligned", region->origin);
+        return FAKE_REFUSE(CL_MISALIGNED_SUB_BUFFER_OFFSET, "origin %zu is not aligned", region->origin);
     return CL_SUCCESS;
 }
 

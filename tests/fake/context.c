@@ -8,7 +8,7 @@ bool fake_context_has(cl_context context, cl_device_id device)
     for (cl_uint i = 0; i < context->device_count; i++)
         if (context->devices[i] == device)
             return true;
-    fake_refuse(0, "the device is not in the context");
+    fake_violation("the device is not in the context");
     return false;
 }
 
@@ -19,13 +19,13 @@ static cl_int read_properties(const cl_context_properties *list, cl_device_id de
         size_t before = properties->count;
         fake_set_property(properties, (uint64_t)list[0], list[1]);
         if (properties->count == before)
-            return fake_refuse(CL_INVALID_PROPERTY, "property 0x%x is given twice", (unsigned)list[0]);
+            return FAKE_REFUSE(CL_INVALID_PROPERTY, "property 0x%x is given twice", (unsigned)list[0]);
         cl_int status = CL_SUCCESS;
         if (list[0] != CL_CONTEXT_PLATFORM)
             status =
                 fake_check_setting(device->base.profile, FAKE_CONTEXT_PROPERTY, (uint64_t)list[0], list[1]);
         else if (list[1] != (cl_context_properties)device->base.parent)
-            status = fake_refuse(CL_INVALID_PLATFORM, "the platform is not the device's");
+            status = FAKE_REFUSE(CL_INVALID_PLATFORM, "the platform is not the device's");
         if (status)
             return status;
     }
@@ -43,11 +43,11 @@ static cl_context create_context(const cl_context_properties *list, cl_uint coun
 {
     if (!devices || !count || count > FAKE_COUNT(((cl_context)NULL)->devices) || (user && !callback))
         return fake_no_object(
-            error, fake_refuse(CL_INVALID_VALUE, "%u devices, or user data with no callback", count));
+            error, FAKE_REFUSE(CL_INVALID_VALUE, "%u devices, or user data with no callback", count));
     for (cl_uint i = 0; i < count; i++) {
         FAKE_NEED_FOR_OBJECT(devices[i], FAKE_DEVICE);
         if (devices[i]->base.parent != devices[0]->base.parent)
-            return fake_no_object(error, fake_refuse(CL_INVALID_DEVICE, "the devices are of two platforms"));
+            return fake_no_object(error, FAKE_REFUSE(CL_INVALID_DEVICE, "the devices are of two platforms"));
     }
     fake_properties properties = {0};
     *error = read_properties(list, devices[0], &properties);

@@ -46,7 +46,7 @@ static cl_int release_event(cl_event event)
     FAKE_NEED(event, FAKE_EVENT);
     if (!event->queue && event->status > CL_COMPLETE && event->base.references == 1 && event->base.holds &&
         !fake_lost)
-        fake_refuse(0, "an unfinished user event is released while something waits for it");
+        fake_violation("an unfinished user event is released while something waits for it");
     return fake_release(event, FAKE_EVENT);
 }
 
@@ -63,11 +63,11 @@ static cl_int end_user_event(cl_event event, cl_int status)
 {
     FAKE_NEED(event, FAKE_EVENT);
     if (event->queue)
-        return fake_refuse(CL_INVALID_EVENT, "it is no user event");
+        return FAKE_REFUSE(CL_INVALID_EVENT, "it is no user event");
     if (status > CL_COMPLETE)
-        return fake_refuse(CL_INVALID_VALUE, "status %d ends nothing", status);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "status %d ends nothing", status);
     if (event->status <= CL_COMPLETE)
-        return fake_refuse(CL_INVALID_OPERATION, "the event has ended already");
+        return FAKE_REFUSE(CL_INVALID_OPERATION, "the event has ended already");
     fake_set_status(event, status);
     fake_advance();
     return CL_SUCCESS;
@@ -77,7 +77,7 @@ static cl_int set_callback(cl_event event, cl_int status, clutch__event_callback
 {
     FAKE_NEED(event, FAKE_EVENT);
     if (!function || status < CL_COMPLETE || status > CL_SUBMITTED)
-        return fake_refuse(CL_INVALID_VALUE, "there is no callback, or status %d has none", status);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "there is no callback, or status %d has none", status);
     fake_hold(event);
     fake_push_callback(&event->callbacks, (fake_callback){.run = run_callback,
                                                           .function = (void (*)(void))function,
@@ -91,11 +91,11 @@ static cl_int set_callback(cl_event event, cl_int status, clutch__event_callback
 static cl_int wait_for_events(cl_uint count, const cl_event *events)
 {
     if (!count || !events)
-        return fake_refuse(CL_INVALID_VALUE, "there are no events");
+        return FAKE_REFUSE(CL_INVALID_VALUE, "there are no events");
     for (cl_uint i = 0; i < count; i++) {
         FAKE_NEED(events[i], FAKE_EVENT);
         if (events[i]->base.context != events[0]->base.context)
-            return fake_refuse(CL_INVALID_CONTEXT, "the events are of two contexts");
+            return FAKE_REFUSE(CL_INVALID_CONTEXT, "the events are of two contexts");
     }
     cl_int worst = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++) {

@@ -1,11 +1,12 @@
 /* The list of the extensions that have behaviour of their own, each defined in extensions/. */
 #include "model.h"
 
-#define EXTENSIONS(X)                                                                                        \
-    X(arm_dot_product)                                                                                       \
-    X(arm_dot_product_accumulate)                                                                            \
-    X(arm_non_uniform)                                                                                       \
-    X(arm_printf) X(arm_scheduling) X(khr_create_queue) X(khr_dot_product) X(khr_il_program) X(khr_priority) \
+#define EXTENSIONS(X)                                                                          \
+    X(arm_dot_product)                                                                         \
+    X(arm_dot_product_accumulate)                                                              \
+    X(arm_non_uniform)                                                                         \
+    X(arm_printf)                                                                              \
+    X(arm_scheduling) X(khr_create_queue) X(khr_dot_product) X(khr_il_program) X(khr_priority) \
         X(khr_sub_groups) X(khr_throttle) X(qcom_performance) X(qcom_priority)
 
 #define DECLARE(name) extern const fake_extension fake_##name;
@@ -22,14 +23,14 @@ cl_int fake_check_setting(const fake_profile *profile, fake_setting_place place,
         if (status != FAKE_NOT_MINE)
             return status;
     }
-    return fake_refuse(place == FAKE_CONTEXT_PROPERTY ? CL_INVALID_PROPERTY : CL_INVALID_VALUE,
+    return FAKE_REFUSE(place == FAKE_CONTEXT_PROPERTY ? CL_INVALID_PROPERTY : CL_INVALID_VALUE,
                        "property 0x%x is unknown, or not advertised", (unsigned)key);
 }
 
 cl_int fake_check_hint(bool valid, int64_t value)
 {
     return valid ? (cl_int)(int64_t)fake_told.refuse_hints
-                 : fake_refuse(CL_INVALID_VALUE, "0x%x is no value for this hint", (unsigned)value);
+                 : FAKE_REFUSE(CL_INVALID_VALUE, "0x%x is no value for this hint", (unsigned)value);
 }
 
 void *fake_extension_function(const fake_profile *profile, const char *name)

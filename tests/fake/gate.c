@@ -47,7 +47,7 @@ static void take_part(const clutch__api *part)
 #include "driver/entry_points.inc"
 }
 
-static void assemble(void)
+__attribute__((cold, noinline)) static void assemble(void)
 {
 #define TAKE_PART(part) take_part(&fake_##part##_part);
     FAKE_PARTS(TAKE_PART)
@@ -59,7 +59,7 @@ static cl_int code_or_usual(uint64_t code)
     return code ? (cl_int)(int64_t)code : CL_OUT_OF_RESOURCES;
 }
 
-static cl_int fault_due(const char *name)
+__attribute__((cold)) static cl_int fault_due(const char *name)
 {
     bool releases = fake_starts_with(name, "clRelease") || strcmp(name, "clSVMFree") == 0;
     if (fake_told.lose_call && --fake_told.lose_call == 0) {
@@ -145,7 +145,7 @@ void fake_call_all_later(fake_callback **list)
         due_end = &(*due_end)->next;
 }
 
-cl_int fake_refuse(cl_int code, const char *format, ...)
+void fake_violation(const char *format, ...)
 {
     char reason[512];
     va_list arguments;
@@ -160,7 +160,6 @@ cl_int fake_refuse(cl_int code, const char *format, ...)
         (void)fprintf(stderr, "fake driver: %s: %s\n", fake_current->name, reason);
         abort();
     }
-    return code;
 }
 
 fake_entry *fake_entry_at(size_t index)
@@ -182,7 +181,7 @@ static cl_int admit(clutch__entry entry)
 
 static cl_int require_model(cl_int fault, bool modelled)
 {
-    return fault || modelled ? fault : fake_refuse(CL_INVALID_OPERATION, "the fake does not model this call");
+    return fault || modelled ? fault : FAKE_REFUSE(CL_INVALID_OPERATION, "the fake does not model this call");
 }
 
 #define ADMIT(name)                               \

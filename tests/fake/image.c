@@ -81,14 +81,14 @@ static cl_int check_view(cl_context context, const cl_image_desc *desc, size_t p
 {
     const fake_profile *profile = context->base.profile;
     if (!profile->image_pitch_alignment)
-        return fake_refuse(CL_INVALID_OPERATION, "the device has no images over buffers");
+        return FAKE_REFUSE(CL_INVALID_OPERATION, "the device has no images over buffers");
     cl_mem buffer = fake_find_in(context, desc->buffer, FAKE_MEMORY);
     if (!buffer || buffer->type != CL_MEM_OBJECT_BUFFER ||
         pitch % (profile->image_pitch_alignment * pixel_size))
-        return fake_refuse(CL_INVALID_IMAGE_DESCRIPTOR, "the buffer, or a pitch of %zu bytes, is wrong",
+        return FAKE_REFUSE(CL_INVALID_IMAGE_DESCRIPTOR, "the buffer, or a pitch of %zu bytes, is wrong",
                            pitch);
     if (pitch > buffer->size / desc->image_height)
-        return fake_refuse(CL_INVALID_IMAGE_SIZE, "the image is larger than its buffer");
+        return FAKE_REFUSE(CL_INVALID_IMAGE_SIZE, "the image is larger than its buffer");
     return CL_SUCCESS;
 }
 
@@ -97,21 +97,21 @@ static cl_int check_image(cl_context context, const cl_image_format *format, con
 {
     const fake_profile *profile = context->base.profile;
     if (!profile->images)
-        return fake_refuse(CL_INVALID_OPERATION, "the device has no images");
+        return FAKE_REFUSE(CL_INVALID_OPERATION, "the device has no images");
     if (!format)
-        return fake_refuse(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "there is no format");
+        return FAKE_REFUSE(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "there is no format");
     if (!desc || desc->image_type != CL_MEM_OBJECT_IMAGE2D || desc->num_mip_levels || desc->num_samples)
-        return fake_refuse(CL_INVALID_IMAGE_DESCRIPTOR, "the fake has only plain 2D images");
+        return FAKE_REFUSE(CL_INVALID_IMAGE_DESCRIPTOR, "the fake has only plain 2D images");
     size_t pixel_size = pixel_size_of(format);
     if (!pixel_size)
         return CL_IMAGE_FORMAT_NOT_SUPPORTED;
     if (desc->image_width - 1 >= profile->image_width || desc->image_height - 1 >= profile->image_height)
-        return fake_refuse(CL_INVALID_IMAGE_SIZE, "an image cannot be %zu x %zu", desc->image_width,
+        return FAKE_REFUSE(CL_INVALID_IMAGE_SIZE, "an image cannot be %zu x %zu", desc->image_width,
                            desc->image_height);
     size_t row = desc->image_width * pixel_size;
     size_t pitch = desc->image_row_pitch;
     if (pitch && ((!host && !desc->buffer) || pitch < row || pitch % pixel_size))
-        return fake_refuse(CL_INVALID_IMAGE_DESCRIPTOR, "a row pitch of %zu bytes is wrong", pitch);
+        return FAKE_REFUSE(CL_INVALID_IMAGE_DESCRIPTOR, "a row pitch of %zu bytes is wrong", pitch);
     if ((uint64_t)row * desc->image_height > profile->max_allocation)
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     return desc->buffer ? check_view(context, desc, pixel_size, pitch ? pitch : row) : CL_SUCCESS;
@@ -163,7 +163,7 @@ static cl_int get_formats(cl_context context, cl_mem_flags flags, cl_mem_object_
     FAKE_NEED(context, FAKE_CONTEXT);
     (void)flags;
     if (formats && !room)
-        return fake_refuse(CL_INVALID_VALUE, "there is no room for a format");
+        return FAKE_REFUSE(CL_INVALID_VALUE, "there is no room for a format");
     cl_uint total = context->base.profile->images && type == CL_MEM_OBJECT_IMAGE2D ? FORMAT_COUNT : 0;
     for (cl_uint i = 0; formats && i < room && i < total; i++)
         formats[i] = format_at(i);

@@ -61,14 +61,14 @@ static cl_int check_built(cl_program program)
 {
     FAKE_NEED(program, FAKE_PROGRAM);
     if (program->status != CL_BUILD_SUCCESS)
-        return fake_refuse(CL_INVALID_PROGRAM_EXECUTABLE, "the program is not built");
+        return FAKE_REFUSE(CL_INVALID_PROGRAM_EXECUTABLE, "the program is not built");
     bool refused = program->origin == FAKE_FROM_BINARY && strcmp(fake_told.refuse_binary, "kernel") == 0;
     return refused ? CL_INVALID_PROGRAM_EXECUTABLE : CL_SUCCESS;
 }
 
 static cl_kernel create_kernel(cl_program program, const char *name, cl_int *error)
 {
-    *error = name ? check_built(program) : fake_refuse(CL_INVALID_VALUE, "there is no name");
+    *error = name ? check_built(program) : FAKE_REFUSE(CL_INVALID_VALUE, "there is no name");
     if (*error || !name)
         return NULL;
     for (const fake_signature *signature = program->code.kernels; signature; signature = signature->next)
@@ -86,7 +86,7 @@ static cl_int create_all_kernels(cl_program program, cl_uint room, cl_kernel *ke
     for (const fake_signature *signature = program->code.kernels; signature; signature = signature->next)
         total++;
     if (kernels && room < total)
-        return fake_refuse(CL_INVALID_VALUE, "there are %u kernels and room for %u", total, room);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "there are %u kernels and room for %u", total, room);
     for (const fake_signature *each = program->code.kernels; kernels && each; each = each->next)
         *kernels++ = instantiate(program, each, NULL);
     if (count)
@@ -105,7 +105,7 @@ static cl_int check_index(cl_kernel kernel, cl_uint index)
     FAKE_NEED(kernel, FAKE_KERNEL);
     return index < kernel->signature->count
                ? CL_SUCCESS
-               : fake_refuse(CL_INVALID_ARG_INDEX, "%s has no argument %u", kernel->signature->name, index);
+               : FAKE_REFUSE(CL_INVALID_ARG_INDEX, "%s has no argument %u", kernel->signature->name, index);
 }
 
 static cl_int find_object(cl_kernel kernel, fake_parameter_kind wanted, const void *value,
@@ -122,7 +122,7 @@ static cl_int find_object(cl_kernel kernel, fake_parameter_kind wanted, const vo
         return fake_invalid(kind);
     if (kind == FAKE_MEMORY &&
         (((cl_mem)*object)->type == CL_MEM_OBJECT_BUFFER) != (wanted == FAKE_BUFFER_PARAMETER))
-        return fake_refuse(CL_INVALID_MEM_OBJECT, "a buffer and an image are mixed up");
+        return FAKE_REFUSE(CL_INVALID_MEM_OBJECT, "a buffer and an image are mixed up");
     return CL_SUCCESS;
 }
 
@@ -135,12 +135,18 @@ static void bind_argument(fake_call *call, cl_uint index, size_t size, const voi
         free(call->large_values[index]);
         call->large_values[index] = value && size > FAKE_MAX_VALUE ? fake_duplicate(value, size) : NULL;
     }
-    if (value)
+    /* The usual sizes are copied with no call, as benchmarks time this path. */
+    if (value && size == sizeof(cl_int))
+        memcpy(argument->value, value, sizeof(cl_int));
+    else if (value && size == sizeof(cl_long))
+        memcpy(argument->value, value, sizeof(cl_long));
+    else if (value)
         memmove(argument->value, value, size < FAKE_MAX_VALUE ? size : FAKE_MAX_VALUE);
     else
         memset(argument->value, 0, sizeof(void *));
-    binding.serial = binding.object ? binding.object->serial : 0;
-    call->bindings[index] = binding;
+    call->bindings[index].object = binding.object;
+    call->bindings[index].serial = binding.object ? binding.object->serial : 0;
+    call->bindings[index].svm_room = binding.svm_room;
     call->unset &= ~(UINT64_C(1) << index);
 }
 
@@ -154,10 +160,10 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     bool is_handle = !is_local && parameter->kind != FAKE_VALUE_PARAMETER;
     size_t expected = is_handle ? sizeof(void *) : parameter->size;
     if (!size || (expected && size != expected))
-        return fake_refuse(CL_INVALID_ARG_SIZE, "%s %s is given %zu bytes", parameter->type, parameter->name,
+        return FAKE_REFUSE(CL_INVALID_ARG_SIZE, "%s %s is given %zu bytes", parameter->type, parameter->name,
                            size);
     if (!is_handle && is_local != !value)
-        return fake_refuse(CL_INVALID_ARG_VALUE, "%s: local memory, and only that, takes no value",
+        return FAKE_REFUSE(CL_INVALID_ARG_VALUE, "%s: local memory, and only that, takes no value",
                            parameter->name);
     fake_binding binding = {0};
     status = is_handle ? find_object(kernel, parameter->kind, value, &binding.object) : CL_SUCCESS;
@@ -173,13 +179,13 @@ static cl_int set_svm_argument(cl_kernel kernel, cl_uint index, const void *poin
         return status;
     uint64_t svm = kernel->base.profile->svm;
     if (!svm)
-        return fake_refuse(CL_INVALID_OPERATION, "the device has no SVM");
+        return FAKE_REFUSE(CL_INVALID_OPERATION, "the device has no SVM");
     fake_binding binding = {0};
     binding.object = fake_svm_find(kernel->base.context, pointer, &binding.svm_room);
     if (pointer && !binding.object && (svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM))
         binding.svm_room = 1;
     if (kernel->signature->parameters[index].kind != FAKE_BUFFER_PARAMETER || (pointer && !binding.svm_room))
-        return fake_refuse(CL_INVALID_ARG_VALUE, "argument %u cannot take %p as SVM", index, pointer);
+        return FAKE_REFUSE(CL_INVALID_ARG_VALUE, "argument %u cannot take %p as SVM", index, pointer);
     bind_argument(kernel->call, index, sizeof pointer, (const void *)&pointer, binding);
     return CL_SUCCESS;
 }
@@ -187,11 +193,11 @@ static cl_int set_svm_argument(cl_kernel kernel, cl_uint index, const void *poin
 static cl_int check_svm_list(cl_context context, void *const *pointers, size_t size)
 {
     if (!context->base.profile->svm)
-        return fake_refuse(CL_INVALID_OPERATION, "the device has no SVM");
+        return FAKE_REFUSE(CL_INVALID_OPERATION, "the device has no SVM");
     bool right = size % sizeof *pointers == 0 && (pointers || !size);
     for (size_t i = 0; right && i < size / sizeof *pointers; i++)
         right = fake_svm_find(context, pointers[i], &(size_t){0}) != NULL;
-    return right ? CL_SUCCESS : fake_refuse(CL_INVALID_VALUE, "the list holds something other than SVM");
+    return right ? CL_SUCCESS : FAKE_REFUSE(CL_INVALID_VALUE, "the list holds something other than SVM");
 }
 
 static cl_int set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value)
@@ -202,7 +208,7 @@ static cl_int set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t s
     if (name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
         status = check_svm_list(kernel->base.context, (void *const *)value, size);
     else if (!value || size != sizeof number)
-        status = fake_refuse(CL_INVALID_VALUE, "exec info 0x%x cannot have %zu bytes", name, size);
+        status = FAKE_REFUSE(CL_INVALID_VALUE, "exec info 0x%x cannot have %zu bytes", name, size);
     else
         status =
             fake_check_setting(kernel->base.profile, FAKE_EXEC_INFO, name, number = *(const cl_int *)value);
@@ -263,7 +269,7 @@ static cl_int check_device(cl_kernel kernel, cl_device_id device)
     FAKE_NEED(kernel, FAKE_KERNEL);
     return !device || device == kernel->program->device
                ? CL_SUCCESS
-               : fake_refuse(CL_INVALID_DEVICE, "the kernel is not built for the device");
+               : FAKE_REFUSE(CL_INVALID_DEVICE, "the kernel is not built for the device");
 }
 
 static cl_int get_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
@@ -294,11 +300,11 @@ static cl_int get_sub_group_info(cl_kernel kernel, cl_device_id device, cl_kerne
 {
     cl_int status = check_device(kernel, device);
     if (status || !fake_supports(kernel->base.profile, "cl_khr_subgroups"))
-        return status ? status : fake_refuse(CL_INVALID_OPERATION, "the device has no sub-groups");
+        return status ? status : FAKE_REFUSE(CL_INVALID_OPERATION, "the device has no sub-groups");
     if (name != CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE)
         return CL_INVALID_VALUE;
     if (!input || input_size % sizeof(size_t) || input_size / sizeof(size_t) - 1 > 2)
-        return fake_refuse(CL_INVALID_VALUE, "the input is no group size");
+        return FAKE_REFUSE(CL_INVALID_VALUE, "the input is no group size");
     return FAKE_ANSWER(((fake_query){size, value, size_out}), size_t, kernel->base.profile->group_multiple);
 }
 

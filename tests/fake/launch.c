@@ -10,13 +10,13 @@ static cl_int check_arguments(cl_kernel kernel, bool *uses_svm)
         const fake_binding *binding = &call->bindings[i];
         const fake_parameter *parameter = &signature->parameters[i];
         if (call->unset >> i & 1)
-            return fake_refuse(CL_INVALID_KERNEL_ARGS, "argument %u of %s is not set", i, signature->name);
+            return FAKE_REFUSE(CL_INVALID_KERNEL_ARGS, "argument %u of %s is not set", i, signature->name);
         if (parameter->kind == FAKE_LOCAL_PARAMETER)
             local_bytes += call->launch.arguments[i].size;
         if (!binding->object)
             continue;
         if (!fake_is_alive(binding->object, binding->serial))
-            return fake_refuse(CL_INVALID_KERNEL_ARGS, "argument %u of %s has been released", i,
+            return FAKE_REFUSE(CL_INVALID_KERNEL_ARGS, "argument %u of %s has been released", i,
                                signature->name);
         *uses_svm |= binding->svm_room != 0;
         cl_mem memory = binding->object->kind == FAKE_MEMORY ? (cl_mem)binding->object : NULL;
@@ -26,7 +26,7 @@ static cl_int check_arguments(cl_kernel kernel, bool *uses_svm)
             return CL_INVALID_OPERATION;
     }
     if (local_bytes > kernel->base.profile->local_memory)
-        return fake_refuse(CL_OUT_OF_RESOURCES, "%s is given more local memory than there is",
+        return FAKE_REFUSE(CL_OUT_OF_RESOURCES, "%s is given more local memory than there is",
                            signature->name);
     return CL_SUCCESS;
 }
@@ -38,19 +38,19 @@ static cl_int check_group(cl_kernel kernel, const fake_launch *launch)
     for (cl_uint axis = 0; axis < 3; axis++) {
         size_t local = axis < launch->dimensions ? launch->local[axis] : 1;
         if (!local || (required[0] && local != required[axis]))
-            return fake_refuse(CL_INVALID_WORK_GROUP_SIZE, "%s cannot have groups of %zu on axis %u",
+            return FAKE_REFUSE(CL_INVALID_WORK_GROUP_SIZE, "%s cannot have groups of %zu on axis %u",
                                launch->kernel, local, axis);
         if (local > fake_axis_limit(kernel->base.profile, axis))
-            return fake_refuse(CL_INVALID_WORK_ITEM_SIZE, "groups of %zu are past the limit of axis %u",
+            return FAKE_REFUSE(CL_INVALID_WORK_ITEM_SIZE, "groups of %zu are past the limit of axis %u",
                                local, axis);
         if (local > 1 && !kernel->program->options.non_uniform && launch->global[axis] % local)
-            return fake_refuse(CL_INVALID_WORK_GROUP_SIZE,
+            return FAKE_REFUSE(CL_INVALID_WORK_GROUP_SIZE,
                                "%zu does not divide %zu, and the program has uniform groups", local,
                                launch->global[axis]);
         items *= local;
     }
     if (items > kernel->group_limit)
-        return fake_refuse(CL_INVALID_WORK_GROUP_SIZE, "%s allows %zu items a group, not %zu", launch->kernel,
+        return FAKE_REFUSE(CL_INVALID_WORK_GROUP_SIZE, "%s allows %zu items a group, not %zu", launch->kernel,
                            kernel->group_limit, (size_t)items);
     return CL_SUCCESS;
 }
@@ -62,7 +62,7 @@ static cl_int take_range(cl_kernel kernel, cl_uint dimensions, const size_t *off
     const size_t most = profile->address_bits == 32 ? UINT32_MAX : SIZE_MAX;
     fake_launch *launch = &kernel->call->launch;
     if (dimensions < 1 || dimensions > 3)
-        return fake_refuse(CL_INVALID_WORK_DIMENSION, "a launch cannot have %u dimensions", dimensions);
+        return FAKE_REFUSE(CL_INVALID_WORK_DIMENSION, "a launch cannot have %u dimensions", dimensions);
     launch->dimensions = dimensions;
     for (cl_uint axis = 0; axis < 3; axis++) {
         bool used = axis < dimensions;
@@ -70,10 +70,10 @@ static cl_int take_range(cl_kernel kernel, cl_uint dimensions, const size_t *off
         launch->global[axis] = used && global ? global[axis] : 0;
         launch->local[axis] = used && local ? local[axis] : 0;
         if (launch->global[axis] > most || (used && !launch->global[axis] && profile->platform_level < 210))
-            return fake_refuse(CL_INVALID_GLOBAL_WORK_SIZE, "axis %u cannot have %zu items", axis,
+            return FAKE_REFUSE(CL_INVALID_GLOBAL_WORK_SIZE, "axis %u cannot have %zu items", axis,
                                launch->global[axis]);
         if (launch->offset[axis] > most - launch->global[axis])
-            return fake_refuse(CL_INVALID_GLOBAL_OFFSET, "the offset of axis %u overflows", axis);
+            return FAKE_REFUSE(CL_INVALID_GLOBAL_OFFSET, "the offset of axis %u overflows", axis);
     }
     return local || kernel->signature->required[0] ? check_group(kernel, launch) : CL_SUCCESS;
 }
@@ -123,9 +123,9 @@ static cl_int launch_range(cl_command_queue queue, cl_kernel kernel, cl_uint dim
     FAKE_NEED(queue, FAKE_QUEUE);
     FAKE_NEED(kernel, FAKE_KERNEL);
     if (kernel->base.context != queue->base.context)
-        return fake_refuse(CL_INVALID_CONTEXT, "the kernel belongs to another context");
+        return FAKE_REFUSE(CL_INVALID_CONTEXT, "the kernel belongs to another context");
     if (kernel->program->device != queue->device)
-        return fake_refuse(CL_INVALID_PROGRAM_EXECUTABLE, "the kernel is not built for the queue's device");
+        return FAKE_REFUSE(CL_INVALID_PROGRAM_EXECUTABLE, "the kernel is not built for the queue's device");
     bool needs_arguments = kernel->program->code.real != NULL;
     cl_int status = check_arguments(kernel, &needs_arguments);
     status = status ? status : take_range(kernel, dimensions, offset, global, local);

@@ -67,8 +67,9 @@ void fake_pause(void);
 fake_entry *fake_entry_at(size_t index); /* Core, then extension functions; NULL past the end. */
 void *fake_core_function(const char *name);
 
-/* Records a violation by the current call, and returns `code`. */
-__attribute__((format(FAKE_FORMAT, 2, 3))) cl_int fake_refuse(cl_int code, const char *format, ...);
+/* Records a violation by the current call. The macro then gives `code`. */
+__attribute__((cold, format(FAKE_FORMAT, 1, 2))) void fake_violation(const char *format, ...);
+#define FAKE_REFUSE(code, ...) (fake_violation(__VA_ARGS__), (code))
 
 static inline void *fake_no_object(cl_int *error, cl_int code)
 {

@@ -104,17 +104,17 @@ void *fake_find(const void *handle, fake_kind kind)
 {
     uintptr_t offset = (uintptr_t)handle - (uintptr_t)slots;
     if (offset >= slots_used * sizeof(slot) || offset % sizeof(slot)) {
-        fake_refuse(0, "%p is no %s of this driver", handle, kinds[kind].noun);
+        fake_violation("%p is no %s of this driver", handle, kinds[kind].noun);
         return NULL;
     }
     fake_object *object = &slots[offset / sizeof(slot)].object;
     if (object->kind != kind || (!object->references && !kinds[kind].reachable)) {
-        fake_refuse(0, "%p is released, or is no %s", handle, kinds[kind].noun);
+        fake_violation("%p is released, or is no %s", handle, kinds[kind].noun);
         return NULL;
     }
     if (fake_current->version > object->profile->platform_level) {
-        fake_refuse(0, "the call is newer than the platform: %u against %u", fake_current->version,
-                    object->profile->platform_level);
+        fake_violation("the call is newer than the platform: %u against %u", fake_current->version,
+                       object->profile->platform_level);
         return NULL;
     }
     return object;
@@ -125,7 +125,7 @@ void *fake_find_in(cl_context context, const void *handle, fake_kind kind)
     fake_object *object = fake_find(handle, kind);
     if (!object || object->context == context)
         return object;
-    fake_refuse(0, "the %s belongs to another context", kinds[kind].noun);
+    fake_violation("the %s belongs to another context", kinds[kind].noun);
     return NULL;
 }
 
@@ -144,7 +144,7 @@ cl_int fake_call_at_end(fake_object *object, void (*run)(const fake_callback *),
                         void *user)
 {
     if (!function)
-        return fake_refuse(CL_INVALID_VALUE, "there is no callback");
+        return FAKE_REFUSE(CL_INVALID_VALUE, "there is no callback");
     fake_push_callback(&object->at_end,
                        (fake_callback){.run = run, .function = function, .subject = object, .user = user});
     return CL_SUCCESS;
@@ -175,7 +175,7 @@ cl_int fake_release(void *handle, fake_kind kind)
     FAKE_NEED(handle, kind);
     fake_object *object = handle;
     if (!object->references)
-        return fake_refuse(fake_invalid(kind), "the %s is released once too often", kinds[kind].noun);
+        return FAKE_REFUSE(fake_invalid(kind), "the %s is released once too often", kinds[kind].noun);
     fake_seen.live[kind] -= --object->references == 0;
     end_if_unused(object);
     return CL_SUCCESS;
@@ -184,7 +184,7 @@ cl_int fake_release(void *handle, fake_kind kind)
 cl_int fake_answer(fake_query query, const void *bytes, size_t size)
 {
     if (query.value && query.size < size)
-        return fake_refuse(CL_INVALID_VALUE, "the answer takes %zu bytes, not %zu", size, query.size);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "the answer takes %zu bytes, not %zu", size, query.size);
     if (query.value && size)
         memcpy(query.value, bytes, size);
     if (query.size_out)

@@ -97,7 +97,7 @@ cl_int fake_read_options(const fake_profile *profile, const char *text, bool for
         char *word = next_word(&rest);
         if (*word && (!read_option(profile, word, &rest, options) ||
                       (for_binary && fake_starts_with(word, "-fregister-allocation"))))
-            status = fake_refuse(CL_INVALID_BUILD_OPTIONS, "the driver does not take %s here", word);
+            status = FAKE_REFUSE(CL_INVALID_BUILD_OPTIONS, "the driver does not take %s here", word);
         free(word);
     }
     options->non_uniform = fake_has_word(text, "-cl-arm-non-uniform-work-group-size") ||

@@ -47,7 +47,7 @@ bool fake_select_platforms(const char *profiles)
 
 static cl_int check_list(cl_uint room, const void *list, const cl_uint *count)
 {
-    return (list ? !room : !count) ? fake_refuse(CL_INVALID_VALUE, "there is no room for an answer")
+    return (list ? !room : !count) ? FAKE_REFUSE(CL_INVALID_VALUE, "there is no room for an answer")
                                    : CL_SUCCESS;
 }
 

@@ -45,7 +45,7 @@ static cl_program create_from_source(cl_context context, cl_uint count, const ch
     for (cl_uint i = 0; complete && i < count; i++)
         complete = strings[i] != NULL;
     if (!complete)
-        return fake_no_object(error, fake_refuse(CL_INVALID_VALUE, "a string is missing"));
+        return fake_no_object(error, FAKE_REFUSE(CL_INVALID_VALUE, "a string is missing"));
     cl_program program = create_empty(context);
     for (cl_uint i = 0; i < count; i++)
         fake_append(&program->source, strings[i], lengths && lengths[i] ? lengths[i] : strlen(strings[i]));
@@ -58,7 +58,7 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
 {
     FAKE_NEED_FOR_OBJECT(context, FAKE_CONTEXT);
     if (count != 1 || !devices || !lengths || !binaries || !lengths[0] || !binaries[0])
-        return fake_no_object(error, fake_refuse(CL_INVALID_VALUE, "there is not exactly one binary"));
+        return fake_no_object(error, FAKE_REFUSE(CL_INVALID_VALUE, "there is not exactly one binary"));
     if (!fake_context_has(context, devices[0]))
         return fake_no_object(error, CL_INVALID_DEVICE);
     cl_program program = create_empty(context);
@@ -78,9 +78,9 @@ cl_program fake_create_from_il(cl_context context, const void *il, size_t length
     static const unsigned char magic[] = {0x03, 0x02, 0x23, 0x07};
     FAKE_NEED_FOR_OBJECT(context, FAKE_CONTEXT);
     if (!*context->base.profile->il_versions)
-        return fake_no_object(error, fake_refuse(CL_INVALID_OPERATION, "the device takes no IL"));
+        return fake_no_object(error, FAKE_REFUSE(CL_INVALID_OPERATION, "the device takes no IL"));
     if (!il || length < sizeof magic || memcmp(il, magic, sizeof magic) != 0)
-        return fake_no_object(error, fake_refuse(CL_INVALID_VALUE, "it is not SPIR-V"));
+        return fake_no_object(error, FAKE_REFUSE(CL_INVALID_VALUE, "it is not SPIR-V"));
     cl_program program = create_empty(context);
     program->origin = FAKE_FROM_IL;
     fake_append(&program->source, (const char *)il + sizeof magic, length - sizeof magic);
@@ -146,12 +146,12 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
 {
     FAKE_NEED(program, FAKE_PROGRAM);
     if (!count != !devices || (user && !callback))
-        return fake_refuse(CL_INVALID_VALUE,
+        return FAKE_REFUSE(CL_INVALID_VALUE,
                            "the devices and their count, or the callback and its data, disagree");
     if (count && !fake_context_has(program->base.context, devices[0]))
         return CL_INVALID_DEVICE;
     if (program->kernel_count || program->status == CL_BUILD_IN_PROGRESS)
-        return fake_refuse(CL_INVALID_OPERATION, "the program has kernels, or is being built");
+        return FAKE_REFUSE(CL_INVALID_OPERATION, "the program has kernels, or is being built");
     program->device = count ? devices[0] : program->device;
     program->base.profile = program->device->base.profile;
     program->status = CL_BUILD_IN_PROGRESS;

@@ -104,7 +104,7 @@ bool fake_backend_build(const fake_profile *profile, const char *source, const f
 fake_signature *fake_add_signature(fake_code *code);
 void fake_classify(fake_parameter *parameter);
 cl_int fake_backend_launch(cl_kernel kernel, const fake_call *call);
-void fake_backend_release(cl_program real);
+void fake_backend_release(cl_program program);
 
 /* tokens.c, preprocess.c and condition.c */
 typedef struct fake_tokens {

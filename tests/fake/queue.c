@@ -4,7 +4,7 @@
 static cl_int check_flags(const fake_profile *profile, cl_command_queue_properties flags)
 {
     if (flags & ~(cl_bitfield)(CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
-        return fake_refuse(CL_INVALID_VALUE, "queue flags 0x%x are unknown", (unsigned)flags);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "queue flags 0x%x are unknown", (unsigned)flags);
     bool lacking = (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) && !profile->out_of_order;
     return lacking ? CL_INVALID_QUEUE_PROPERTIES : CL_SUCCESS;
 }
@@ -104,7 +104,7 @@ static cl_int barrier(cl_command_queue queue, FAKE_ORDER_PARAMETERS)
 
 static cl_int old_marker(cl_command_queue queue, cl_event *event)
 {
-    return event ? marker(queue, 0, NULL, event) : fake_refuse(CL_INVALID_VALUE, "a marker needs an event");
+    return event ? marker(queue, 0, NULL, event) : FAKE_REFUSE(CL_INVALID_VALUE, "a marker needs an event");
 }
 
 static cl_int old_barrier(cl_command_queue queue)
@@ -114,7 +114,7 @@ static cl_int old_barrier(cl_command_queue queue)
 
 static cl_int old_wait(cl_command_queue queue, cl_uint count, const cl_event *events)
 {
-    return count ? barrier(queue, count, events, NULL) : fake_refuse(CL_INVALID_VALUE, "there are no events");
+    return count ? barrier(queue, count, events, NULL) : FAKE_REFUSE(CL_INVALID_VALUE, "there are no events");
 }
 
 const clutch__api fake_queue_part = {

@@ -10,7 +10,7 @@ static cl_sampler create_sampler(cl_context context, cl_bool normalized, cl_addr
     if (addressing < CL_ADDRESS_NONE || addressing > CL_ADDRESS_MIRRORED_REPEAT ||
         filter < CL_FILTER_NEAREST || filter > CL_FILTER_LINEAR)
         return fake_no_object(error,
-                              fake_refuse(CL_INVALID_VALUE, "the addressing or filter mode is unknown"));
+                              FAKE_REFUSE(CL_INVALID_VALUE, "the addressing or filter mode is unknown"));
     cl_sampler sampler = fake_create(FAKE_SAMPLER, context, NULL);
     sampler->normalized = normalized;
     sampler->addressing = addressing;

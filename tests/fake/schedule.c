@@ -12,13 +12,13 @@ static cl_event *pending_end = &pending;
 cl_int fake_check_order(cl_command_queue queue, fake_order order)
 {
     if (!order.count != !order.wait)
-        return fake_refuse(CL_INVALID_EVENT_WAIT_LIST, "the wait list and its count disagree");
+        return FAKE_REFUSE(CL_INVALID_EVENT_WAIT_LIST, "the wait list and its count disagree");
     for (cl_uint i = 0; i < order.count; i++) {
         cl_event event = fake_find_in(queue->base.context, order.wait[i], FAKE_EVENT);
         if (!event)
             return CL_INVALID_EVENT_WAIT_LIST;
         if (event->queue != queue && event->status == CL_QUEUED)
-            return fake_refuse(CL_INVALID_EVENT_WAIT_LIST,
+            return FAKE_REFUSE(CL_INVALID_EVENT_WAIT_LIST,
                                "event %u is of another queue, which is not flushed", i);
     }
     return CL_SUCCESS;

@@ -43,9 +43,9 @@ static cl_int check_allocation(const fake_profile *profile, cl_svm_mem_flags fla
     uint64_t needed = (fine ? CL_DEVICE_SVM_FINE_GRAIN_BUFFER : CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) |
                       (atomics ? CL_DEVICE_SVM_ATOMICS : 0);
     if ((needed & ~profile->svm) || (atomics && !fine))
-        return fake_refuse(CL_INVALID_VALUE, "the device has no SVM with flags 0x%x", (unsigned)flags);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "the device has no SVM with flags 0x%x", (unsigned)flags);
     if (!size || size > profile->max_allocation || alignment > 128 || (alignment & (alignment - 1)))
-        return fake_refuse(CL_INVALID_VALUE, "%zu bytes aligned to %u cannot be had", size, alignment);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "%zu bytes aligned to %u cannot be had", size, alignment);
     return CL_SUCCESS;
 }
 
@@ -72,11 +72,11 @@ static void free_block(cl_context context, void *pointer)
         link = &(*link)->next;
     svm_block *block = *link;
     if (!block) {
-        fake_refuse(0, "%p is no SVM allocation of this context", pointer);
+        fake_violation("%p is no SVM allocation of this context", pointer);
         return;
     }
     if (block->base.holds)
-        fake_refuse(0, "SVM is freed while queued work uses it");
+        fake_violation("SVM is freed while queued work uses it");
     *link = block->next;
     fake_release(block, FAKE_SVM);
 }
@@ -90,7 +90,7 @@ static void free_now(cl_context context, void *pointer)
 static cl_int check_queue(cl_command_queue queue)
 {
     FAKE_NEED(queue, FAKE_QUEUE);
-    return queue->base.profile->svm ? CL_SUCCESS : fake_refuse(CL_INVALID_OPERATION, "the device has no SVM");
+    return queue->base.profile->svm ? CL_SUCCESS : FAKE_REFUSE(CL_INVALID_OPERATION, "the device has no SVM");
 }
 
 /* A pointer into no allocation is the host's, which only copies may use. */
@@ -104,7 +104,7 @@ static cl_int check_range(cl_command_queue queue, const void *pointer, size_t si
     *held = fake_svm_find(queue->base.context, pointer, &room);
     may_be_host = may_be_host || (queue->base.profile->svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
     if (!pointer || !size || (*held ? size > room : !may_be_host))
-        return fake_refuse(CL_INVALID_VALUE, "%zu bytes at %p are not inside an allocation", size, pointer);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "%zu bytes at %p are not inside an allocation", size, pointer);
     return CL_SUCCESS;
 }
 
@@ -138,7 +138,7 @@ static cl_int free_later(cl_command_queue queue, cl_uint count, void **pointers,
 {
     cl_int status = check_queue(queue);
     if (status || !count || !pointers)
-        return status ? status : fake_refuse(CL_INVALID_VALUE, "there are no pointers");
+        return status ? status : FAKE_REFUSE(CL_INVALID_VALUE, "there are no pointers");
     size_t size = sizeof(free_request) + count * sizeof(void *);
     free_request *request = fake_allocate(size);
     *request = (free_request){queue, callback, user, count};
@@ -160,7 +160,7 @@ static cl_int copy(cl_command_queue queue, cl_bool blocking, void *to, const voi
     cl_int status = check_range(queue, to, size, true, &work.held[0]);
     status = status ? status : check_range(queue, from, size, true, &work.held[1]);
     if (!status && (uintptr_t)to < (uintptr_t)from + size && (uintptr_t)from < (uintptr_t)to + size)
-        return fake_refuse(CL_MEM_COPY_OVERLAP, "the ranges overlap");
+        return FAKE_REFUSE(CL_MEM_COPY_OVERLAP, "the ranges overlap");
     return status ? status : fake_submit(queue, work, FAKE_ORDER);
 }
 
@@ -170,7 +170,7 @@ static cl_int fill(cl_command_queue queue, void *pointer, const void *pattern, s
     fake_work work = {.type = CL_COMMAND_SVM_MEMFILL, .to.start = pointer, .region = {size, 1, 1}};
     cl_int status = check_range(queue, pointer, size, false, &work.held[0]);
     if (!status && pattern_size && (uintptr_t)pointer % pattern_size)
-        return fake_refuse(CL_INVALID_VALUE, "the pointer is not aligned to the pattern");
+        return FAKE_REFUSE(CL_INVALID_VALUE, "the pointer is not aligned to the pattern");
     return status ? status : fake_submit_fill(queue, work, pattern, pattern_size, FAKE_ORDER);
 }
 
@@ -178,7 +178,7 @@ static cl_int map(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, 
                   FAKE_ORDER_PARAMETERS)
 {
     if (flags > CL_MAP_WRITE_INVALIDATE_REGION)
-        return fake_refuse(CL_INVALID_VALUE, "map flags 0x%x are unknown or clash", (unsigned)flags);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "map flags 0x%x are unknown or clash", (unsigned)flags);
     fake_work work = {.type = CL_COMMAND_SVM_MAP, .blocking = blocking};
     cl_int status = check_range(queue, pointer, size, false, &work.held[0]);
     status = status ? status : fake_submit(queue, work, FAKE_ORDER);
@@ -193,7 +193,7 @@ static cl_int unmap(cl_command_queue queue, void *pointer, FAKE_ORDER_PARAMETERS
     cl_int status = check_range(queue, pointer, 1, false, &work.held[0]);
     svm_block *block = work.held[0];
     if (block && !block->maps)
-        return fake_refuse(CL_INVALID_VALUE, "%p is not mapped", pointer);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "%p is not mapped", pointer);
     status = status ? status : fake_submit(queue, work, FAKE_ORDER);
     if (!status && block)
         block->maps--;

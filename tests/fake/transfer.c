@@ -39,7 +39,7 @@ cl_int fake_submit_fill(cl_command_queue queue, fake_work work, const void *patt
 {
     if (!pattern || pattern_size - 1 >= 128 || (pattern_size & (pattern_size - 1)) ||
         work.region[0] % pattern_size)
-        return fake_refuse(CL_INVALID_VALUE, "a pattern of %zu bytes cannot fill %zu", pattern_size,
+        return FAKE_REFUSE(CL_INVALID_VALUE, "a pattern of %zu bytes cannot fill %zu", pattern_size,
                            work.region[0]);
     work.run = run_fill;
     work.data = fake_duplicate(pattern, pattern_size);
@@ -51,7 +51,7 @@ cl_int fake_check_unmapped(cl_mem memory, bool writes)
 {
     for (const fake_mapping *mapping = memory->mappings; mapping; mapping = mapping->next)
         if (writes || mapping->writes)
-            return fake_refuse(CL_INVALID_OPERATION, "a command uses memory that is mapped");
+            return FAKE_REFUSE(CL_INVALID_OPERATION, "a command uses memory that is mapped");
     return CL_SUCCESS;
 }
 
@@ -73,7 +73,7 @@ static cl_int locate_in_image(cl_mem image, const size_t *origin, const size_t *
 {
     if (origin[0] >= image->width || box[0] / image->pixel_size > image->width - origin[0] ||
         origin[1] >= image->height || box[1] > image->height - origin[1] || origin[2] || box[2] != 1)
-        return fake_refuse(CL_INVALID_VALUE, "the region is not inside %zu x %zu", image->width,
+        return FAKE_REFUSE(CL_INVALID_VALUE, "the region is not inside %zu x %zu", image->width,
                            image->height);
     *span = (fake_span){image->bytes + origin[1] * image->row_pitch + origin[0] * image->pixel_size,
                         image->row_pitch, 0};
@@ -87,12 +87,12 @@ static cl_int locate(side where, const size_t *box, fake_span *span)
         return locate_in_image(memory, where.origin, box, span);
     span->row_pitch = where.row_pitch ? where.row_pitch : box[0];
     span->slice_pitch = where.slice_pitch ? where.slice_pitch : span->row_pitch * box[1];
-    if (span->row_pitch < box[0] || span->slice_pitch / span->row_pitch < box[1] ||
+    if (!span->row_pitch || span->row_pitch < box[0] || span->slice_pitch / span->row_pitch < box[1] ||
         span->slice_pitch % span->row_pitch)
-        return fake_refuse(CL_INVALID_VALUE, "pitches %zu and %zu do not fit the region", span->row_pitch,
+        return FAKE_REFUSE(CL_INVALID_VALUE, "pitches %zu and %zu do not fit the region", span->row_pitch,
                            span->slice_pitch);
     if (where.kind == BUFFER && !ends_within(span, where.origin, box, memory->size))
-        return fake_refuse(CL_INVALID_VALUE, "the region is not inside %zu bytes", memory->size);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "the region is not inside %zu bytes", memory->size);
     span->start = where.kind == BUFFER ? memory->bytes : (unsigned char *)where.subject;
     span->start += where.origin[2] * span->slice_pitch + where.origin[1] * span->row_pitch + where.origin[0];
     return CL_SUCCESS;
@@ -102,17 +102,18 @@ static cl_int locate(side where, const size_t *box, fake_span *span)
 static cl_int admit(cl_command_queue queue, side where, const size_t *region, fake_work *work, void **held)
 {
     if (!where.origin || (where.kind == HOST && !where.subject))
-        return fake_refuse(CL_INVALID_VALUE, "an origin or the host pointer is missing");
+        return FAKE_REFUSE(CL_INVALID_VALUE, "an origin or the host pointer is missing");
     if (where.kind == HOST)
         return CL_SUCCESS;
-    FAKE_NEED(where.subject, FAKE_MEMORY);
+    if (!fake_find(where.subject, FAKE_MEMORY))
+        return CL_INVALID_MEM_OBJECT;
     cl_mem memory = fake_find_in(queue->base.context, where.subject, FAKE_MEMORY);
     if (!memory)
         return CL_INVALID_CONTEXT;
     if ((where.kind == BUFFER) != (memory->type == CL_MEM_OBJECT_BUFFER))
-        return fake_refuse(CL_INVALID_MEM_OBJECT, "a buffer and an image are mixed up");
+        return FAKE_REFUSE(CL_INVALID_MEM_OBJECT, "a buffer and an image are mixed up");
     if (where.kind == IMAGE && region[0] > memory->width)
-        return fake_refuse(CL_INVALID_VALUE, "the region is wider than %zu pixels", memory->width);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "the region is wider than %zu pixels", memory->width);
     if (where.kind == IMAGE)
         work->region[0] = region[0] * memory->pixel_size;
     *held = memory;
@@ -122,9 +123,10 @@ static cl_int admit(cl_command_queue queue, side where, const size_t *region, fa
 /* Fills in `work`. `from` is NULL for fills and maps. */
 static cl_int plan(cl_command_queue queue, fake_work *work, side to, const side *from, const size_t *region)
 {
-    FAKE_NEED(queue, FAKE_QUEUE);
+    if (!fake_find(queue, FAKE_QUEUE))
+        return CL_INVALID_COMMAND_QUEUE;
     if (!region || !region[0] || !region[1] || !region[2])
-        return fake_refuse(CL_INVALID_VALUE, "the region is empty");
+        return FAKE_REFUSE(CL_INVALID_VALUE, "the region is empty");
     memcpy(work->region, region, sizeof work->region);
     cl_int status = admit(queue, to, region, work, &work->held[0]);
     if (!status && from)
@@ -157,7 +159,7 @@ static cl_int check_host_access(cl_mem memory, bool reads, bool writes)
 {
     cl_mem_flags barred =
         CL_MEM_HOST_NO_ACCESS | (reads ? CL_MEM_HOST_WRITE_ONLY : 0) | (writes ? CL_MEM_HOST_READ_ONLY : 0);
-    return memory->flags & barred ? fake_refuse(CL_INVALID_OPERATION, "the memory's flags keep the host out")
+    return memory->flags & barred ? FAKE_REFUSE(CL_INVALID_OPERATION, "the memory's flags keep the host out")
                                   : CL_SUCCESS;
 }
 
@@ -170,8 +172,8 @@ static cl_int check_pair(const fake_work *work)
     if (!to || !from)
         return check_host_access(to ? to : from, !to, !from);
     if (to->pixel_size && from->pixel_size && memcmp(&to->format, &from->format, sizeof to->format) != 0)
-        return fake_refuse(CL_IMAGE_FORMAT_MISMATCH, "the images differ in format");
-    return overlaps(work) ? fake_refuse(CL_MEM_COPY_OVERLAP, "the regions overlap") : CL_SUCCESS;
+        return FAKE_REFUSE(CL_IMAGE_FORMAT_MISMATCH, "the images differ in format");
+    return overlaps(work) ? FAKE_REFUSE(CL_MEM_COPY_OVERLAP, "the regions overlap") : CL_SUCCESS;
 }
 
 static cl_int move(cl_command_queue queue, cl_command_type type, cl_bool blocking, side to, side from,
@@ -228,14 +230,14 @@ static cl_int copy_rectangle(cl_command_queue queue, cl_mem from, cl_mem to, REC
                              FAKE_ORDER_PARAMETERS)
 {
     if (from == to && first_row && second_row && first_row != second_row && first_slice != second_slice)
-        return fake_refuse(CL_INVALID_VALUE, "within one buffer the pitches must agree");
+        return FAKE_REFUSE(CL_INVALID_VALUE, "within one buffer the pitches must agree");
     return move(queue, CL_COMMAND_COPY_BUFFER_RECT, CL_FALSE, SECOND(BUFFER, to), FIRST(BUFFER, from), region,
                 FAKE_ORDER);
 }
 
 static cl_int check_flat(size_t slice_pitch)
 {
-    return slice_pitch ? fake_refuse(CL_INVALID_VALUE, "a 2D image has no slice pitch") : CL_SUCCESS;
+    return slice_pitch ? FAKE_REFUSE(CL_INVALID_VALUE, "a 2D image has no slice pitch") : CL_SUCCESS;
 }
 
 static cl_int read_image(cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin,
@@ -289,7 +291,7 @@ static cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pat
                           size_t offset, size_t size, FAKE_ORDER_PARAMETERS)
 {
     if (pattern_size && offset % pattern_size)
-        return fake_refuse(CL_INVALID_VALUE, "offset %zu is no multiple of the pattern's size", offset);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "offset %zu is no multiple of the pattern's size", offset);
     fake_work work = {.type = CL_COMMAND_FILL_BUFFER};
     cl_int status = plan_fill(queue, &work, SIDE(BUFFER, buffer, AT(offset)), RUN_OF(size));
     return status ? status : fake_submit_fill(queue, work, pattern, pattern_size, FAKE_ORDER);
@@ -299,7 +301,7 @@ static cl_int fill_image(cl_command_queue queue, cl_mem image, const void *color
                          const size_t *region, FAKE_ORDER_PARAMETERS)
 {
     if (!color)
-        return fake_refuse(CL_INVALID_VALUE, "there is no colour");
+        return FAKE_REFUSE(CL_INVALID_VALUE, "there is no colour");
     fake_work work = {.type = CL_COMMAND_FILL_IMAGE};
     cl_int status = plan_fill(queue, &work, SIDE(IMAGE, image, origin), region);
     if (status)
@@ -313,11 +315,11 @@ static cl_int check_map(cl_mem memory, cl_map_flags flags, const fake_mapping *w
 {
     bool invalidates = flags == CL_MAP_WRITE_INVALIDATE_REGION && memory->base.profile->platform_level >= 120;
     if (flags > (CL_MAP_READ | CL_MAP_WRITE) && !invalidates)
-        return fake_refuse(CL_INVALID_VALUE, "map flags 0x%x are unknown or clash", (unsigned)flags);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "map flags 0x%x are unknown or clash", (unsigned)flags);
     for (const fake_mapping *other = memory->mappings; other && !memory->pixel_size; other = other->next)
         if ((other->writes || wanted->writes) && other->start < wanted->start + wanted->size &&
             wanted->start < other->start + other->size)
-            return fake_refuse(CL_INVALID_OPERATION, "two maps overlap, and one is for writing");
+            return FAKE_REFUSE(CL_INVALID_OPERATION, "two maps overlap, and one is for writing");
     return check_host_access(memory, flags & CL_MAP_READ, wanted->writes);
 }
 
@@ -350,7 +352,7 @@ static void *map_image(cl_command_queue queue, cl_mem image, cl_bool blocking, c
                        FAKE_ORDER_PARAMETERS, cl_int *error)
 {
     if (!row_pitch)
-        return fake_no_object(error, fake_refuse(CL_INVALID_VALUE, "there is no place for the row pitch"));
+        return fake_no_object(error, FAKE_REFUSE(CL_INVALID_VALUE, "there is no place for the row pitch"));
     fake_work work = {.type = CL_COMMAND_MAP_IMAGE, .blocking = blocking};
     void *start = map(queue, work, flags, SIDE(IMAGE, image, origin), region, FAKE_ORDER, error);
     if (start)
@@ -370,7 +372,7 @@ static cl_int unmap(cl_command_queue queue, cl_mem memory, void *start, FAKE_ORD
         link = &(*link)->next;
     fake_mapping *mapping = *link;
     if (!mapping)
-        return fake_refuse(CL_INVALID_VALUE, "%p is not mapped", start);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "%p is not mapped", start);
     cl_int status =
         fake_submit(queue, (fake_work){.type = CL_COMMAND_UNMAP_MEM_OBJECT, .held = {memory}}, FAKE_ORDER);
     if (!status) {

@@ -9,7 +9,7 @@ static cl_int check_setting(const fake_profile *profile, fake_setting_place plac
     (void)profile;
     if (place != FAKE_CONTEXT_PROPERTY || (key != CL_PRINTF_CALLBACK_ARM && key != CL_PRINTF_BUFFERSIZE_ARM))
         return FAKE_NOT_MINE;
-    return value ? CL_SUCCESS : fake_refuse(CL_INVALID_PROPERTY, "the printf callback or buffer size is 0");
+    return value ? CL_SUCCESS : FAKE_REFUSE(CL_INVALID_PROPERTY, "the printf callback or buffer size is 0");
 }
 
 /* The text has no terminator, so that a callback which ignores the length goes wrong. */

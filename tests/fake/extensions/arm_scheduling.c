@@ -20,7 +20,7 @@ static cl_int check_setting(const fake_profile *profile, fake_setting_place plac
     bool in_steps = key == CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM &&
                     !(profile->scheduling_controls & CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_ARM);
     if (in_steps && (value < -31 || value > 31))
-        return fake_refuse(CL_INVALID_VALUE, "a batch size modifier of %d is not from -31 to 31", (int)value);
+        return FAKE_REFUSE(CL_INVALID_VALUE, "a batch size modifier of %d is not from -31 to 31", (int)value);
     for (size_t i = 0; i < FAKE_COUNT(controls); i++)
         if (controls[i].place == place && controls[i].key == key &&
             (controls[i].bits & profile->scheduling_controls))
