@@ -47,7 +47,6 @@ TEST(features_and_versions_follow_the_device)
         {"adreno-330", 110, PHONE},
         {"adreno-540", 200, LATER | HAS(SVM_FINE) | HAS(SVM_ATOMICS) | HAS(SUB_GROUPS)},
         {"mali-t880", 120, PHONE | HAS(NON_UNIFORM_GROUPS)},
-        {"mali-g76", 200, LATER | DOTS},
         {"mali-g78", 300, LATER | DOTS | MODERN | HAS(SPIRV)},
         {"discrete", 300, HAS(IMAGES) | HAS(FP64) | HAS(SVM_COARSE) | MODERN},
     };
@@ -60,6 +59,13 @@ TEST(features_and_versions_follow_the_device)
         assert_int_equal(info->opencl_c_version, rows[i].version);
         assert_string_equal(fake->violations(), "");
     }
+}
+
+TEST(a_mali_g76_has_the_dot_product_that_it_does_not_list)
+{
+    fake_use(FAKE_LIBRARY, "mali-g76");
+    assert_true(test_device()->features & HAS(DOT_PRODUCT_ACCUMULATE));
+    assert_true(test_device()->features & HAS(DOT_PRODUCT));
 }
 
 TEST(a_device_is_no_newer_than_its_platform)
