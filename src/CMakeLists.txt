@@ -12,7 +12,7 @@ find_package(Threads REQUIRED)
 add_library(clutch_objects OBJECT ${sources})
 target_include_directories(clutch_objects PRIVATE . ../include)
 target_link_libraries(clutch_objects PRIVATE clutch_opencl_headers clutch_xxhash)
-target_compile_definitions(clutch_objects PRIVATE CLUTCH_BUILDING_SHARED)
+target_compile_definitions(clutch_objects PRIVATE CLUTCH_BUILDING_SHARED _GNU_SOURCE _FILE_OFFSET_BITS=64)
 set_target_properties(clutch_objects PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 clutch_strict(clutch_objects)
 

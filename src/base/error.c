@@ -1,0 +1,104 @@
+/* The calling thread's error text, and the names of status codes. */
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A fixed buffer needs no destructor, and can still report that memory has run out. */
+static _Thread_local struct {
+    int32_t opencl_error;
+    char text[CLUTCH__ERROR_SIZE];
+} last;
+
+/* Ends a text that did not fit with dots, on a whole UTF-8 character. */
+static void mark_cut(void)
+{
+    size_t end = sizeof last.text - sizeof "...";
+    while (end > 0 && ((unsigned char)last.text[end] & 0xC0) == 0x80)
+        end--;
+    memcpy(last.text + end, "...", sizeof "...");
+}
+
+void clutch__error_set(int32_t opencl_error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(last.text, sizeof last.text, format, arguments);
+    va_end(arguments);
+    if (length >= (int)sizeof last.text)
+        mark_cut();
+    last.opencl_error = opencl_error;
+}
+
+void clutch__error_prefix(const char *format, ...)
+{
+    char prefix[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(prefix, sizeof prefix, format, arguments);
+    va_end(arguments);
+
+    size_t shift = strlen(prefix) + 2;
+    size_t length = strlen(last.text);
+    bool cut = length + shift >= sizeof last.text;
+    memmove(last.text + shift, last.text, cut ? sizeof last.text - shift : length + 1);
+    memcpy(last.text, prefix, shift - 2);
+    last.text[shift - 2] = ':';
+    last.text[shift - 1] = ' ';
+    if (cut)
+        mark_cut();
+}
+
+const char *clutch_last_error(void)
+{
+    return last.text;
+}
+
+int32_t clutch_last_opencl_error(void)
+{
+    return last.opencl_error;
+}
+
+const char *clutch_status_name(clutch_status status)
+{
+#define NAME(code) [code] = #code
+    static const char *const names[] = {
+        NAME(CLUTCH_OK),
+        NAME(CLUTCH_INVALID),
+        NAME(CLUTCH_UNAVAILABLE),
+        NAME(CLUTCH_UNSUPPORTED),
+        NAME(CLUTCH_NOT_FOUND),
+        NAME(CLUTCH_BUILD_FAILED),
+        NAME(CLUTCH_OUT_OF_HOST_MEMORY),
+        NAME(CLUTCH_OUT_OF_DEVICE_MEMORY),
+        NAME(CLUTCH_IO_ERROR),
+        NAME(CLUTCH_DAMAGED),
+        NAME(CLUTCH_CANCELLED),
+        NAME(CLUTCH_DEVICE_LOST),
+        NAME(CLUTCH_FORKED),
+        NAME(CLUTCH_DRIVER_ERROR),
+    };
+    return (size_t)status < CLUTCH__COUNT(names) ? names[status] : "an unknown status";
+}
+
+clutch_status clutch__struct_in(void *ours, size_t our_size, const void *theirs, size_t their_size)
+{
+    clutch__struct_out(ours, our_size, theirs, theirs ? their_size : 0);
+    for (size_t i = our_size; theirs && i < their_size; i++)
+        if (((const unsigned char *)theirs)[i])
+            return CLUTCH__FAIL(
+                CLUTCH_UNSUPPORTED,
+                "an option at byte %zu of a struct is newer than Clutch %s, which knows %zu bytes; "
+                "update the library",
+                i, clutch_version(), our_size);
+    return CLUTCH_OK;
+}
+
+void clutch__struct_out(void *theirs, size_t their_size, const void *ours, size_t our_size)
+{
+    size_t shared = our_size < their_size ? our_size : their_size;
+    if (shared)
+        memcpy(theirs, ours, shared);
+    memset((char *)theirs + shared, 0, their_size - shared);
+}

@@ -1,0 +1,42 @@
+/* The calling thread's error text, and checks that every public function shares. */
+#ifndef CLUTCH_BASE_ERROR_H
+#define CLUTCH_BASE_ERROR_H
+
+#include <clutch/base.h>
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define CLUTCH__PRINTF(at) __attribute__((format(gnu_printf, at, (at) + 1)))
+#else
+#define CLUTCH__PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#endif
+#define CLUTCH__COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+enum { CLUTCH__ERROR_SIZE = 8192 };
+
+__attribute__((cold)) void clutch__error_set(int32_t opencl_error, const char *format, ...) CLUTCH__PRINTF(2);
+
+/* Puts "text: " before the error, which so gains context on its way up. */
+__attribute__((cold)) void clutch__error_prefix(const char *format, ...) CLUTCH__PRINTF(1);
+
+/* Each sets the error text and yields the status. */
+#define CLUTCH__FAIL(status, ...) (clutch__error_set(0, __VA_ARGS__), (clutch_status)(status))
+#define CLUTCH__NO_MEMORY() CLUTCH__FAIL(CLUTCH_OUT_OF_HOST_MEMORY, "the host is out of memory")
+#define CLUTCH__NULL(what) CLUTCH__FAIL(CLUTCH_INVALID, "%s: %s must not be NULL", __func__, what)
+
+/* Clears an out-pointer first, so that every failure leaves NULL there. False if there is no out-pointer. */
+#define CLUTCH__CLEAR(out) ((out) && (*(out) = NULL, true))
+
+/* Whether a failure was our own want of memory, which must not be mistaken for a broken driver. */
+static inline bool clutch__own_memory_failure(clutch_status status)
+{
+    return status == CLUTCH_OUT_OF_HOST_MEMORY && !clutch_last_opencl_error();
+}
+
+/* Copies a caller's struct of any release into ours. NULL gives zeros. A field that we do not know must be
+ * zero. */
+clutch_status clutch__struct_in(void *ours, size_t our_size, const void *theirs, size_t their_size);
+
+/* Copies ours out; fields that we do not know become zero. */
+void clutch__struct_out(void *theirs, size_t their_size, const void *ours, size_t our_size);
+
+#endif

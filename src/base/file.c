@@ -1,0 +1,107 @@
+/* Whole files: reading with a limit, and writing in one step. */
+#include "base/file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+clutch_status clutch__file_error(int error, const char *action, const char *path)
+{
+    clutch__error_set(0, "cannot %s \"%s\": %s", action, path, strerror(error));
+    if (error == ENOMEM)
+        return CLUTCH_OUT_OF_HOST_MEMORY;
+    return error == ENOENT || error == ENOTDIR ? CLUTCH_NOT_FOUND : CLUTCH_IO_ERROR;
+}
+
+clutch_status clutch__path_join(char path[CLUTCH__PATH_SIZE], const char *folder, const char *name)
+{
+    size_t length = strlen(folder);
+    size_t start = length + (clutch__os_folder_length(folder) < length);
+    if (start + strlen(name) >= CLUTCH__PATH_SIZE)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the path \"%.200s/%.200s\" is longer than %d bytes", folder,
+                            name, CLUTCH__PATH_SIZE - 1);
+    memmove(path, folder, length);
+    path[length] = '/';
+    memcpy(path + start, name, strlen(name) + 1);
+    return CLUTCH_OK;
+}
+
+static clutch_status read_open_file(int file, const char *path, size_t limit, clutch__text *contents)
+{
+    clutch__file_facts facts = {0};
+    int error = clutch__os_file_facts(file, &facts);
+    if (error)
+        return clutch__file_error(error, "read", path);
+    if (!facts.regular)
+        return CLUTCH__FAIL(CLUTCH_NOT_FOUND, "cannot read \"%s\": it is %s", path,
+                            facts.folder ? "a folder" : "not a regular file");
+    if (facts.size > limit)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "\"%s\" has %" PRIu64 " bytes, but the limit is %zu", path,
+                            facts.size, limit);
+
+    size_t start = contents->size;
+    size_t got = 0;
+    char *room = clutch__text_extend(contents, (size_t)facts.size);
+    if (!room)
+        return CLUTCH__NO_MEMORY();
+    error = clutch__os_read(file, room, (size_t)facts.size, &got);
+    clutch__text_truncate(contents, start + got);
+    return error ? clutch__file_error(error, "read", path) : CLUTCH_OK;
+}
+
+clutch_status clutch__file_read(const char *path, size_t limit, clutch__text *contents)
+{
+    int file = -1;
+    int error = clutch__os_open(path, CLUTCH__OPEN_READ, &file);
+    if (error)
+        return clutch__file_error(error, "read", path);
+    clutch_status status = read_open_file(file, path, limit, contents);
+    clutch__os_close(file);
+    return status;
+}
+
+clutch_status clutch__file_replace(const char *path, const void *data, size_t size)
+{
+    /* Containers that share a folder may share process ids too, hence the clock. */
+    static atomic_uint serial;
+    char temporary[CLUTCH__PATH_SIZE + 64];
+    (void)snprintf(temporary, sizeof temporary, "%s.%" PRIx64 "-%x-%" PRIx64 ".tmp", path,
+                   clutch__os_process_id(), atomic_fetch_add(&serial, 1), clutch__os_now());
+
+    int file = -1;
+    int error = clutch__os_open(temporary, CLUTCH__OPEN_NEW_PRIVATE, &file);
+    if (error)
+        return clutch__file_error(error, "write", path);
+    error = clutch__os_write(file, data, size);
+    int close_error = clutch__os_close(file);
+    if (!error)
+        error = close_error ? close_error : clutch__os_rename(temporary, path);
+    if (!error)
+        return CLUTCH_OK;
+    clutch__os_remove(temporary);
+    return clutch__file_error(error, "write", path);
+}
+
+clutch_status clutch__make_parents(const char *path)
+{
+    char folder[CLUTCH__PATH_SIZE];
+    size_t length = clutch__os_folder_length(path);
+    if (length >= sizeof folder)
+        return clutch__file_error(ENAMETOOLONG, "make the folder for", path);
+
+    /* Folders that exist may refuse in many ways, so only the last one's answer counts. */
+    int error = 0;
+    for (size_t end = 1; end < length; end++) {
+        memcpy(folder, path, end + 1);
+        folder[end + 1] = '\0';
+        if (clutch__os_folder_length(folder) != end + 1)
+            continue;
+        folder[end] = '\0';
+        int previous = error;
+        error = clutch__os_make_folder(folder);
+        if (error == ENOENT && previous && previous != EEXIST)
+            error = previous;
+    }
+    return error && error != EEXIST ? clutch__file_error(error, "make the folder", folder) : CLUTCH_OK;
+}

@@ -1,0 +1,26 @@
+/* Whole files: reading with a limit, and writing in one step. */
+#ifndef CLUTCH_BASE_FILE_H
+#define CLUTCH_BASE_FILE_H
+
+#include "base/os.h"
+#include "base/text.h"
+
+/* Sets the error text for an errno value, as in `cannot read "path": reason`, and returns the status for it.
+ */
+clutch_status clutch__file_error(int error, const char *action, const char *path);
+
+/* Joins with one separator. A path that is too long is an error. */
+clutch_status clutch__path_join(char path[CLUTCH__PATH_SIZE], const char *folder, const char *name);
+
+/* Appends a regular file to `contents`. CLUTCH_NOT_FOUND if there is none; CLUTCH_INVALID past `limit` bytes.
+ */
+clutch_status clutch__file_read(const char *path, size_t limit, clutch__text *contents);
+
+/* Writes a temporary file beside `path` and renames it, so a reader sees the old contents or all of the new.
+ */
+clutch_status clutch__file_replace(const char *path, const void *data, size_t size);
+
+/* Makes the folder that holds `path`, and those above it. */
+clutch_status clutch__make_parents(const char *path);
+
+#endif

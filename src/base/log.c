@@ -1,0 +1,50 @@
+/* Messages for the caller's callback, or for standard error when they are asked for. */
+#include "base/log.h"
+
+#include "base/os.h"
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const char *const level_names[] = {[CLUTCH_LOG_OFF] = "off",
+                                          [CLUTCH_LOG_WARN] = "warn",
+                                          [CLUTCH_LOG_INFO] = "info",
+                                          [CLUTCH_LOG_DEBUG] = "debug"};
+
+clutch__logger clutch__logger_make(clutch_log_level level, clutch_log_fn callback, void *user)
+{
+    clutch__logger logger = {level, callback, user};
+    if (level != CLUTCH_LOG_DEFAULT)
+        return logger;
+
+    char value[CLUTCH__PATH_SIZE];
+    bool set = clutch__os_variable("CLUTCH_LOG", value);
+    logger.level = set || callback ? CLUTCH_LOG_WARN : CLUTCH_LOG_OFF;
+    if (!set)
+        return logger;
+    int named = clutch__word_index(value, level_names, CLUTCH__COUNT(level_names));
+    if (named >= 0)
+        logger.level = (clutch_log_level)named;
+    else
+        clutch__log(&logger, CLUTCH_LOG_WARN, "CLUTCH_LOG is \"%s\"; use warn, info or debug", value);
+    return logger;
+}
+
+void clutch__log(const clutch__logger *logger, clutch_log_level level, const char *format, ...)
+{
+    if (level > logger->level)
+        return;
+    clutch__text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    clutch__text_vformat(&message, format, arguments);
+    va_end(arguments);
+
+    const char *text = message.failed ? "a message was lost: the host is out of memory" : message.data;
+    if (logger->callback)
+        logger->callback(logger->user, level, text);
+    else
+        (void)fprintf(stderr, "clutch: %s: %s\n", level_names[level], text);
+    clutch__text_free(&message);
+}

@@ -1,0 +1,127 @@
+/* Threads, the process and shared libraries on Linux, Android, OpenHarmony and macOS. */
+#include "base/os.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef __linux__
+#include <sys/auxv.h>
+#endif
+
+void clutch__mutex_init(clutch__mutex *mutex)
+{
+    pthread_mutex_init(mutex, NULL);
+}
+
+void clutch__lock(clutch__mutex *mutex)
+{
+    pthread_mutex_lock(mutex);
+}
+
+void clutch__unlock(clutch__mutex *mutex)
+{
+    pthread_mutex_unlock(mutex);
+}
+
+void clutch__condition_init(clutch__condition *condition)
+{
+    pthread_cond_init(condition, NULL);
+}
+
+void clutch__condition_wait(clutch__condition *condition, clutch__mutex *mutex)
+{
+    pthread_cond_wait(condition, mutex);
+}
+
+void clutch__condition_wake_all(clutch__condition *condition)
+{
+    pthread_cond_broadcast(condition);
+}
+
+atomic_bool clutch__os_in_forked_child;
+
+static void note_fork(void)
+{
+    atomic_store(&clutch__os_in_forked_child, true);
+}
+
+static void register_fork_handler(void)
+{
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
+void clutch__os_watch_forks(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_fork_handler);
+}
+
+uint64_t clutch__os_process_id(void)
+{
+    return (uint64_t)getpid();
+}
+
+uint64_t clutch__os_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* Variables name libraries to load and files to write, so a set-user-id program must not obey them. */
+static bool privileged(void)
+{
+#ifdef __linux__
+    return getauxval(AT_SECURE) && (getuid() != geteuid() || getgid() != getegid());
+#else
+    return issetugid();
+#endif
+}
+
+bool clutch__os_variable(const char *name, char value[CLUTCH__PATH_SIZE])
+{
+    const char *found = getenv(name);
+    if (!found || !*found || strlen(found) >= CLUTCH__PATH_SIZE || privileged())
+        return false;
+    memcpy(value, found, strlen(found) + 1);
+    return true;
+}
+
+bool clutch__os_cache_folder(char path[CLUTCH__PATH_SIZE])
+{
+#ifdef __APPLE__
+    static const char below_home[] = "/Library/Caches";
+#else
+    static const char below_home[] = "/.cache";
+#endif
+    if (clutch__os_variable("XDG_CACHE_HOME", path) && path[0] == '/')
+        return true;
+    if (!clutch__os_variable("HOME", path) || strlen(path) + sizeof below_home > CLUTCH__PATH_SIZE)
+        return false;
+    memcpy(path + strlen(path), below_home, sizeof below_home);
+    return true;
+}
+
+void *clutch__os_library_open(const char *path)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        const char *reason = dlerror();
+        clutch__error_set(0, "%s", reason ? reason : "it cannot be loaded");
+    }
+    return library;
+}
+
+void *clutch__os_library_symbol(void *library, const char *name)
+{
+    return dlsym(library, name);
+}
+
+void clutch__os_library_close(void *library)
+{
+    dlclose(library);
+}
