@@ -1,0 +1,82 @@
+/* What callers ask of a device once it has been read. */
+#include "device/device.h"
+
+#include <clutch/opencl.h>
+
+static const char *const feature_names[] = {
+    "images",
+    "image_from_buffer",
+    "fp16",
+    "fp64",
+    "svm_coarse",
+    "svm_fine",
+    "svm_system",
+    "svm_atomics",
+    "sub_groups",
+    "int64_atomics",
+    "dot_product",
+    "dot_product_accumulate",
+    "non_uniform_groups",
+    "spirv",
+    "unified_memory",
+};
+
+const char *clutch_feature_name(uint32_t feature)
+{
+    for (size_t bit = 0; bit < CLUTCH__COUNT(feature_names); bit++)
+        if (feature == 1U << bit)
+            return feature_names[bit];
+    return NULL;
+}
+
+void clutch__add_feature_names(clutch__text *text, uint32_t features)
+{
+    for (uint32_t rest = features; rest; rest &= rest - 1) {
+        const char *name = clutch_feature_name(rest & ~(rest - 1));
+        clutch__text_format(text, "%s%s", rest == features ? "" : ", ", name ? name : "an unknown feature");
+    }
+}
+
+clutch_status clutch__device_require(const clutch_device *device, uint32_t features, clutch_status status)
+{
+    if (clutch__device_has(device, features))
+        return CLUTCH_OK;
+    clutch__text names = {0};
+    clutch__add_feature_names(&names, features & ~device->info.features);
+    clutch__error_set(0, "%s lacks %s", device->info.name, clutch__text_string(&names));
+    clutch__text_free(&names);
+    return status;
+}
+
+const clutch_device_info *clutch_device_get_info(const clutch_device *device)
+{
+    return device ? &device->info : NULL;
+}
+
+const clutch_identity *clutch_device_get_identity(const clutch_device *device)
+{
+    return device ? &device->identity : NULL;
+}
+
+bool clutch_device_has_extension(const clutch_device *device, const char *extension)
+{
+    return device && extension && clutch__has_word(device->info.extensions, extension);
+}
+
+cl_platform_id clutch_device_platform_handle(const clutch_device *device)
+{
+    return device ? device->platform->id : NULL;
+}
+
+cl_device_id clutch_device_handle(const clutch_device *device)
+{
+    return device ? device->id : NULL;
+}
+
+void *clutch_device_function(const clutch_device *device, const char *name)
+{
+    void *function = NULL;
+    if (!device || !name || clutch__api_find(&device->api, name, &function))
+        return function;
+    return clutch__platform_extension(device->platform, name);
+}

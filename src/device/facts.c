@@ -1,0 +1,282 @@
+/* Reads a device's facts. A query that its version promises must succeed, so no fact is a guess. */
+#include "base/count.h"
+#include "device/device.h"
+#include "driver/errors.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct reader {
+    clutch_device *device;
+    clutch_status status; /* The first failure; later queries then do nothing. */
+} reader;
+
+static cl_int query_device(const void *subject, cl_uint name, size_t size, void *value, size_t *size_out)
+{
+    const clutch_device *device = subject;
+    return device->api.clGetDeviceInfo(device->id, name, size, value, size_out);
+}
+
+/* A driver says CL_INVALID_VALUE to a query that it does not know, which for an optional one leaves the
+ * zeros. */
+static void query(reader *in, cl_uint name, bool optional, void *value, size_t size)
+{
+    cl_int error = in->status ? CL_SUCCESS : query_device(in->device, name, size, value, NULL);
+    if (error && optional && (error == CL_INVALID_VALUE || error == CL_INVALID_OPERATION))
+        memset(value, 0, size);
+    else if (error)
+        in->status = clutch__opencl_fail(error, "clGetDeviceInfo");
+}
+
+static cl_uint optional_uint(reader *in, cl_uint name)
+{
+    cl_uint value = 0;
+    query(in, name, true, &value, sizeof value);
+    return value;
+}
+
+static cl_ulong optional_bits(reader *in, cl_uint name)
+{
+    cl_ulong value = 0;
+    query(in, name, true, &value, sizeof value);
+    return value;
+}
+
+static const char *read_string(reader *in, cl_uint name, bool ask)
+{
+    char *string = NULL;
+    if (!in->status && ask)
+        in->status = clutch__query_string(query_device, in->device, name, "clGetDeviceInfo", &string);
+    if (in->status && name == CL_DEVICE_IL_VERSION && ask && clutch_last_opencl_error() == CL_INVALID_VALUE)
+        in->status = CLUTCH_OK;
+    if (!in->status && !string && !(string = clutch__copy_string("")))
+        in->status = CLUTCH__NO_MEMORY();
+    return string;
+}
+
+static void read_limits(reader *in)
+{
+#define FACT(name, field)                                                                 \
+    {                                                                                     \
+        name, offsetof(clutch_device_info, field), sizeof((clutch_device_info *)0)->field \
+    }
+    static const struct {
+        cl_uint name;
+        uint16_t offset;
+        uint16_t size;
+    } facts[] = {
+        FACT(CL_DEVICE_ADDRESS_BITS, address_bits),
+        FACT(CL_DEVICE_MAX_COMPUTE_UNITS, compute_units),
+        FACT(CL_DEVICE_MAX_CLOCK_FREQUENCY, clock_mhz),
+        FACT(CL_DEVICE_GLOBAL_MEM_SIZE, global_memory),
+        FACT(CL_DEVICE_LOCAL_MEM_SIZE, local_memory),
+        FACT(CL_DEVICE_MAX_MEM_ALLOC_SIZE, max_allocation),
+        FACT(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cache_size),
+        FACT(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, cache_line),
+        FACT(CL_DEVICE_MEM_BASE_ADDR_ALIGN, buffer_alignment),
+        FACT(CL_DEVICE_MAX_WORK_GROUP_SIZE, max_group_size),
+        FACT(CL_DEVICE_IMAGE2D_MAX_WIDTH, max_image_width),
+        FACT(CL_DEVICE_IMAGE2D_MAX_HEIGHT, max_image_height),
+    };
+    clutch_device_info *info = &in->device->info;
+    for (size_t i = 0; i < CLUTCH__COUNT(facts); i++)
+        query(in, facts[i].name, false, (char *)info + facts[i].offset, facts[i].size);
+    info->buffer_alignment =
+        info->buffer_alignment >= 8 ? info->buffer_alignment / 8 : 1; /* Given in bits. */
+
+    size_t sizes[16] = {0}; /* A device may have more than three dimensions. */
+    query(in, CL_DEVICE_MAX_WORK_ITEM_SIZES, false, sizes, sizeof sizes);
+    for (size_t i = 0; i < 3; i++)
+        info->max_group_sizes[i] = clutch__max(sizes[i], 1);
+    in->device->queue_properties = optional_bits(in, CL_DEVICE_QUEUE_PROPERTIES);
+}
+
+/* On a 3.0 device the string may say 1.2 while the list has more. */
+static void read_language_version(reader *in)
+{
+    clutch_device_info *info = &in->device->info;
+    cl_name_version versions[16] = {0};
+    info->opencl_c_version = clutch__parse_version(info->language_version);
+    if (info->opencl_version >= 300)
+        query(in, CL_DEVICE_OPENCL_C_ALL_VERSIONS, true, versions, sizeof versions);
+    for (size_t i = 0; i < CLUTCH__COUNT(versions); i++) {
+        uint32_t version =
+            CL_VERSION_MAJOR(versions[i].version) * 100 + CL_VERSION_MINOR(versions[i].version) * 10;
+        if (version > info->opencl_c_version)
+            info->opencl_c_version = version;
+    }
+}
+
+static void use_extension_twins(clutch_device *device)
+{
+#define TWIN(extension, name)                               \
+    {                                                       \
+        extension, #name "KHR", offsetof(clutch__api, name) \
+    }
+    static const struct {
+        const char *extension;
+        const char *name;
+        size_t offset;
+    } twins[] = {
+        TWIN("cl_khr_create_command_queue", clCreateCommandQueueWithProperties),
+        TWIN("cl_khr_il_program", clCreateProgramWithIL),
+        TWIN("cl_khr_subgroups", clGetKernelSubGroupInfo),
+    };
+    for (size_t i = 0; i < CLUTCH__COUNT(twins); i++) {
+        void *function = NULL;
+        char *slot = (char *)&device->api + twins[i].offset;
+        memcpy(&function, slot, sizeof function);
+        if (!function && clutch_device_has_extension(device, twins[i].extension))
+            function = clutch__platform_extension(device->platform, twins[i].name);
+        memcpy(slot, &function, sizeof function);
+    }
+}
+
+static uint32_t extension_features(const clutch_device *device)
+{
+    static const struct {
+        const char *extension;
+        uint32_t features;
+    } table[] = {
+        {"cl_khr_fp16", CLUTCH_FEATURE_FP16},
+        {"cl_khr_fp64", CLUTCH_FEATURE_FP64},
+        {"cl_khr_subgroups", CLUTCH_FEATURE_SUB_GROUPS},
+        {"cl_intel_subgroups", CLUTCH_FEATURE_SUB_GROUPS},
+        {"cl_khr_int64_base_atomics", CLUTCH_FEATURE_INT64_ATOMICS},
+        {"cl_khr_integer_dot_product", CLUTCH_FEATURE_DOT_PRODUCT | CLUTCH_FEATURE_DOT_PRODUCT_ACCUMULATE},
+        {"cl_qcom_dot_product8", CLUTCH_FEATURE_DOT_PRODUCT | CLUTCH_FEATURE_DOT_PRODUCT_ACCUMULATE},
+        {"cl_arm_integer_dot_product_int8", CLUTCH_FEATURE_DOT_PRODUCT},
+        {"cl_arm_integer_dot_product_accumulate_int8", CLUTCH_FEATURE_DOT_PRODUCT_ACCUMULATE},
+        {"cl_arm_non_uniform_work_group_size", CLUTCH_FEATURE_NON_UNIFORM_GROUPS},
+    };
+    uint32_t features = 0;
+    for (size_t i = 0; i < CLUTCH__COUNT(table); i++)
+        if (clutch_device_has_extension(device, table[i].extension))
+            features |= table[i].features;
+    return features;
+}
+
+static uint32_t svm_features(reader *in)
+{
+    cl_ulong bits = in->device->api.clSVMAlloc ? optional_bits(in, CL_DEVICE_SVM_CAPABILITIES) : 0;
+    return (bits & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER ? CLUTCH_FEATURE_SVM_COARSE : 0U) |
+           (bits & CL_DEVICE_SVM_FINE_GRAIN_BUFFER ? CLUTCH_FEATURE_SVM_FINE : 0U) |
+           (bits & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM ? CLUTCH_FEATURE_SVM_SYSTEM : 0U) |
+           (bits & CL_DEVICE_SVM_ATOMICS ? CLUTCH_FEATURE_SVM_ATOMICS : 0U);
+}
+
+static uint32_t image_features(reader *in)
+{
+    clutch_device *device = in->device;
+    clutch_device_info *info = &device->info;
+    if (!optional_uint(in, CL_DEVICE_IMAGE_SUPPORT) ||
+        (!device->api.clCreateImage && !device->api.clCreateImage2D))
+        return 0;
+    if (info->opencl_version >= 200 || clutch_device_has_extension(device, "cl_khr_image2d_from_buffer")) {
+        info->image_pitch_alignment = optional_uint(in, CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
+        info->image_base_alignment = optional_uint(in, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT);
+    }
+    bool over_buffers = info->image_pitch_alignment && device->api.clCreateImage;
+    return CLUTCH_FEATURE_IMAGES | (over_buffers ? CLUTCH_FEATURE_IMAGE_FROM_BUFFER : 0U);
+}
+
+static void read_features(reader *in)
+{
+    clutch_device *device = in->device;
+    clutch_device_info *info = &device->info;
+    info->features = extension_features(device) | svm_features(in);
+    info->features |= image_features(in);
+    if (info->opencl_version >= 120 && optional_bits(in, CL_DEVICE_DOUBLE_FP_CONFIG))
+        info->features |= CLUTCH_FEATURE_FP64;
+    if (info->opencl_version >= 210 && optional_uint(in, CL_DEVICE_MAX_NUM_SUB_GROUPS))
+        info->features |= CLUTCH_FEATURE_SUB_GROUPS;
+    if (device->api.clCreateProgramWithIL && strstr(info->il_versions, "SPIR-V"))
+        info->features |= CLUTCH_FEATURE_SPIRV;
+    if (optional_uint(in, CL_DEVICE_HOST_UNIFIED_MEMORY))
+        info->features |= CLUTCH_FEATURE_UNIFIED_MEMORY;
+    device->core_non_uniform =
+        info->opencl_c_version >= 200 && info->opencl_version >= 200 &&
+        (info->opencl_version < 300 || optional_uint(in, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT));
+    if (device->core_non_uniform)
+        info->features |= CLUTCH_FEATURE_NON_UNIFORM_GROUPS;
+}
+
+static void read_kind(reader *in)
+{
+    clutch_device *device = in->device;
+    clutch_device_info *info = &device->info;
+    cl_device_type type = 0;
+    query(in, CL_DEVICE_TYPE, false, &type, sizeof type);
+    clutch__identify(&(clutch_device_strings){info->name, info->version, info->driver_version, info->vendor,
+                                              info->platform_name},
+                     &device->identity);
+    /* A simulator claims every type at once. */
+    if (type & CL_DEVICE_TYPE_CPU) {
+        info->kind = CLUTCH_DEVICE_CPU;
+        memcpy(device->identity.family, "cpu", sizeof "cpu");
+    } else if (type & CL_DEVICE_TYPE_GPU) {
+        bool integrated = clutch__device_has(device, CLUTCH_FEATURE_UNIFIED_MEMORY);
+        info->kind = integrated ? CLUTCH_DEVICE_INTEGRATED_GPU : CLUTCH_DEVICE_DISCRETE_GPU;
+    }
+}
+
+static clutch_status read_names(reader *in)
+{
+    clutch_device *device = in->device;
+    clutch_device_info *info = &device->info;
+    info->name = read_string(in, CL_DEVICE_NAME, true);
+    info->vendor = read_string(in, CL_DEVICE_VENDOR, true);
+    info->version = read_string(in, CL_DEVICE_VERSION, true);
+    info->driver_version = read_string(in, CL_DRIVER_VERSION, true);
+    info->extensions = read_string(in, CL_DEVICE_EXTENSIONS, true);
+    if (in->status)
+        return in->status;
+
+    info->opencl_version =
+        (uint32_t)clutch__min(clutch__parse_version(info->version), device->platform->opencl_version);
+    if (info->opencl_version < 110)
+        return CLUTCH__FAIL(CLUTCH_UNAVAILABLE, "its version is \"%s\", and OpenCL 1.1 is needed",
+                            info->version);
+    info->language_version = read_string(in, CL_DEVICE_OPENCL_C_VERSION, true);
+    if (!in->status)
+        info->il_versions = read_string(in, CL_DEVICE_IL_VERSION,
+                                        info->opencl_version >= 210 ||
+                                            clutch_device_has_extension(device, "cl_khr_il_program"));
+    return in->status;
+}
+
+clutch_status clutch__device_read(clutch_device *device, const clutch__platform *platform, cl_device_id id)
+{
+    *device = (clutch_device){.api = platform->api, .platform = platform, .id = id};
+    device->info.platform_name = platform->name;
+    device->info.platform_version = platform->version;
+    device->info.library = platform->library->name;
+    device->info.unregistered = platform->library->unregistered;
+
+    reader in = {device, CLUTCH_OK};
+    in.status = read_names(&in);
+    if (!in.status) {
+        clutch__api_limit(&device->api, device->info.opencl_version);
+        use_extension_twins(device);
+        read_limits(&in);
+        read_language_version(&in);
+        read_features(&in);
+        read_kind(&in);
+    }
+    cl_bool available = CL_TRUE;
+    query(&in, CL_DEVICE_AVAILABLE, false, &available, sizeof available);
+    if (!in.status && !available)
+        in.status = CLUTCH__FAIL(CLUTCH_UNAVAILABLE, "%s says that it is not available", device->info.name);
+    if (in.status)
+        clutch__device_free(device);
+    return in.status;
+}
+
+void clutch__device_free(clutch_device *device)
+{
+    const clutch_device_info *info = &device->info;
+    const char *owned[] = {info->name,       info->vendor,           info->version,    info->driver_version,
+                           info->extensions, info->language_version, info->il_versions};
+    for (size_t i = 0; i < CLUTCH__COUNT(owned); i++)
+        free((void *)owned[i]);
+}

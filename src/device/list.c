@@ -1,0 +1,205 @@
+/* The driver object: lists the devices of every platform, and chooses among them. */
+#include "device/list.h"
+
+#include "base/log.h"
+#include "base/os.h"
+#include "driver/errors.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_PLATFORM_DEVICES = 256 };
+
+static bool is_gpu(const clutch_device *device)
+{
+    return device->info.kind == CLUTCH_DEVICE_DISCRETE_GPU ||
+           device->info.kind == CLUTCH_DEVICE_INTEGRATED_GPU;
+}
+
+/* Equals keep their order. An accelerator ranks with the processors. */
+static unsigned rank(const clutch_device *device)
+{
+    return is_gpu(device) ? (unsigned)device->info.kind : 0;
+}
+
+static clutch_status add_device(clutch_driver *driver, const clutch__platform *platform, cl_device_id id)
+{
+    clutch__search *search = &driver->search;
+    if (!clutch__array_grow(&driver->devices, search->device_count, &driver->capacity,
+                            sizeof *driver->devices))
+        return CLUTCH__NO_MEMORY();
+    clutch_device device;
+    clutch_status status = clutch__device_read(&device, platform, id);
+    if (clutch__own_memory_failure(status))
+        return status;
+    if (status) {
+        clutch__text_format(&search->report, "    a device is passed over: %s\n", clutch_last_error());
+        return CLUTCH_OK;
+    }
+    clutch__text_format(&search->report, "    device \"%s\"\n", device.info.name);
+    size_t place = search->device_count++;
+    for (; place && rank(&driver->devices[place - 1]) < rank(&device); place--)
+        driver->devices[place] = driver->devices[place - 1];
+    driver->devices[place] = device;
+    search->gpu_count += is_gpu(&device);
+    return CLUTCH_OK;
+}
+
+static clutch_status take_platform(clutch__search *search, const clutch__platform *platform)
+{
+    cl_device_id ids[MAX_PLATFORM_DEVICES];
+    cl_uint count = 0;
+    cl_int error =
+        platform->api.clGetDeviceIDs(platform->id, CL_DEVICE_TYPE_ALL, MAX_PLATFORM_DEVICES, ids, &count);
+    clutch__text_format(&search->report, "  platform \"%s\"", platform->name);
+    if (error == CL_DEVICE_NOT_FOUND || (!error && !count))
+        clutch__text_add(&search->report, strcmp(platform->name, "rusticl") == 0
+                                              ? " has no device; RUSTICL_ENABLE must name a Mesa driver"
+                                              : " has no device");
+    else if (error)
+        clutch__text_format(&search->report, " is passed over: clGetDeviceIDs failed with %s (%d)",
+                            clutch__opencl_error_name(error), (int)error);
+    clutch__text_add(&search->report, "\n");
+
+    clutch_status status = CLUTCH_OK;
+    for (size_t i = 0; !error && !status && i < count && i < MAX_PLATFORM_DEVICES; i++)
+        status = add_device(search->user, platform, ids[i]);
+    return status;
+}
+
+static void log_search(const clutch_driver *driver, const clutch_driver_desc *desc)
+{
+    clutch__logger logger = clutch__logger_make(desc->log_level, desc->log, desc->log_user);
+    const clutch__text *report = &driver->search.report;
+    clutch__log(&logger, CLUTCH_LOG_DEBUG, "the search for OpenCL:\n%.*s", (int)report->size - 1,
+                report->data);
+    for (size_t i = 0; i < driver->search.device_count; i++) {
+        const clutch_device_info *info = &driver->devices[i].info;
+        if (info->unregistered)
+            clutch__log(&logger, CLUTCH_LOG_INFO,
+                        "%s is used directly through %s, which no .icd file registers", info->name,
+                        info->library);
+    }
+}
+
+clutch_status clutch_driver_create_sized(const clutch_driver_desc *desc, size_t desc_size,
+                                         clutch_driver **driver)
+{
+    if (!CLUTCH__CLEAR(driver))
+        return CLUTCH__NULL("driver");
+    if (clutch__forked())
+        return CLUTCH__FORK_ERROR();
+    clutch_driver_desc wanted;
+    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    if (status)
+        return status;
+    if (wanted.library && wanted.lookup)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a driver takes a library or a look-up function, not both");
+
+    clutch_driver *made = calloc(1, sizeof *made);
+    if (!made)
+        return CLUTCH__NO_MEMORY();
+    atomic_init(&made->references, 1);
+    made->unload = wanted.unload;
+    made->search = (clutch__search){.take = take_platform, .user = made};
+    status = clutch__search_run(&made->search, &wanted);
+    if (status) {
+        clutch_driver_release(made);
+        return status;
+    }
+    log_search(made, &wanted);
+    *driver = made;
+    return CLUTCH_OK;
+}
+
+void clutch_driver_retain(clutch_driver *driver)
+{
+    if (driver)
+        clutch__reference(&driver->references);
+}
+
+void clutch_driver_release(clutch_driver *driver)
+{
+    if (!driver || clutch__forked() || !clutch__unreference(&driver->references))
+        return;
+    for (size_t i = 0; i < driver->search.device_count; i++)
+        clutch__device_free(&driver->devices[i]);
+    free(driver->devices);
+    clutch__search_free(&driver->search, driver->unload);
+    free(driver);
+}
+
+const char *clutch_driver_report(const clutch_driver *driver)
+{
+    return driver ? clutch__text_string(&driver->search.report) : "";
+}
+
+size_t clutch_driver_device_count(const clutch_driver *driver)
+{
+    return driver ? driver->search.device_count : 0;
+}
+
+const clutch_device *clutch_driver_device(const clutch_driver *driver, size_t index)
+{
+    return index < clutch_driver_device_count(driver) ? &driver->devices[index] : NULL;
+}
+
+/* A number past the list, such as 750, can only be part of a name. */
+static bool selects(const clutch_driver *driver, const char *selector, size_t index)
+{
+    static const char *const kinds[] = {"gpu", "cpu"};
+    enum { SMALLEST_MODEL_NUMBER = 100 };
+    const clutch_device *device = &driver->devices[index];
+    int kind = clutch__word_index(selector, kinds, CLUTCH__COUNT(kinds));
+    if (kind >= 0)
+        return kind == 0 ? is_gpu(device) : device->info.kind == CLUTCH_DEVICE_CPU;
+    const char *end = selector;
+    uint64_t number = 0;
+    if (clutch__parse_number(&end, &number) && !*end &&
+        (number < SMALLEST_MODEL_NUMBER || number < driver->search.device_count))
+        return number == index;
+    return clutch__find(device->info.name, selector) || clutch__find(device->info.platform_name, selector);
+}
+
+static clutch_status list_choices(const clutch_driver *driver, const char *selector, bool from_variable,
+                                  uint32_t required)
+{
+    clutch__text text = {0};
+    clutch__text_add(&text, "no device");
+    if (*selector)
+        clutch__text_format(&text, " matches %s\"%s\"%s", from_variable ? "CLUTCH_DEVICE=" : "", selector,
+                            required ? " and" : "");
+    if (required)
+        clutch__text_add(&text, " has ");
+    clutch__add_feature_names(&text, required);
+    clutch__text_add(&text, "; the choices are:");
+    for (size_t i = 0; i < driver->search.device_count; i++) {
+        const clutch_device_info *info = &driver->devices[i].info;
+        clutch__text_format(&text, "\n  %zu: %s (%s)%s", i, info->name, info->platform_name,
+                            required & ~info->features ? ", which lacks " : "");
+        clutch__add_feature_names(&text, required & ~info->features);
+    }
+    clutch__error_set(0, "%s", text.failed ? "no device fits" : text.data);
+    clutch__text_free(&text);
+    return CLUTCH_UNAVAILABLE;
+}
+
+clutch_status clutch_driver_choose(const clutch_driver *driver, const char *selector, uint32_t required,
+                                   const clutch_device **device)
+{
+    if (!CLUTCH__CLEAR(device) || !driver)
+        return CLUTCH__NULL("driver and device");
+    char variable[CLUTCH__PATH_SIZE] = "";
+    bool from_variable = !selector && clutch__os_variable("CLUTCH_DEVICE", variable);
+    if (!selector) {
+        clutch__trim(variable);
+        selector = variable;
+    }
+    for (size_t i = 0; i < driver->search.device_count; i++) {
+        if (selects(driver, selector, i) && clutch__device_has(&driver->devices[i], required)) {
+            *device = &driver->devices[i];
+            return CLUTCH_OK;
+        }
+    }
+    return list_choices(driver, selector, from_variable, required);
+}

@@ -1,0 +1,24 @@
+/* The search for OpenCL: which libraries are tried, in what order, and the report of it. */
+#ifndef CLUTCH_DRIVER_SEARCH_H
+#define CLUTCH_DRIVER_SEARCH_H
+
+#include "driver/platform.h"
+
+typedef struct clutch__search {
+    /* Called for each new platform. It adds the devices that it can use to the counts below, and may add to
+     * the report. A failure ends the search. */
+    clutch_status (*take)(struct clutch__search *search, const clutch__platform *platform);
+    void *user;
+    size_t device_count;
+    size_t gpu_count;
+
+    clutch__library *libraries; /* All that opened. */
+    clutch__platform *platforms;
+    clutch__text report;
+} clutch__search;
+
+/* With no device it fails with CLUTCH_UNAVAILABLE and the report. Free the search either way. */
+clutch_status clutch__search_run(clutch__search *search, const clutch_driver_desc *desc);
+void clutch__search_free(clutch__search *search, bool unload);
+
+#endif
