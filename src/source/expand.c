@@ -1,0 +1,328 @@
+/* Resolves includes. Conditions are not evaluated: every header that could be included is put in place, and
+ * the driver's preprocessor skips what it would have skipped. */
+#include "source/expand.h"
+
+#include "base/file.h"
+#include "source/decode.h"
+#include "source/scan.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Repeating a guarded header is always right, but can grow without bound, so past this size it is left out.
+ */
+enum { REPEAT_LIMIT = 256 << 10, GUARD_SIZE = 128, UNSETTLED = -1 };
+
+typedef struct unit {
+    struct unit *next;
+    clutch__digest identity;
+    clutch__source_place place;
+    char *path;  /* What its own includes are relative to. */
+    char *shown; /* In errors. */
+    clutch__text text;
+    char guard[GUARD_SIZE]; /* The macro that makes a second inclusion empty, if there is one. */
+    bool once;              /* The guard is ours, for #pragma once. */
+    bool open_comment;
+    unsigned open;  /* Times that it is being expanded. */
+    int settled_at; /* The depth of the still open condition in which it was included, or UNSETTLED. */
+} unit;
+
+typedef struct expander {
+    clutch__expansion *job;
+    clutch__text *out;
+    unit *units;
+    size_t unit_count;
+    size_t inclusions;
+    int conditions; /* Open around the present line, not counting guards. */
+    clutch__directive directive;
+    char path[CLUTCH__PATH_SIZE];
+    char shown[CLUTCH__PATH_SIZE];
+} expander;
+
+static void find_guard(expander *state, unit *file)
+{
+    clutch__scanner scanner = {.at = file->text.data};
+    clutch__directive *line = &state->directive;
+    bool guarded = true;
+    int depth = 0;
+    for (size_t index = 0; clutch__scan(&scanner, line); index++) {
+        if (index == 0 && line->kind == CLUTCH__DIRECTIVE_IFNDEF && strlen(line->argument) < GUARD_SIZE)
+            memcpy(file->guard, line->argument, strlen(line->argument) + 1);
+        if (index == 1)
+            guarded &= line->kind == CLUTCH__DIRECTIVE_DEFINE && strcmp(line->argument, file->guard) == 0;
+        if (index == 0 ? line->after_code
+                       : depth == 0 || (depth == 1 && line->kind == CLUTCH__DIRECTIVE_ELSE))
+            guarded = false;
+        file->once |= line->kind == CLUTCH__DIRECTIVE_ONCE;
+        depth += (line->kind == CLUTCH__DIRECTIVE_IF || line->kind == CLUTCH__DIRECTIVE_IFNDEF) -
+                 (line->kind == CLUTCH__DIRECTIVE_ENDIF);
+    }
+    file->open_comment = scanner.open_comment;
+    if (file->once)
+        (void)snprintf(file->guard, sizeof file->guard, "CLUTCH_ONCE_%zu", state->unit_count);
+    else if (!guarded || depth || line->after_code)
+        file->guard[0] = '\0';
+}
+
+static clutch_status identify(expander *state, clutch__source_place place, clutch__digest *identity)
+{
+    char real[CLUTCH__PATH_SIZE];
+    int error = place == CLUTCH__SOURCE_FILE ? clutch__os_real_path(state->path, real) : 0;
+    if (error)
+        return clutch__file_error(error, "read", state->path);
+    *identity = clutch__digest_of_string(place == CLUTCH__SOURCE_FILE ? real : state->path);
+    identity->bytes[0] ^= (unsigned char)place;
+    return CLUTCH_OK;
+}
+
+static clutch_status read_unit(expander *state, clutch__source_place place, clutch__text *text)
+{
+    if (place == CLUTCH__SOURCE_NAMED)
+        return clutch__named_read(state->job->named, state->path, text, state->shown);
+    memcpy(state->shown, state->path, strlen(state->path) + 1);
+    if (place == CLUTCH__SOURCE_FILE)
+        return clutch__source_read(state->path, text);
+    return clutch__source_decode(state->job->text, state->job->size, state->path, text);
+}
+
+/* Loads what `state->path` names, once. */
+static clutch_status load(expander *state, clutch__source_place place, unit **loaded)
+{
+    if (place == CLUTCH__SOURCE_NAMED)
+        clutch__name_tidy(state->path);
+    clutch__digest identity;
+    clutch_status status = identify(state, place, &identity);
+    if (status)
+        return status;
+    for (*loaded = state->units; *loaded; *loaded = (*loaded)->next)
+        if (clutch__digest_equal(&(*loaded)->identity, &identity))
+            return CLUTCH_OK;
+
+    clutch__text text = {0};
+    status = read_unit(state, place, &text);
+    unit *file = status ? NULL : malloc(sizeof *file);
+    if (!file) {
+        clutch__text_free(&text);
+        return status ? status : CLUTCH__NO_MEMORY();
+    }
+    *file = (unit){.next = state->units,
+                   .identity = identity,
+                   .place = place,
+                   .text = text,
+                   .settled_at = UNSETTLED,
+                   .path = clutch__copy_string(state->path),
+                   .shown = clutch__copy_string(state->shown)};
+    *loaded = state->units = file;
+    /* The program's own text is rarely included, and a second pass over it would slow every start. */
+    if (state->unit_count++ || strstr(text.data, "once"))
+        find_guard(state, file);
+    return file->path && file->shown ? CLUTCH_OK : CLUTCH__NO_MEMORY();
+}
+
+static clutch_status load_from(expander *state, clutch__source_place place, const char *folder,
+                               size_t folder_length, const char *name, unit **loaded)
+{
+    memcpy(state->path, folder, folder_length);
+    state->path[folder_length] = '\0';
+    return clutch__path_join(state->path, state->path, name) ? CLUTCH_NOT_FOUND : load(state, place, loaded);
+}
+
+/* The order: for quotes, the including file's folder; then the named sources; then each -I folder. */
+static clutch_status resolve(expander *state, const unit *from, char *name, bool angled, unit **header)
+{
+    for (char *at = strchr(name, '\\'); at; at = strchr(at, '\\'))
+        *at = '/';
+    if (clutch__os_is_absolute(name))
+        return load_from(state, CLUTCH__SOURCE_FILE, "", 0, name, header);
+
+    clutch_status status = CLUTCH_NOT_FOUND;
+    if (!angled && from->place != CLUTCH__SOURCE_TEXT)
+        status =
+            load_from(state, from->place, from->path, clutch__os_folder_length(from->path), name, header);
+    if (status == CLUTCH_NOT_FOUND && state->job->named)
+        status = load_from(state, CLUTCH__SOURCE_NAMED, "", 0, name, header);
+    const clutch__option_list *options = state->job->options;
+    for (size_t i = 0; i < options->count && status == CLUTCH_NOT_FOUND; i++) {
+        const char *folder = options->items[i]->name;
+        if (options->items[i]->kind == CLUTCH__OPTION_INCLUDE && strlen(folder) < CLUTCH__PATH_SIZE)
+            status = load_from(state, CLUTCH__SOURCE_FILE, folder, strlen(folder), name, header);
+    }
+    return status;
+}
+
+static void mark_line(clutch__text *out, size_t line, const char *name)
+{
+    clutch__text_format(out, "#line %zu \"", line);
+    for (size_t left = strlen(name); left;) {
+        size_t length = clutch__utf8_length(name, left);
+        if (!length || (unsigned char)*name < ' ' || strchr("\"\\?", *name))
+            clutch__text_format(out, "\\%03o", (unsigned char)*name);
+        else
+            clutch__text_append(out, name, length);
+        name += length ? length : 1;
+        left -= length ? length : 1;
+    }
+    clutch__text_add(out, "\"\n");
+}
+
+static void leave_branch(expander *state)
+{
+    for (unit *file = state->units; file; file = file->next)
+        if (file->settled_at >= state->conditions)
+            file->settled_at = UNSETTLED;
+}
+
+static clutch_status expand_unit(expander *state, unit *file, unsigned depth);
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by CLUTCH__MAX_INCLUDE_DEPTH. */
+static clutch_status include(expander *state, unit *header, unsigned depth)
+{
+    if (++state->inclusions > CLUTCH__MAX_INCLUSIONS || state->out->size > CLUTCH__MAX_EXPANDED_SIZE)
+        return CLUTCH__FAIL(
+            CLUTCH_INVALID,
+            "the headers come to more than %d inclusions or %d bytes, at \"%s\"; give them guards",
+            CLUTCH__MAX_INCLUSIONS, CLUTCH__MAX_EXPANDED_SIZE, header->shown);
+    bool settled = header->settled_at != UNSETTLED && state->out->size > REPEAT_LIMIT;
+    if (header->guard[0] && (header->open || settled)) {
+        clutch__text_format(
+            state->out,
+            "#ifndef %s\n#error \"a header is included again after its guard, %s, was undefined\"\n#endif\n",
+            header->guard, header->guard);
+        return CLUTCH_OK;
+    }
+    if (depth >= CLUTCH__MAX_INCLUDE_DEPTH) {
+        clutch__text_format(state->out, "#error \"includes are nested more than %d deep\"\n",
+                            CLUTCH__MAX_INCLUDE_DEPTH);
+        return CLUTCH_OK;
+    }
+    if (header->open_comment)
+        return CLUTCH__FAIL(CLUTCH_BUILD_FAILED, "%s: a comment is never closed", header->shown);
+    clutch_status status = expand_unit(state, header, depth + 1);
+    if (header->settled_at == UNSETTLED)
+        header->settled_at = state->conditions;
+    return status;
+}
+
+/* How far one expansion of a unit has come. */
+typedef struct cursor {
+    unit *file;
+    const char *copied; /* All before this is in the output, or was replaced. */
+    size_t line;        /* The number of the line that starts there. */
+    int depth;          /* Of its own conditions. */
+    bool shifted; /* Lines were inserted, and a skipped branch hides the #line that makes up for them. */
+} cursor;
+
+static void advance(expander *state, cursor *at, const char *to, bool copy)
+{
+    if (copy)
+        clutch__text_append(state->out, at->copied, (size_t)(to - at->copied));
+    while ((at->copied = memchr(at->copied, '\n', (size_t)(to - at->copied))) != NULL) {
+        at->copied++;
+        at->line++;
+    }
+    at->copied = to;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by CLUTCH__MAX_INCLUDE_DEPTH. */
+static clutch_status replace_include(expander *state, cursor *at, unsigned depth)
+{
+    /* Loading scans, and so overwrites the directive. */
+    const char *start = state->directive.start;
+    const char *end = state->directive.end;
+    unit *header = NULL;
+    clutch_status status =
+        resolve(state, at->file, state->directive.argument, state->directive.angled, &header);
+    if (status == CLUTCH_NOT_FOUND) {
+        state->job->unsure = true;
+        return CLUTCH_OK;
+    }
+    advance(state, at, start, true);
+    if (status) {
+        clutch__error_prefix("%s:%zu", at->file->shown, at->line);
+        return status;
+    }
+    mark_line(state->out, at->line, at->file->shown);
+    advance(state, at, end, false);
+    status = include(state, header, depth);
+    mark_line(state->out, at->line, at->file->shown);
+    at->shifted = true;
+    return status;
+}
+
+static void follow_condition(expander *state, cursor *at)
+{
+    clutch__directive_kind kind = state->directive.kind;
+    int guard_depth = at->file->guard[0] && !at->file->once;
+    if (kind == CLUTCH__DIRECTIVE_IF || kind == CLUTCH__DIRECTIVE_IFNDEF) {
+        state->conditions += ++at->depth > guard_depth;
+        return;
+    }
+    if (at->depth > guard_depth) {
+        leave_branch(state);
+        state->conditions -= kind == CLUTCH__DIRECTIVE_ENDIF;
+    }
+    at->depth -= at->depth && kind == CLUTCH__DIRECTIVE_ENDIF;
+    if (at->shifted) {
+        advance(state, at, state->directive.end, true);
+        mark_line(state->out, at->line, at->file->shown);
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by CLUTCH__MAX_INCLUDE_DEPTH. */
+static clutch_status expand_unit(expander *state, unit *file, unsigned depth)
+{
+    clutch__scanner scanner = {.at = file->text.data};
+    cursor at = {.file = file, .copied = file->text.data, .line = 1};
+    clutch_status status = CLUTCH_OK;
+    file->open++;
+    if (file->once)
+        clutch__text_format(state->out, "#ifndef %s\n", file->guard);
+    mark_line(state->out, 1, file->shown);
+    while (!status && clutch__scan(&scanner, &state->directive)) {
+        clutch__directive_kind kind = state->directive.kind;
+        if (kind == CLUTCH__DIRECTIVE_INCLUDE) {
+            status = replace_include(state, &at, depth);
+        } else if (kind == CLUTCH__DIRECTIVE_ONCE) {
+            advance(state, &at, state->directive.start, true);
+            advance(state, &at, state->directive.end, false);
+            clutch__text_format(state->out, "#define %s\n", file->guard);
+            mark_line(state->out, at.line, file->shown);
+        } else if (kind >= CLUTCH__DIRECTIVE_IF && kind <= CLUTCH__DIRECTIVE_ENDIF) {
+            follow_condition(state, &at);
+        }
+    }
+    clutch__text_add(state->out, at.copied);
+    /* The empty line ends a splice that the last line may begin. */
+    clutch__text_add(state->out, file->once ? "\n#endif\n" : "\n");
+    file->open--;
+    state->job->uses_time |= scanner.uses_time;
+    state->job->unsure |= scanner.unsure;
+    return status ? status : clutch__text_status(state->out);
+}
+
+clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out)
+{
+    expander *state = malloc(sizeof *state);
+    if (!state)
+        return CLUTCH__NO_MEMORY();
+    memset(state, 0, offsetof(expander, directive));
+    state->job = expansion;
+    state->out = out;
+
+    unit *root = NULL;
+    clutch_status status = clutch__path_join(state->path, "", expansion->name);
+    if (!status)
+        status = load(state, expansion->place, &root);
+    if (!status)
+        status = expand_unit(state, root, 0);
+    while (state->units) {
+        unit *file = state->units;
+        state->units = file->next;
+        clutch__text_free(&file->text);
+        free(file->path);
+        free(file->shown);
+        free(file);
+    }
+    free(state);
+    return status;
+}

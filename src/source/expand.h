@@ -1,0 +1,36 @@
+/* Puts each header's text in place of its #include, with #line so that errors name the user's file. */
+#ifndef CLUTCH_SOURCE_EXPAND_H
+#define CLUTCH_SOURCE_EXPAND_H
+
+#include "source/named.h"
+#include "source/option_list.h"
+
+enum {
+    CLUTCH__MAX_EXPANDED_SIZE = 64 << 20,
+    CLUTCH__MAX_INCLUDE_DEPTH = 64,
+    CLUTCH__MAX_INCLUSIONS = 10000,
+};
+
+typedef enum clutch__source_place {
+    CLUTCH__SOURCE_TEXT,
+    CLUTCH__SOURCE_FILE,
+    CLUTCH__SOURCE_NAMED,
+} clutch__source_place;
+
+typedef struct clutch__expansion {
+    clutch__source_place place;
+    const char *name; /* The path, the source's name, or what errors call the text. */
+    const char *text;
+    size_t size;
+    const clutch__option_list *options; /* For its -I folders. */
+    clutch__named_sources *named;       /* May be NULL. */
+
+    /* What was found. An include that is not certain is left for the driver. */
+    bool uses_time;
+    bool unsure;
+} clutch__expansion;
+
+/* Appends the whole text to `out`. */
+clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out);
+
+#endif

@@ -1,0 +1,92 @@
+/* The macros that stand before a program's source. */
+#include "source/macros.h"
+
+#include <stdio.h>
+
+typedef struct writer {
+    clutch__option_list *options;
+    clutch__text *out;
+} writer;
+
+/* The empty comment keeps a final backslash from joining the next line. */
+static void write_define(clutch__text *out, const char *name, const char *value)
+{
+    const char *parts[] = {"#define ", name, " ", value, strchr(value, '\\') ? " /**/\n" : "\n"};
+    for (size_t i = 0; i < CLUTCH__COUNT(parts); i++)
+        clutch__text_add(out, parts[i]);
+}
+
+static void define(const writer *to, const char *name, const char *value)
+{
+    if (!clutch__options_set_macro(to->options, name))
+        write_define(to->out, name, value);
+}
+
+static void define_number(const writer *to, const char *name, size_t value)
+{
+    char text[24];
+    (void)snprintf(text, sizeof text, "%zu", value);
+    define(to, name, text);
+}
+
+/* ("CLUTCH_ARCHITECTURE_", "5th-gen") defines CLUTCH_ARCHITECTURE_5TH_GEN. */
+static void define_word(const writer *to, const char *prefix, const char *word)
+{
+    char name[96];
+    (void)snprintf(name, sizeof name, "%s%s", prefix, *word ? word : "unknown");
+    for (char *at = name; *at; at++)
+        *at = (char)(*at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : clutch__is_word(*at) ? *at : '_');
+    define(to, name, "1");
+}
+
+static void define_precision(const writer *to, bool half)
+{
+    static const char *const table[][3] = {
+        {"FP16_ENABLE", "0", "1"},
+        {"FLT", "float", "half"},
+        {"FLT4", "float4", "half4"},
+        {"FLT16", "float16", "half16"},
+        {"TO_FLT", "convert_float", "convert_half"},
+        {"TO_FLT4", "convert_float4", "convert_half4"},
+        {"AS_FLT4", "as_float4", "as_half4"},
+        {"UINT4", "uint4", "ushort4"},
+        {"AS_UINT4", "as_uint4", "as_ushort4"},
+    };
+    if (half)
+        clutch__text_add(to->out, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
+    for (size_t i = 0; i < CLUTCH__COUNT(table); i++)
+        define(to, table[i][0], table[i][1 + half]);
+}
+
+static void define_device(const writer *to, const clutch__target *target)
+{
+    const clutch_device *device = target->device;
+    define_word(to, "CLUTCH_FAMILY_", device->identity.family);
+    define_word(to, "CLUTCH_ARCHITECTURE_", device->identity.architecture);
+    define_number(to, "CLUTCH_HAS_FP16", clutch__device_has(device, CLUTCH_FEATURE_FP16));
+    define_number(to, "CLUTCH_HAS_DOT_PRODUCT", clutch__device_has(device, CLUTCH_FEATURE_DOT_PRODUCT));
+    define_number(to, "CLUTCH_HAS_DOT_PRODUCT_ACCUMULATE",
+                  clutch__device_has(device, CLUTCH_FEATURE_DOT_PRODUCT_ACCUMULATE));
+    define_number(to, "MAX_IMAGE2D_WIDTH", device->info.max_image_width);
+    define_number(to, "MAX_IMAGE2D_HEIGHT", device->info.max_image_height);
+}
+
+void clutch__write_macros(const clutch__target *target, clutch_precision precision, uint32_t flags,
+                          clutch__option_list *options, clutch__recipe *recipe)
+{
+    writer to = {options, &recipe->input};
+    clutch__text_add(to.out, "#line 1 \"<build options>\"\n");
+    if (precision != CLUTCH_PRECISION_NONE)
+        define_precision(&to, recipe->half);
+    if (flags & CLUTCH_BUILD_DEVICE_MACROS)
+        define_device(&to, target);
+    if (flags & CLUTCH_BUILD_DEBUG)
+        define(&to, "CLUTCH_DEBUG", "1");
+    for (size_t i = 0; i < options->count; i++) {
+        const clutch__option *option = options->items[i];
+        if (option->kind == CLUTCH__OPTION_DEFINE)
+            write_define(to.out, option->name, option->value);
+        else if (option->kind == CLUTCH__OPTION_UNDEFINE)
+            clutch__text_format(to.out, "#undef %s\n", option->name);
+    }
+}

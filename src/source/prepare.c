@@ -1,0 +1,231 @@
+/* Turns a caller's description of a program into exactly what the driver is given. */
+#include "source/prepare.h"
+
+#include "source/expand.h"
+#include "source/macros.h"
+#include "source/scan.h"
+
+static const char arm_non_uniform[] = "-cl-arm-non-uniform-work-group-size";
+
+static clutch_status check_desc(const clutch_program_desc *desc)
+{
+    enum { ALL_FLAGS = 2 * CLUTCH_BUILD_NON_UNIFORM - 1 };
+    int inputs = !!desc->source + !!desc->file + !!desc->source_name + !!desc->binary + !!desc->spirv;
+    if (inputs != 1)
+        return CLUTCH__FAIL(
+            CLUTCH_INVALID,
+            "a program needs exactly one of source, file, source_name, binary and spirv, not %d", inputs);
+    if ((desc->binary || desc->spirv) && !desc->size)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a program from a binary or from SPIR-V needs its size");
+    if (desc->constant_count && (!desc->spirv || !desc->constants))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "specialisation constants need SPIR-V, and an array of them");
+    if (desc->flags & ~(uint32_t)ALL_FLAGS)
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "the build flags 0x%x are unknown to Clutch %s",
+                            (unsigned)(desc->flags & ~(uint32_t)ALL_FLAGS), clutch_version());
+    if ((unsigned)desc->precision > CLUTCH_PRECISION_NONE)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a precision", (unsigned)desc->precision);
+    return CLUTCH_OK;
+}
+
+bool clutch__allows_non_uniform(const clutch_device *device, const char *options)
+{
+    const char *standard = strstr(options, "-cl-std=");
+    bool recent = standard && (clutch__parse_version(standard) >= 200 || clutch__find(standard, "=CLC++"));
+    return clutch__has_word(options, arm_non_uniform) ||
+           (device->core_non_uniform && recent && !clutch__has_word(options, "-cl-uniform-work-group-size"));
+}
+
+static clutch_status ask_non_uniform(const clutch_device *device, clutch__option_list *options)
+{
+    clutch_status status =
+        clutch__device_require(device, CLUTCH_FEATURE_NON_UNIFORM_GROUPS, CLUTCH_UNSUPPORTED);
+    if (status)
+        return status;
+    if (!device->core_non_uniform)
+        return clutch__options_parse(options, arm_non_uniform);
+    if (clutch__options_find(options, CLUTCH__OPTION_FLAG, "-cl-std="))
+        return CLUTCH_OK;
+    return clutch__options_parse(options,
+                                 device->info.opencl_c_version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0");
+}
+
+static clutch_status add_flags(const clutch_device *device, const clutch_program_desc *desc,
+                               clutch__option_list *options)
+{
+    clutch_status status = clutch__options_parse(options, desc->options);
+    if (!status && desc->flags & CLUTCH_BUILD_FAST_MATH)
+        status = clutch__options_parse(options, "-cl-fast-relaxed-math");
+    if (!status && desc->flags & CLUTCH_BUILD_NON_UNIFORM)
+        status = ask_non_uniform(device, options);
+    /* The compiler then tells us each kernel's signature. */
+    if (!status && !desc->binary && !desc->spirv && device->api.clGetKernelArgInfo)
+        status = clutch__options_parse(options, "-cl-kernel-arg-info");
+    return status;
+}
+
+/* An include that we could not follow is the driver's to find, so it gets the folders after all. */
+static void add_include_folders(const clutch_program_desc *desc, const clutch__option_list *options,
+                                clutch__recipe *recipe)
+{
+    size_t length = desc->file ? clutch__os_folder_length(desc->file) : 0;
+    if (length && strcspn(desc->file, " \t\"") >= length)
+        clutch__text_format(&recipe->options, " -I %.*s", (int)length, desc->file);
+    for (size_t i = 0; i < options->count; i++)
+        if (options->items[i]->kind == CLUTCH__OPTION_INCLUDE)
+            clutch__option_write(options->items[i], &recipe->options);
+}
+
+static clutch_status prepare_source(clutch__target *target, const clutch_program_desc *desc,
+                                    clutch_precision precision, clutch__option_list *options,
+                                    clutch__recipe *recipe)
+{
+    clutch__write_macros(target, precision, desc->flags, options, recipe);
+    if (recipe->input.failed)
+        return CLUTCH__NO_MEMORY();
+    clutch__scanner macros = {.at = recipe->input.data};
+    for (clutch__directive line; strstr(macros.at, "__") && clutch__scan(&macros, &line);) {
+    }
+
+    clutch__expansion expansion = {
+        .place = desc->file          ? CLUTCH__SOURCE_FILE
+                 : desc->source_name ? CLUTCH__SOURCE_NAMED
+                                     : CLUTCH__SOURCE_TEXT,
+        .name = desc->file          ? desc->file
+                : desc->source_name ? desc->source_name
+                                    : "source",
+        .text = desc->source,
+        .size = desc->source && !desc->size ? strlen(desc->source) : desc->size,
+        .options = options,
+        .named = &target->named,
+        .uses_time = macros.uses_time,
+        .unsure = macros.unsure || clutch__options_find(options, CLUTCH__OPTION_FLAG, "-i"),
+    };
+    clutch_status status = clutch__expand(&expansion, &recipe->input);
+    if (expansion.uses_time)
+        recipe->uncacheable = "it uses the date or the time";
+    if (expansion.unsure) {
+        recipe->uncacheable = "an include cannot be resolved with certainty";
+        add_include_folders(desc, options, recipe);
+    }
+    return status;
+}
+
+/* Sorted by id, and the last value of each wins, as in the driver. */
+static clutch_status prepare_constants(const clutch_program_desc *desc, clutch__recipe *recipe)
+{
+    for (uint64_t floor = 0;;) {
+        const clutch_constant *next = NULL;
+        for (size_t i = 0; i < desc->constant_count; i++)
+            if (desc->constants[i].id >= floor && (!next || desc->constants[i].id <= next->id))
+                next = &desc->constants[i];
+        if (!next)
+            return CLUTCH_OK;
+        if (next->size != 1 && next->size != 2 && next->size != 4 && next->size != 8)
+            return CLUTCH__FAIL(CLUTCH_INVALID, "specialisation constant %u has %u bytes, not 1, 2, 4 or 8",
+                                (unsigned)next->id, (unsigned)next->size);
+        clutch__put_u32(&recipe->constants, next->id);
+        clutch__put_u32(&recipe->constants, next->size);
+        clutch__put_u64(&recipe->constants, next->value & UINT64_MAX >> (64 - 8 * next->size));
+        floor = (uint64_t)next->id + 1;
+    }
+}
+
+static clutch_status prepare_spirv(const clutch_device *device, const clutch_program_desc *desc,
+                                   clutch__recipe *recipe)
+{
+    enum { HEADER_SIZE = 20 };
+    clutch_status status = clutch__device_require(device, CLUTCH_FEATURE_SPIRV, CLUTCH_UNSUPPORTED);
+    if (status)
+        return status;
+    if (desc->constant_count && !device->api.clSetProgramSpecializationConstant)
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s has no specialisation constants, which need OpenCL 2.2",
+                            device->info.name);
+    if (desc->size < HEADER_SIZE || desc->size % 4 ||
+        (memcmp(desc->spirv, "\x03\x02\x23\x07", 4) != 0 && memcmp(desc->spirv, "\x07\x23\x02\x03", 4) != 0))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "these %zu bytes are not a SPIR-V module", desc->size);
+    recipe->kind = CLUTCH__INPUT_SPIRV;
+    clutch__text_append(&recipe->input, desc->spirv, desc->size);
+    return prepare_constants(desc, recipe);
+}
+
+static clutch_status make_key(const clutch__target *target, clutch__recipe *recipe)
+{
+    enum { KIND = 1, OPTIONS, CONSTANTS };
+    if (recipe->input.failed || recipe->options.failed || recipe->constants.failed || recipe->label.failed)
+        return CLUTCH__NO_MEMORY();
+    clutch__text fields = {0};
+    clutch__put_number_field(&fields, KIND, recipe->kind);
+    clutch__put_field(&fields, OPTIONS, recipe->options.data, recipe->options.size);
+    clutch__put_field(&fields, CONSTANTS, recipe->constants.data, recipe->constants.size);
+    recipe->parts.device = target->device_key;
+    recipe->parts.input = clutch__digest_of(recipe->input.data, recipe->input.size);
+    clutch_status status = clutch__key_finish(&fields, &recipe->parts.options);
+    recipe->key = clutch__program_key(&recipe->parts);
+    return status;
+}
+
+static clutch_status prepare_input(clutch__target *target, const clutch_program_desc *desc,
+                                   clutch__option_list *options, clutch__recipe *recipe)
+{
+    clutch_precision precision = desc->precision ? desc->precision : target->precision;
+    bool wants_half = precision == CLUTCH_PRECISION_PREFER_HALF || precision == CLUTCH_PRECISION_REQUIRE_HALF;
+    recipe->half = wants_half && clutch__device_has(target->device, CLUTCH_FEATURE_FP16);
+    recipe->fell_back = wants_half && !recipe->half;
+    if (recipe->fell_back && precision == CLUTCH_PRECISION_REQUIRE_HALF)
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
+                            "half precision is required, but %s lacks fp16; prefer half instead",
+                            target->device->info.name);
+
+    if (desc->spirv)
+        return prepare_spirv(target->device, desc, recipe);
+    if (!desc->binary)
+        return prepare_source(target, desc, precision, options, recipe);
+    recipe->kind = CLUTCH__INPUT_BINARY;
+    clutch__text_append(&recipe->input, desc->binary, desc->size);
+    return CLUTCH_OK;
+}
+
+static const char *label_of(const clutch_program_desc *desc)
+{
+    const char *names[] = {desc->label, desc->file, desc->source_name};
+    for (size_t i = 0; i < CLUTCH__COUNT(names); i++)
+        if (names[i])
+            return names[i];
+    return desc->binary ? "binary" : desc->spirv ? "SPIR-V" : "source";
+}
+
+clutch_status clutch__prepare(clutch__target *target, const clutch_program_desc *desc, clutch__recipe *recipe)
+{
+    *recipe = (clutch__recipe){0};
+    clutch__option_list options = {0};
+    clutch_status status = check_desc(desc);
+    if (!status)
+        status = add_flags(target->device, desc, &options);
+    clutch__text_add(&recipe->label, label_of(desc));
+    for (size_t i = 0; i < options.count; i++)
+        if (options.items[i]->kind == CLUTCH__OPTION_FLAG)
+            clutch__option_write(options.items[i], &recipe->options);
+    if (!status)
+        status = prepare_input(target, desc, &options, recipe);
+    clutch__options_free(&options);
+    if (!status)
+        status = make_key(target, recipe);
+    if (status)
+        return status;
+
+    recipe->non_uniform = clutch__allows_non_uniform(target->device, clutch__text_string(&recipe->options));
+    if (desc->flags & CLUTCH_BUILD_NON_UNIFORM && !recipe->non_uniform)
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "non-uniform groups need OpenCL C 2.0 or later, and no "
+                            "-cl-uniform-work-group-size, but the options are \"%s\"",
+                            clutch__text_string(&recipe->options));
+    return CLUTCH_OK;
+}
+
+void clutch__recipe_free(clutch__recipe *recipe)
+{
+    clutch__text_free(&recipe->input);
+    clutch__text_free(&recipe->options);
+    clutch__text_free(&recipe->constants);
+    clutch__text_free(&recipe->label);
+}

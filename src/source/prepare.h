@@ -1,0 +1,47 @@
+/* Turns a caller's description of a program into exactly what the driver is given. */
+#ifndef CLUTCH_SOURCE_PREPARE_H
+#define CLUTCH_SOURCE_PREPARE_H
+
+#include "source/key.h"
+#include "source/named.h"
+
+#include <clutch/program.h>
+
+typedef enum clutch__input_kind {
+    CLUTCH__INPUT_SOURCE,
+    CLUTCH__INPUT_SPIRV,
+    CLUTCH__INPUT_BINARY,
+} clutch__input_kind;
+
+/* What programs are built for. */
+typedef struct clutch__target {
+    const clutch_device *device;
+    clutch__digest device_key;
+    clutch_precision precision; /* The default. */
+    clutch__named_sources named;
+} clutch__target;
+
+/* It owns all that it holds, so it can outlive the description. */
+typedef struct clutch__recipe {
+    clutch__input_kind kind;
+    clutch__text input;     /* Source has its macros before it and its headers inside it. */
+    clutch__text options;   /* For the driver. */
+    clutch__text constants; /* (id:u32 size:u32 value:u64)*, by rising id. */
+    clutch__text label;
+    clutch__key_parts parts;
+    clutch__digest key;
+    const char *uncacheable; /* Why the key may not cover everything; NULL if it does. */
+    bool half;
+    bool fell_back; /* Half was preferred, and the device has none. */
+    bool non_uniform;
+} clutch__recipe;
+
+/* Free the recipe either way. */
+clutch_status clutch__prepare(clutch__target *target, const clutch_program_desc *desc,
+                              clutch__recipe *recipe);
+void clutch__recipe_free(clutch__recipe *recipe);
+
+/* Whether a program built with the driver's `options` takes a global size that its groups do not divide. */
+bool clutch__allows_non_uniform(const clutch_device *device, const char *options);
+
+#endif

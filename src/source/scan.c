@@ -1,0 +1,164 @@
+/* Finds the directives in decoded source, past comments, literals and spliced lines. */
+#include "source/scan.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+/* Clang also splices when blanks follow the backslash. */
+static const char *skip_splices(const char *at)
+{
+    while (*at == '\\') {
+        const char *end = at + 1 + strspn(at + 1, " \t\f\v");
+        if (*end != '\n')
+            break;
+        at = end + 1;
+    }
+    return at;
+}
+
+static const char *next(const char *at)
+{
+    return *at ? skip_splices(at + 1) : at;
+}
+
+/* Returns `at` unless a comment starts there. A line comment's newline is left. */
+static const char *skip_comment(clutch__scanner *scanner, const char *at)
+{
+    const char *second = next(at);
+    if (*at != '/' || (*second != '/' && *second != '*'))
+        return at;
+    if (*second == '/') {
+        for (at = second; *at && *at != '\n';)
+            at = skip_splices(at + 1 + strcspn(at + 1, "\\\n"));
+        return at;
+    }
+    for (at = strchr(second + 1, '*'); at; at = strchr(at + 1, '*'))
+        if (*next(at) == '/')
+            return next(next(at));
+    scanner->open_comment = true;
+    return second + strlen(second);
+}
+
+static const char *skip_blanks(clutch__scanner *scanner, const char *at)
+{
+    for (const char *before = NULL; at != before;) {
+        before = at;
+        at = skip_comment(scanner, skip_splices(at + strspn(at, " \t\f\v")));
+    }
+    return at;
+}
+
+/* A word too long for `word` is cut. */
+static const char *read_word(const char *at, char *word, size_t size)
+{
+    size_t length = 0;
+    for (; clutch__is_word(*at); at = next(at))
+        if (length + 1 < size)
+            word[length++] = *at;
+    word[length] = '\0';
+    return at;
+}
+
+static const char *skip_literal(const char *at)
+{
+    char quote = *at;
+    for (at = next(at); *at && *at != quote && *at != '\n'; at = next(at))
+        if (*at == '\\' && *next(at) != '\n')
+            at = next(at);
+    return *at == quote ? next(at) : at;
+}
+
+static const char *note_word(clutch__scanner *scanner, const char *at)
+{
+    char word[24];
+    at = read_word(at, word, sizeof word);
+    if (word[1] == '_') {
+        scanner->uses_time |= clutch__has_word("__DATE__ __TIME__ __TIMESTAMP__", word);
+        scanner->unsure |= clutch__has_word("__has_include __has_include_next __has_embed", word);
+    }
+    return at;
+}
+
+/* Moves just past the end of the logical line. */
+static const char *finish_line(clutch__scanner *scanner, const char *at)
+{
+    for (;;) {
+        at += strcspn(at, "\n\\/\"'_?");
+        const char *after = *at == '\\' ? skip_splices(at) : skip_comment(scanner, at);
+        if (!*at || *at == '\n')
+            return at + (*at == '\n');
+        if (after != at) {
+            at = after;
+        } else if (*at == '"' || *at == '\'') {
+            at = skip_literal(at);
+        } else if (*at == '_') {
+            at = note_word(scanner, at);
+        } else {
+            /* The trigraphs for # and for a backslash. */
+            scanner->unsure |= at[0] == '?' && at[1] == '?' && (at[2] == '=' || at[2] == '/');
+            at++;
+        }
+    }
+}
+
+static const char *read_header_name(clutch__scanner *scanner, const char *at, clutch__directive *directive)
+{
+    directive->angled = *at == '<';
+    char close = directive->angled ? '>' : '"';
+    size_t length = 0;
+    const char *end = next(at);
+    for (; *end && *end != close && *end != '\n' && length + 1 < sizeof directive->argument; end = next(end))
+        directive->argument[length++] = *end;
+    directive->argument[length] = '\0';
+    if ((*at == '<' || *at == '"') && *end == close && length)
+        return next(end);
+    directive->kind = CLUTCH__DIRECTIVE_OTHER;
+    scanner->unsure = true;
+    return at;
+}
+
+static const char *read_directive(clutch__scanner *scanner, const char *at, clutch__directive *directive)
+{
+    static const struct {
+        const char *names;
+        clutch__directive_kind kind;
+    } kinds[] = {
+        {"include", CLUTCH__DIRECTIVE_INCLUDE}, {"if ifdef", CLUTCH__DIRECTIVE_IF},
+        {"ifndef", CLUTCH__DIRECTIVE_IFNDEF},   {"else elif elifdef elifndef", CLUTCH__DIRECTIVE_ELSE},
+        {"endif", CLUTCH__DIRECTIVE_ENDIF},     {"define", CLUTCH__DIRECTIVE_DEFINE},
+        {"pragma", CLUTCH__DIRECTIVE_ONCE},
+    };
+    char name[24];
+    at = skip_blanks(scanner, read_word(skip_blanks(scanner, at), name, sizeof name));
+    directive->kind = CLUTCH__DIRECTIVE_OTHER;
+    for (size_t i = 0; i < CLUTCH__COUNT(kinds); i++)
+        if (clutch__has_word(kinds[i].names, name))
+            directive->kind = kinds[i].kind;
+    scanner->unsure |= clutch__has_word("include_next import embed __include_macros", name);
+    if (directive->kind == CLUTCH__DIRECTIVE_INCLUDE)
+        return read_header_name(scanner, at, directive);
+
+    read_word(at, directive->argument, sizeof directive->argument);
+    if (directive->kind == CLUTCH__DIRECTIVE_ONCE && strcmp(directive->argument, "once") != 0)
+        directive->kind = CLUTCH__DIRECTIVE_OTHER;
+    return at;
+}
+
+bool clutch__scan(clutch__scanner *scanner, clutch__directive *directive)
+{
+    directive->after_code = false;
+    while (*scanner->at) {
+        directive->start = scanner->at;
+        const char *at = skip_blanks(scanner, scanner->at);
+        bool digraph = *at == '%' && *next(at) == ':';
+        if (*at == '#' || digraph) {
+            at = read_directive(scanner, digraph ? next(next(at)) : next(at), directive);
+            directive->end = scanner->at = finish_line(scanner, at);
+            return true;
+        }
+        directive->after_code |= *at && *at != '\n';
+        scanner->at = finish_line(scanner, at);
+    }
+    return false;
+}

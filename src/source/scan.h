@@ -1,0 +1,37 @@
+/* Finds the directives in decoded source, past comments, literals and spliced lines. */
+#ifndef CLUTCH_SOURCE_SCAN_H
+#define CLUTCH_SOURCE_SCAN_H
+
+#include "base/os.h"
+
+typedef enum clutch__directive_kind {
+    CLUTCH__DIRECTIVE_OTHER,
+    CLUTCH__DIRECTIVE_INCLUDE, /* With a literal name. */
+    CLUTCH__DIRECTIVE_IF,
+    CLUTCH__DIRECTIVE_IFNDEF,
+    CLUTCH__DIRECTIVE_ELSE, /* And #elif. */
+    CLUTCH__DIRECTIVE_ENDIF,
+    CLUTCH__DIRECTIVE_DEFINE,
+    CLUTCH__DIRECTIVE_ONCE,
+} clutch__directive_kind;
+
+typedef struct clutch__directive {
+    clutch__directive_kind kind;
+    const char *start; /* Of its first line. */
+    const char *end;   /* Just past its last. */
+    bool after_code;   /* Something other than comments stands between it and the directive before. */
+    bool angled;
+    char argument[CLUTCH__PATH_SIZE]; /* The header's name, or the first word. */
+} clutch__directive;
+
+typedef struct clutch__scanner {
+    const char *at;
+    bool uses_time;
+    bool unsure;       /* It may include something that no INCLUDE directive shows. */
+    bool open_comment; /* It ends inside a comment. */
+} clutch__scanner;
+
+/* False at the end, when only `after_code` is set. */
+bool clutch__scan(clutch__scanner *scanner, clutch__directive *directive);
+
+#endif
