@@ -1,0 +1,178 @@
+/* Puts a context together from its parts, and takes it apart. */
+#include "program/program.h"
+
+#include <clutch/opencl.h>
+
+#include <stdlib.h>
+
+/* The one shared context. It is not counted here, and clears the pointer when it ends. */
+static struct {
+    clutch__mutex mutex;
+    clutch_context *context;
+} shared = {CLUTCH__MUTEX_INIT, NULL};
+
+/* Safe on a context that is half made. */
+static void destroy(clutch_context *context)
+{
+    clutch__lock(&shared.mutex);
+    if (shared.context == context)
+        shared.context = NULL;
+    clutch__unlock(&shared.mutex);
+
+    clutch__programs_close(context);
+    clutch__context_close(context);
+    clutch__store_close(&context->store);
+    clutch__named_close(&context->target.named);
+    clutch_driver_release(context->driver);
+    free(context);
+}
+
+static uint32_t required_features(const clutch_context_desc *desc)
+{
+    return desc->required_features |
+           (desc->precision == CLUTCH_PRECISION_REQUIRE_HALF ? CLUTCH_FEATURE_FP16 : 0U);
+}
+
+/* The caller's handles, when it wraps them. */
+typedef struct handles {
+    cl_context context;
+    cl_device_id device;
+    cl_command_queue queue;
+} handles;
+
+static clutch_status open_device(clutch_context *context, const clutch_context_desc *desc,
+                                 const handles *wrapped)
+{
+    clutch_status status = CLUTCH_OK;
+    context->driver = desc->driver;
+    if (desc->driver)
+        clutch_driver_retain(desc->driver);
+    else
+        status = clutch_driver_create(&(clutch_driver_desc){.log_level = context->logger.level,
+                                                            .log = desc->log,
+                                                            .log_user = desc->log_user},
+                                      &context->driver);
+    if (status)
+        return status;
+    if (wrapped) {
+        status = clutch__context_adopt(context, wrapped->context, wrapped->device, wrapped->queue);
+        return status ? status
+                      : clutch__device_require(context->device, required_features(desc), CLUTCH_UNSUPPORTED);
+    }
+
+    status = clutch_driver_choose(context->driver, desc->device, desc->required_features, &context->device);
+    if (!status &&
+        clutch_driver_choose(context->driver, desc->device, required_features(desc), &context->device))
+        status = CLUTCH_UNSUPPORTED;
+    return status ? status : clutch__context_open(context);
+}
+
+static clutch_status assemble(clutch_context *context, const clutch_context_desc *desc,
+                              const handles *wrapped)
+{
+    atomic_init(&context->references, 1);
+    clutch__mutex_init(&context->mutex);
+    context->destroy = destroy;
+    context->logger = clutch__logger_make(desc->log_level, desc->log, desc->log_user);
+    if ((unsigned)desc->precision > CLUTCH_PRECISION_NONE)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a precision", (unsigned)desc->precision);
+    context->target.precision = desc->precision ? desc->precision : CLUTCH_PRECISION_FLOAT;
+
+    clutch_status status = clutch__named_open(&context->target.named, desc->source_dir);
+    if (!status)
+        status = clutch__store_open(&context->store, desc->cache_dir, desc->cache_mode, &context->logger);
+    if (!status)
+        status = clutch__programs_open(context);
+    if (!status)
+        status = open_device(context, desc, wrapped);
+    if (status)
+        return status;
+    context->target.device = context->device;
+    clutch__log(&context->logger, CLUTCH_LOG_INFO, "using %s (%s)", context->device->info.name,
+                context->device->info.platform_name);
+    if (desc->precision == CLUTCH_PRECISION_PREFER_HALF && !clutch_context_uses_half(context))
+        clutch__log(&context->logger, CLUTCH_LOG_WARN,
+                    "half is preferred, but %s lacks fp16, so FLT is float", context->device->info.name);
+    return clutch__device_key(context->device, &context->target.device_key);
+}
+
+static clutch_status read_desc(clutch_context_desc *wanted, const clutch_context_desc *desc, size_t desc_size)
+{
+    return clutch__forked() ? CLUTCH__FORK_ERROR()
+                            : clutch__struct_in(wanted, sizeof *wanted, desc, desc_size);
+}
+
+static clutch_status create(const clutch_context_desc *desc, size_t desc_size, const handles *wrapped,
+                            clutch_context **context)
+{
+    clutch_context_desc wanted;
+    clutch_status status = read_desc(&wanted, desc, desc_size);
+    if (status)
+        return status;
+    clutch_context *made = calloc(1, sizeof *made);
+    if (!made)
+        return CLUTCH__NO_MEMORY();
+    status = assemble(made, &wanted, wrapped);
+    if (status)
+        destroy(made);
+    else
+        *context = made;
+    return status;
+}
+
+clutch_status clutch_context_create_sized(const clutch_context_desc *desc, size_t desc_size,
+                                          clutch_context **context)
+{
+    return CLUTCH__CLEAR(context) ? create(desc, desc_size, NULL, context) : CLUTCH__NULL("context");
+}
+
+clutch_status clutch_context_wrap_sized(cl_context handle, cl_device_id device, cl_command_queue queue,
+                                        const clutch_context_desc *desc, size_t desc_size,
+                                        clutch_context **context)
+{
+    if (!CLUTCH__CLEAR(context) || !handle)
+        return CLUTCH__NULL("handle and context");
+    return create(desc, desc_size, &(handles){handle, device, queue}, context);
+}
+
+/* Takes the shared context if it lives; otherwise `offer`, which may be NULL, becomes it. */
+static clutch_context *take_shared(clutch_context *offer)
+{
+    clutch__lock(&shared.mutex);
+    if (!shared.context || !clutch__reference_if_alive(&shared.context->references))
+        shared.context = offer;
+    clutch_context *context = shared.context;
+    clutch__unlock(&shared.mutex);
+    return context;
+}
+
+/* Opening a device is slow and calls the log, so racing threads each open one, and all but the first give
+ * way. */
+clutch_status clutch_context_shared_sized(const clutch_context_desc *desc, size_t desc_size,
+                                          clutch_context **context)
+{
+    if (!CLUTCH__CLEAR(context))
+        return CLUTCH__NULL("context");
+    clutch_context_desc wanted;
+    clutch_status status = read_desc(&wanted, desc, desc_size);
+    if (status)
+        return status;
+    clutch_context *taken = take_shared(NULL);
+    if (!taken) {
+        clutch_context *made = NULL;
+        status = create(desc, desc_size, NULL, &made);
+        if (status)
+            return status;
+        taken = take_shared(made);
+        if (taken != made)
+            clutch_context_release(made);
+    }
+    status = clutch__device_require(taken->device, required_features(&wanted), CLUTCH_UNAVAILABLE);
+    if (status) {
+        clutch__error_prefix("the shared context is open already");
+        clutch_context_release(taken);
+        return status;
+    }
+    *context = taken;
+    return CLUTCH_OK;
+}

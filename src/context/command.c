@@ -1,0 +1,128 @@
+/* What every queued command shares: its wait list, its event, and its errors. */
+#include "context/command.h"
+
+#include <stdlib.h>
+
+enum { NVIDIA_FAULT = -9999 };
+
+/* Our queue is alive, so a driver that calls it invalid has lost it. */
+static bool means_lost(cl_int error)
+{
+    return error == CL_INVALID_COMMAND_QUEUE || error == CL_DEVICE_NOT_AVAILABLE || error == NVIDIA_FAULT;
+}
+
+clutch_status clutch__check_wait(clutch_context *context, cl_int error, const char *call)
+{
+    clutch_status status = clutch__opencl_check(error, call);
+    if (!means_lost(error) && error != CL_OUT_OF_RESOURCES)
+        return status;
+    clutch__context_lose(context);
+    return CLUTCH_DEVICE_LOST;
+}
+
+clutch_status clutch__wait_for(clutch_context *context, cl_event event)
+{
+    cl_int error = context->api->clWaitForEvents(1, &event);
+    cl_int state = CL_COMPLETE;
+    if (error && error != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        return clutch__check_wait(context, error, "clWaitForEvents");
+    /* Some drivers report a failed command here alone. */
+    context->api->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    if (means_lost(state))
+        return clutch__check_wait(context, state, "the event's work");
+    return clutch__opencl_check(state < 0 ? state : error, "the event's work");
+}
+
+static clutch_status gather_waits(clutch__command *command, clutch_event *const *wait, size_t wait_count)
+{
+    if (!wait || wait_count > UINT32_MAX / sizeof(cl_event))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a wait list of %zu events is %s", wait_count,
+                            wait ? "too long" : "NULL");
+    command->wait =
+        wait_count > CLUTCH__INLINE_WAITS ? malloc(wait_count * sizeof(cl_event)) : command->inline_wait;
+    if (!command->wait)
+        return CLUTCH__NO_MEMORY();
+    command->wait_count = (cl_uint)wait_count;
+
+    const clutch_queue *flushed = command->queue;
+    for (size_t i = 0; i < wait_count; i++) {
+        if (!wait[i] || wait[i]->context != command->queue->context)
+            return CLUTCH__FAIL(CLUTCH_INVALID, "event %zu of the wait list %s", i,
+                                wait[i] ? "belongs to another context" : "is NULL");
+        command->wait[i] = wait[i]->handle;
+        /* Work that its own queue has not sent would be waited for without end. */
+        clutch_queue *other = wait[i]->queue;
+        if (other && other != command->queue && other != flushed) {
+            clutch_status status = clutch_queue_flush(other);
+            if (status)
+                return status;
+            flushed = other;
+        }
+    }
+    return CLUTCH_OK;
+}
+
+clutch_status clutch__command_prepare(clutch__command *command, clutch_event *const *wait, size_t wait_count)
+{
+    clutch_status status = wait_count ? gather_waits(command, wait, wait_count) : CLUTCH_OK;
+    if (!status && command->event_out) {
+        command->signal = &command->handle;
+        command->event = calloc(1, sizeof *command->event);
+        status = command->event ? CLUTCH_OK : CLUTCH__NO_MEMORY();
+    }
+    if (status)
+        clutch__command_abandon(command);
+    return status;
+}
+
+void clutch__command_abandon(clutch__command *command)
+{
+    if (command->wait != command->inline_wait)
+        free(command->wait);
+    free(command->event);
+}
+
+clutch_status clutch__command_conclude(clutch__command *command, cl_int error, const char *what,
+                                       const char *name, const char *call)
+{
+    clutch_context *context = command->queue->context;
+    clutch_status status = clutch__opencl_check(error, call);
+    if (!status && command->wait_after)
+        status = clutch__wait_for(context, command->handle);
+    if (!status && command->event) {
+        clutch__event_init(command->event, context, command->queue, command->handle);
+        *command->event_out = command->event;
+        command->event = NULL;
+    } else if (!error && command->handle) {
+        context->api->clReleaseEvent(command->handle);
+    }
+    clutch__command_abandon(command);
+    if (!status || status == CLUTCH_DEVICE_LOST)
+        return status;
+
+    if (name && *name)
+        clutch__error_prefix("%s \"%s\"", what, name);
+    else
+        clutch__error_prefix("%s", what);
+    if (command->queue->label[0])
+        clutch__error_prefix("on queue \"%s\"", command->queue->label);
+    if (!means_lost(error))
+        return status;
+    clutch__context_lose(context);
+    return CLUTCH_DEVICE_LOST;
+}
+
+cl_int clutch__command_nothing(clutch__command *command)
+{
+    const clutch__api *api = command->queue->context->api;
+    cl_command_queue queue = command->queue->handle;
+    if (!command->wait_count && !command->signal)
+        return CL_SUCCESS;
+    if (api->clEnqueueMarkerWithWaitList)
+        return api->clEnqueueMarkerWithWaitList(queue, CLUTCH__EVENTS(command));
+    if (!api->clEnqueueWaitForEvents || !api->clEnqueueMarker)
+        return CL_INVALID_OPERATION;
+    cl_int error =
+        command->wait_count ? api->clEnqueueWaitForEvents(queue, command->wait_count, command->wait) : 0;
+    return error || !command->signal ? error : api->clEnqueueMarker(queue, command->signal);
+}

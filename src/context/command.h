@@ -1,0 +1,68 @@
+/* What every queued command shares: its wait list, its event, and its errors. */
+#ifndef CLUTCH_CONTEXT_COMMAND_H
+#define CLUTCH_CONTEXT_COMMAND_H
+
+#include "context/queue.h"
+
+enum { CLUTCH__INLINE_WAITS = 16 };
+
+typedef struct clutch__command {
+    clutch_queue *queue;
+    cl_uint wait_count;
+    cl_event *wait;      /* NULL, `inline_wait`, or from malloc. */
+    cl_event *signal;    /* Where the driver puts its event; NULL if none is wanted. */
+    cl_event handle;     /* That event. */
+    clutch_event *event; /* Made beforehand, so that nothing fails once the work is queued. */
+    clutch_event **event_out;
+    bool wait_after; /* The command has no blocking form, so its end waits for it. */
+    cl_event inline_wait[CLUTCH__INLINE_WAITS];
+} clutch__command;
+
+/* The last three arguments of a clEnqueue call. */
+#define CLUTCH__EVENTS(command) (command)->wait_count, (command)->wait, (command)->signal
+
+clutch_status clutch__command_prepare(clutch__command *command, clutch_event *const *wait, size_t wait_count);
+clutch_status clutch__command_conclude(clutch__command *command, cl_int error, const char *what,
+                                       const char *name, const char *call);
+
+/* After a success, call exactly one of clutch__command_end and clutch__command_abandon. */
+static inline clutch_status clutch__command_begin(clutch__command *command, clutch_queue *queue,
+                                                  clutch_event *const *wait, size_t wait_count,
+                                                  clutch_event **event)
+{
+    memset(command, 0, offsetof(clutch__command, inline_wait));
+    command->queue = queue;
+    command->event_out = event;
+    clutch_status status = clutch__context_check(queue->context);
+    return status || (!wait_count && !event) ? status : clutch__command_prepare(command, wait, wait_count);
+}
+
+/* Takes the driver's answer. An error reads `what "name": call failed with ...`; the name may be NULL or
+ * empty. */
+static inline clutch_status clutch__command_end(clutch__command *command, cl_int error, const char *what,
+                                                const char *name, const char *call)
+{
+    if (!error && !command->wait && !command->signal)
+        return CLUTCH_OK;
+    return clutch__command_conclude(command, error, what, name, call);
+}
+
+void clutch__command_abandon(clutch__command *command);
+
+/* Makes the command's end wait until it is done. */
+static inline void clutch__command_block(clutch__command *command)
+{
+    command->wait_after = true;
+    command->signal = &command->handle;
+}
+
+/* Queues a command that does nothing but keep the wait list and give the event. */
+cl_int clutch__command_nothing(clutch__command *command);
+
+/* Checks the answer of a call that waits or flushes, where the faults of earlier kernels show. */
+clutch_status clutch__check_wait(clutch_context *context, cl_int error, const char *call);
+
+/* Waits for a raw event, and fails if its work did. */
+clutch_status clutch__wait_for(clutch_context *context, cl_event event);
+
+#endif

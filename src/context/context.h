@@ -1,0 +1,65 @@
+/* The context, as all the parts below it see it. src/clutch.c makes and ends it. */
+#ifndef CLUTCH_CONTEXT_CONTEXT_H
+#define CLUTCH_CONTEXT_CONTEXT_H
+
+#include "base/count.h"
+#include "base/log.h"
+#include "device/list.h"
+#include "driver/errors.h"
+#include "source/prepare.h"
+#include "store/store.h"
+
+struct clutch_context {
+    clutch__references references; /* The caller's, and one for each reference to an object made from it. */
+    void (*destroy)(clutch_context *context);
+    const clutch__api *api;
+    const clutch_device *device;
+    clutch_driver *driver;
+    clutch_device *own_device; /* A wrapped sub-device, which the driver does not list. */
+    cl_context handle;
+    clutch_queue *queue;
+    clutch__logger logger;
+    clutch__target target;
+    clutch__store store;
+    atomic_bool lost;
+    clutch__mutex mutex; /* Guards the next two while they are written. */
+    cl_int lost_error;
+    char lost_reason[512];
+    _Atomic uint64_t memory_serial;
+    struct clutch__programs *programs;
+};
+
+/* Makes the OpenCL context and its queue. */
+clutch_status clutch__context_open(clutch_context *context);
+
+/* Finds the device behind the caller's handles, and takes references to them. */
+clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, cl_device_id device,
+                                    cl_command_queue queue);
+void clutch__context_close(clutch_context *context);
+
+/* Keeps the thread's error as the reason why the device was lost, unless there is one already. */
+void clutch__context_lose(clutch_context *context);
+
+/* Fails if nothing may be asked of the driver any more. */
+static inline clutch_status clutch__context_check(const clutch_context *context)
+{
+    if (clutch__forked())
+        return CLUTCH__FORK_ERROR();
+    if (!atomic_load_explicit(&context->lost, memory_order_acquire))
+        return CLUTCH_OK;
+    clutch__error_set(context->lost_error, "%s", context->lost_reason);
+    return CLUTCH_DEVICE_LOST;
+}
+
+/* Fails unless an object, described as in "the buffer", belongs to the context. */
+static inline clutch_status clutch__same_context(const clutch_context *context, const clutch_context *owner,
+                                                 const char *what)
+{
+    return context == owner ? CLUTCH_OK : CLUTCH__FAIL(CLUTCH_INVALID, "%s belongs to another context", what);
+}
+
+/* Fails unless a query for a raw handle's context succeeded, and gave ours. */
+clutch_status clutch__check_wrapped(const clutch_context *context, cl_int error, cl_context owner,
+                                    const char *what);
+
+#endif

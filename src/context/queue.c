@@ -1,0 +1,194 @@
+/* Queues. */
+#include "context/queue.h"
+
+#include "context/command.h"
+
+#include <clutch/opencl.h>
+
+#include <stdlib.h>
+
+static clutch_queue *allocate(clutch_context *context, const char *label)
+{
+    size_t size = label ? strlen(label) : 0;
+    clutch_queue *queue = calloc(1, sizeof *queue + size + 1);
+    if (!queue)
+        return NULL;
+    atomic_init(&queue->references, 1);
+    queue->context = context;
+    if (size)
+        memcpy(queue->label, label, size + 1);
+    return queue;
+}
+
+static clutch_status create_handle(clutch_queue *queue)
+{
+    const clutch_context *context = queue->context;
+    cl_command_queue_properties bits = queue->out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
+    cl_int error = CL_INVALID_OPERATION;
+    if (context->api->clCreateCommandQueueWithProperties) {
+        cl_queue_properties list[] = {CL_QUEUE_PROPERTIES, bits, 0};
+        queue->handle = context->api->clCreateCommandQueueWithProperties(context->handle, context->device->id,
+                                                                         bits ? list : NULL, &error);
+    } else if (context->api->clCreateCommandQueue) {
+        queue->handle =
+            context->api->clCreateCommandQueue(context->handle, context->device->id, bits, &error);
+    }
+    return queue->handle ? CLUTCH_OK : clutch__opencl_fail(error, "clCreateCommandQueue");
+}
+
+clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_desc *desc, clutch_queue **queue)
+{
+    if (desc->out_of_order && !(context->device->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s has no out-of-order queues", context->device->info.name);
+    clutch_queue *made = allocate(context, desc->label);
+    if (!made)
+        return CLUTCH__NO_MEMORY();
+    made->out_of_order = desc->out_of_order;
+    clutch_status status = create_handle(made);
+    if (status)
+        free(made);
+    else
+        *queue = made;
+    return status;
+}
+
+clutch_status clutch__queue_adopt(clutch_context *context, cl_command_queue handle, clutch_queue **queue)
+{
+    const clutch__api *api = context->api;
+    cl_context owner = NULL;
+    cl_device_id device = NULL;
+    cl_command_queue_properties bits = 0;
+    cl_int error = api->clGetCommandQueueInfo(handle, CL_QUEUE_CONTEXT, sizeof(cl_context), &owner, NULL);
+    if (!error)
+        error = api->clGetCommandQueueInfo(handle, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    if (!error)
+        error = api->clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof bits, &bits, NULL);
+    clutch_status status = clutch__check_wrapped(context, error, owner, "the cl_command_queue");
+    if (status)
+        return status;
+    if (device != context->device->id)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the cl_command_queue is not on %s", context->device->info.name);
+
+    clutch_queue *made = allocate(context, NULL);
+    status = made ? clutch__opencl_check(api->clRetainCommandQueue(handle), "clRetainCommandQueue")
+                  : CLUTCH__NO_MEMORY();
+    if (status) {
+        free(made);
+        return status;
+    }
+    made->handle = handle;
+    made->wrapped = true;
+    made->out_of_order = bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    *queue = made;
+    return CLUTCH_OK;
+}
+
+void clutch__queue_drop(clutch_queue *queue)
+{
+    if (!queue || !clutch__unreference(&queue->references))
+        return;
+    const clutch_context *context = queue->context;
+    /* Drivers crash at exit while their threads still work, so the end of a context waits. */
+    if (queue == context->queue && !queue->wrapped && !atomic_load(&context->lost))
+        context->api->clFinish(queue->handle);
+    context->api->clReleaseCommandQueue(queue->handle);
+    free(queue);
+}
+
+clutch_status clutch_queue_create_sized(clutch_context *context, const clutch_queue_desc *desc,
+                                        size_t desc_size, clutch_queue **queue)
+{
+    if (!CLUTCH__CLEAR(queue) || !context)
+        return CLUTCH__NULL("context and queue");
+    clutch_queue_desc wanted;
+    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    if (!status)
+        status = clutch__context_check(context);
+    if (!status)
+        status = clutch__queue_make(context, &wanted, queue);
+    if (!status)
+        clutch_context_retain(context);
+    return status;
+}
+
+clutch_status clutch_queue_wrap(clutch_context *context, cl_command_queue handle, clutch_queue **queue)
+{
+    if (!CLUTCH__CLEAR(queue) || !context || !handle)
+        return CLUTCH__NULL("context, handle and queue");
+    clutch_status status = clutch__context_check(context);
+    if (!status)
+        status = clutch__queue_adopt(context, handle, queue);
+    if (!status)
+        clutch_context_retain(context);
+    return status;
+}
+
+void clutch_queue_retain(clutch_queue *queue)
+{
+    if (!queue)
+        return;
+    clutch__reference(&queue->references);
+    clutch_context_retain(queue->context);
+}
+
+void clutch_queue_release(clutch_queue *queue)
+{
+    if (!queue || clutch__forked())
+        return;
+    clutch_context *context = queue->context;
+    clutch__queue_drop(queue);
+    clutch_context_release(context);
+}
+
+cl_command_queue clutch_queue_handle(clutch_queue *queue)
+{
+    return queue ? queue->handle : NULL;
+}
+
+clutch_status clutch_queue_flush(clutch_queue *queue)
+{
+    if (!queue)
+        return CLUTCH__NULL("queue");
+    clutch_status status = clutch__context_check(queue->context);
+    return status
+               ? status
+               : clutch__check_wait(queue->context, queue->context->api->clFlush(queue->handle), "clFlush");
+}
+
+clutch_status clutch_queue_finish(clutch_queue *queue)
+{
+    if (!queue)
+        return CLUTCH__NULL("queue");
+    clutch_status status = clutch__context_check(queue->context);
+    return status
+               ? status
+               : clutch__check_wait(queue->context, queue->context->api->clFinish(queue->handle), "clFinish");
+}
+
+clutch_status clutch_queue_barrier(clutch_queue *queue, clutch_event *const *wait, size_t wait_count,
+                                   clutch_event **event)
+{
+    (void)CLUTCH__CLEAR(event);
+    if (!queue)
+        return CLUTCH__NULL("queue");
+    clutch__command command;
+    clutch_status status = clutch__command_begin(&command, queue, wait, wait_count, event);
+    if (status)
+        return status;
+    /* A barrier with a wait list waits for that list alone. PoCL 3.1 keeps the order only if that one comes
+     * first. */
+    const clutch__api *api = queue->context->api;
+    cl_int error = CL_SUCCESS;
+    if (queue->out_of_order && api->clEnqueueBarrierWithWaitList) {
+        if (wait_count)
+            error = api->clEnqueueBarrierWithWaitList(queue->handle, command.wait_count, command.wait, NULL);
+        if (!error)
+            error = api->clEnqueueBarrierWithWaitList(queue->handle, 0, NULL, command.signal);
+    } else {
+        if (queue->out_of_order)
+            error = api->clEnqueueBarrier ? api->clEnqueueBarrier(queue->handle) : CL_INVALID_OPERATION;
+        if (!error)
+            error = clutch__command_nothing(&command);
+    }
+    return clutch__command_end(&command, error, "a barrier", NULL, "clEnqueueBarrier");
+}

@@ -1,0 +1,36 @@
+/* Queues and events, as the parts below see them. */
+#ifndef CLUTCH_CONTEXT_QUEUE_H
+#define CLUTCH_CONTEXT_QUEUE_H
+
+#include "context/context.h"
+
+#include <clutch/queue.h>
+
+struct clutch_queue {
+    clutch__references references;
+    clutch_context *context;
+    cl_command_queue handle;
+    bool out_of_order;
+    bool wrapped;
+    char label[];
+};
+
+struct clutch_event {
+    clutch__references references;
+    clutch_context *context;
+    clutch_queue *queue; /* NULL for a user event. */
+    cl_event handle;
+    bool from_host; /* Made by clutch_event_create. */
+    atomic_bool signalled;
+};
+
+/* These three leave the context's count alone, so that the context can hold a queue. */
+clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_desc *desc,
+                                 clutch_queue **queue);
+clutch_status clutch__queue_adopt(clutch_context *context, cl_command_queue handle, clutch_queue **queue);
+void clutch__queue_drop(clutch_queue *queue);
+
+/* Completes an event from calloc around a handle whose reference it takes over. */
+void clutch__event_init(clutch_event *event, clutch_context *context, clutch_queue *queue, cl_event handle);
+
+#endif

@@ -1,0 +1,207 @@
+/* Checks arguments against a kernel's signature, and hands them to the driver. */
+#include "launch/arguments.h"
+
+#include "base/types.h"
+#include "memory/memory.h"
+
+#include <inttypes.h>
+
+enum { MAX_VALUE_SIZE = 1 << 16, LARGEST_VECTOR = 16 * 8 };
+
+static const clutch__memory *memory_of(const clutch_arg *arg)
+{
+    if (arg->kind == CLUTCH_ARG_BUFFER)
+        return (const clutch__memory *)arg->value.buffer;
+    return arg->kind == CLUTCH_ARG_IMAGE ? (const clutch__memory *)arg->value.image : NULL;
+}
+
+static clutch_status blame(clutch_status status, const clutch_kernel *kernel, size_t index)
+{
+    const clutch__parameter *parameter = &kernel->slots[index].parameter;
+    if (parameter->kind == CLUTCH__TAKES_ANYTHING)
+        clutch__error_prefix("argument %zu", index);
+    else
+        clutch__error_prefix("argument %zu (%s%s %s)", index,
+                             parameter->kind == CLUTCH__TAKES_LOCAL ? "local " : "", parameter->type_name,
+                             parameter->name);
+    return status;
+}
+
+static bool is_number(const clutch_arg *arg)
+{
+    return arg->kind == CLUTCH_ARG_SCALAR || arg->kind == CLUTCH_ARG_VECTOR;
+}
+
+static clutch_status check_form(const clutch_context *context, const clutch_arg *arg)
+{
+    const clutch__memory *memory = memory_of(arg);
+    if (arg->kind == CLUTCH_ARG_UNSET || arg->kind > CLUTCH_ARG_LOCAL ||
+        (is_number(arg) && arg->type >= CLUTCH__TYPE_COUNT))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it is not set; make it with a clutch_arg function");
+    if (memory)
+        return clutch__same_context(context, memory->context, "it");
+    if (arg->kind != CLUTCH_ARG_BUFFER && arg->kind != CLUTCH_ARG_SCALAR && arg->kind != CLUTCH_ARG_LOCAL &&
+        !arg->value.data)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it is NULL");
+    if (arg->kind == CLUTCH_ARG_VECTOR &&
+        (arg->size < 2 || (arg->size > 4 && arg->size != 8 && arg->size != 16)))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a vector has 2, 3, 4, 8 or 16 lanes, not %u",
+                            (unsigned)arg->size);
+    uint64_t limit = arg->kind == CLUTCH_ARG_LOCAL ? context->device->info.local_memory : MAX_VALUE_SIZE;
+    if ((arg->kind == CLUTCH_ARG_LOCAL || arg->kind == CLUTCH_ARG_BYTES) && (!arg->size || arg->size > limit))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%s of %u bytes is not from 1 to %" PRIu64,
+                            arg->kind == CLUTCH_ARG_LOCAL ? "local memory" : "a value", (unsigned)arg->size,
+                            limit);
+    return CLUTCH_OK;
+}
+
+/* An integer of the other signedness means the same exactly when its top bit is clear. */
+static bool number_fits(const clutch__parameter *parameter, const clutch_arg *arg)
+{
+    const clutch__type *wanted = &clutch__types[parameter->type];
+    if (arg->kind == CLUTCH_ARG_BYTES)
+        return arg->size == wanted->size * (parameter->lanes == 3 ? 4 : parameter->lanes);
+    size_t lanes = arg->kind == CLUTCH_ARG_VECTOR ? arg->size : 1;
+    if (!is_number(arg) || lanes != parameter->lanes)
+        return false;
+    const clutch__type *given = &clutch__types[arg->type];
+    if (given == wanted)
+        return true;
+    if (!given->integer || !wanted->integer || given->size != wanted->size)
+        return false;
+    const unsigned char *bytes = arg->kind == CLUTCH_ARG_VECTOR ? arg->value.data : (const void *)&arg->value;
+    for (size_t lane = 1; lane <= lanes; lane++)
+        if (bytes[lane * given->size - 1] & 0x80)
+            return false;
+    return true;
+}
+
+static bool fits(const clutch__parameter *parameter, const clutch_arg *arg)
+{
+    switch (parameter->kind) {
+    case CLUTCH__TAKES_POINTER:
+        return arg->kind == CLUTCH_ARG_BUFFER;
+    case CLUTCH__TAKES_LOCAL:
+        return arg->kind == CLUTCH_ARG_LOCAL;
+    case CLUTCH__TAKES_IMAGE:
+        return arg->kind == CLUTCH_ARG_IMAGE;
+    case CLUTCH__TAKES_NUMBER:
+        return number_fits(parameter, arg);
+    case CLUTCH__TAKES_VALUE:
+        return is_number(arg) || arg->kind == CLUTCH_ARG_BYTES;
+    case CLUTCH__TAKES_OBJECT:
+        return !is_number(arg) && arg->kind != CLUTCH_ARG_LOCAL;
+    default:
+        return true;
+    }
+}
+
+static clutch_status explain_mismatch(const clutch__parameter *parameter, const clutch_arg *arg)
+{
+    static const char *const kinds[] = {[CLUTCH_ARG_BUFFER] = "a buffer",
+                                        [CLUTCH_ARG_IMAGE] = "an image",
+                                        [CLUTCH_ARG_LOCAL] = "local memory"};
+    if (arg->kind == CLUTCH_ARG_BYTES)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %u plain bytes", (unsigned)arg->size);
+    if (!is_number(arg))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %s", kinds[arg->kind]);
+
+    const clutch__type *given = &clutch__types[arg->type];
+    const clutch__type *wanted = &clutch__types[parameter->type];
+    const char *advice = "";
+    if (parameter->kind == CLUTCH__TAKES_NUMBER &&
+        parameter->lanes == (arg->kind == CLUTCH_ARG_VECTOR ? arg->size : 1))
+        advice = given->integer && wanted->integer && given->size == wanted->size
+                     ? ", with a value that does not fit"
+                     : "; convert it";
+    /* A precision of 0 prints nothing for a scalar's 0 lanes. */
+    return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %s%.0u%s", given->name,
+                        arg->kind == CLUTCH_ARG_VECTOR ? (unsigned)arg->size : 0, advice);
+}
+
+clutch_status clutch__check_argument(const clutch_kernel *kernel, size_t index, const clutch_arg *arg)
+{
+    const clutch__parameter *parameter = &kernel->slots[index].parameter;
+    clutch_status status = check_form(kernel->context, arg);
+    if (!status && !fits(parameter, arg))
+        status = explain_mismatch(parameter, arg);
+    return status ? blame(status, kernel, index) : CLUTCH_OK;
+}
+
+/* A vector of three takes the room of four. */
+static cl_int set_vector(const clutch_kernel *kernel, cl_uint index, const clutch_arg *arg)
+{
+    _Alignas(LARGEST_VECTOR) unsigned char padded[LARGEST_VECTOR] = {0};
+    size_t element = clutch__types[arg->type].size;
+    memcpy(padded, arg->value.data, element * arg->size);
+    return kernel->context->api->clSetKernelArg(kernel->handle, index,
+                                                element * (arg->size == 3 ? 4 : arg->size), padded);
+}
+
+static cl_int set_argument(const clutch_kernel *kernel, cl_uint index, const clutch_arg *arg)
+{
+    const clutch__api *api = kernel->context->api;
+    const clutch__memory *memory = memory_of(arg);
+    switch (arg->kind) {
+    case CLUTCH_ARG_SCALAR:
+        return api->clSetKernelArg(kernel->handle, index, clutch__types[arg->type].size, &arg->value);
+    case CLUTCH_ARG_VECTOR:
+        return set_vector(kernel, index, arg);
+    case CLUTCH_ARG_BYTES:
+        return api->clSetKernelArg(kernel->handle, index, arg->size, arg->value.data);
+    case CLUTCH_ARG_LOCAL:
+        return api->clSetKernelArg(kernel->handle, index, arg->size, NULL);
+    default:
+        return api->clSetKernelArg(kernel->handle, index, sizeof(cl_mem),
+                                   memory ? &memory->handle : &(cl_mem){NULL});
+    }
+}
+
+/* The cases that every frame repeats, which need none of the longer checks. */
+static bool plainly_fits(const clutch_kernel *kernel, const clutch__slot *slot, const clutch_arg *arg)
+{
+    if (arg->kind != slot->bound.kind)
+        return false;
+    if (arg->kind == CLUTCH_ARG_SCALAR)
+        return arg->type == slot->bound.type &&
+               (arg->type == slot->parameter.type || slot->parameter.kind != CLUTCH__TAKES_NUMBER);
+    const clutch__memory *memory = memory_of(arg);
+    return memory && memory->context == kernel->context;
+}
+
+clutch_status clutch__bind_arguments(clutch_kernel *kernel, const clutch_arg *args, size_t count)
+{
+    bool trusted = !atomic_load_explicit(&kernel->exposed, memory_order_relaxed);
+    uint64_t local_memory = 0;
+    for (size_t i = 0; i < count; i++) {
+        clutch__slot *slot = &kernel->slots[i];
+        clutch_arg known = args[i];
+        clutch_status status =
+            plainly_fits(kernel, slot, &known) ? CLUTCH_OK : clutch__check_argument(kernel, i, &known);
+        if (status)
+            return status;
+        const clutch__memory *memory = memory_of(&known);
+        if (memory)
+            known.value.u64 = memory->serial;
+        else if (known.kind == CLUTCH_ARG_BUFFER)
+            known.value.u64 = 0;
+        else if (known.kind == CLUTCH_ARG_LOCAL)
+            local_memory += known.size;
+
+        bool by_pointer = known.kind == CLUTCH_ARG_VECTOR || known.kind == CLUTCH_ARG_BYTES;
+        if (trusted && !by_pointer && known.value.u64 == slot->bound.value.u64 &&
+            memcmp(&known, &slot->bound, offsetof(clutch_arg, value)) == 0)
+            continue;
+        cl_int error = set_argument(kernel, (cl_uint)i, &args[i]);
+        slot->bound = error ? (clutch_arg){0} : known;
+        if (error)
+            return blame(clutch__opencl_fail(error, "clSetKernelArg"), kernel, i);
+    }
+    /* For a caller's own kernel the driver may have counted its local arguments already. */
+    uint64_t own = trusted ? kernel->info.local_memory : 0;
+    const clutch_device_info *device = &kernel->context->device->info;
+    if (local_memory && local_memory + own > device->local_memory)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it needs %" PRIu64 " bytes of local memory, but %s has %" PRIu64,
+                            local_memory + own, device->name, device->local_memory);
+    return CLUTCH_OK;
+}

@@ -1,0 +1,13 @@
+/* Checks arguments against a kernel's signature, and hands them to the driver. */
+#ifndef CLUTCH_LAUNCH_ARGUMENTS_H
+#define CLUTCH_LAUNCH_ARGUMENTS_H
+
+#include "program/kernel.h"
+
+/* Checks one argument. The error names the argument, and the caller adds the kernel. */
+clutch_status clutch__check_argument(const clutch_kernel *kernel, size_t index, const clutch_arg *arg);
+
+/* Sets the arguments that differ from those that the driver's kernel holds. Hold the kernel's lock. */
+clutch_status clutch__bind_arguments(clutch_kernel *kernel, const clutch_arg *args, size_t count);
+
+#endif

@@ -1,0 +1,101 @@
+/* The sizes of a launch, checked against its kernel and device. */
+#include "launch/grid.h"
+
+#include <stdio.h>
+
+const char *clutch__sizes_text(const size_t *sizes, size_t dimensions, char text[CLUTCH__SIZES_TEXT_SIZE])
+{
+    size_t length = 0;
+    for (size_t i = 0; i < dimensions; i++)
+        length += (size_t)snprintf(text + length, CLUTCH__SIZES_TEXT_SIZE - length, "%s%zu", i ? " x " : "",
+                                   sizes[i]);
+    return text;
+}
+#define SIZES(sizes, dimensions) clutch__sizes_text(sizes, dimensions, (char[CLUTCH__SIZES_TEXT_SIZE]){0})
+
+static clutch_status check_group(const clutch_kernel *kernel, const clutch__grid *grid)
+{
+    const clutch_device_info *device = &kernel->context->device->info;
+    const size_t *required = kernel->info.required_group_size;
+    if (required[0] && memcmp(required, grid->local, sizeof grid->local) != 0)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the group is %s, but the kernel requires %s",
+                            SIZES(grid->local, grid->dimensions), SIZES(required, 3));
+    size_t items = 1;
+    bool within_axes = true;
+    for (size_t i = 0; i < 3; i++) {
+        within_axes &= grid->local[i] && grid->local[i] <= device->max_group_sizes[i];
+        if (!clutch__multiply(items, grid->local[i], &items))
+            items = SIZE_MAX;
+    }
+    if (items > kernel->info.max_group_size)
+        return CLUTCH__FAIL(
+            CLUTCH_INVALID, "the group is %s, which is %zu work-items, but %s allows this kernel %zu",
+            SIZES(grid->local, grid->dimensions), items, device->name, kernel->info.max_group_size);
+    if (!within_axes)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the group is %s, but %s allows from 1 to %s along the axes",
+                            SIZES(grid->local, grid->dimensions), device->name,
+                            SIZES(device->max_group_sizes, grid->dimensions));
+    return CLUTCH_OK;
+}
+
+static clutch_status fit_to_groups(const clutch_kernel *kernel, const clutch_launch *launch,
+                                   clutch__grid *grid)
+{
+    for (size_t i = 0; i < grid->dimensions && !kernel->info.program->info.non_uniform; i++) {
+        if (grid->global[i] % grid->local[i] == 0)
+            continue;
+        if (!launch->checks_bounds || !clutch__round_up(grid->global[i], grid->local[i], &grid->global[i]))
+            return CLUTCH__FAIL(
+                CLUTCH_INVALID,
+                "the global size %s is not a multiple of the group %s; set checks_bounds if the kernel "
+                "does, or build it with CLUTCH_BUILD_NON_UNIFORM",
+                SIZES(launch->global.size, grid->dimensions), SIZES(grid->local, grid->dimensions));
+    }
+    return CLUTCH_OK;
+}
+
+static clutch_status check_reach(const clutch_device_info *device, const clutch__grid *grid)
+{
+    size_t limit = device->address_bits == 32 ? UINT32_MAX : SIZE_MAX;
+    size_t items = 1;
+    for (size_t i = 0; i < grid->dimensions; i++) {
+        size_t end = 0;
+        if (!clutch__add(grid->global[i], grid->offset[i], &end) || end > limit ||
+            (sizeof items > 4 && !clutch__multiply(items, grid->global[i], &items)))
+            return CLUTCH__FAIL(
+                CLUTCH_INVALID, "the global size %s from offset %s passes the largest id, %zu",
+                SIZES(grid->global, grid->dimensions), SIZES(grid->offset, grid->dimensions), limit);
+    }
+    return CLUTCH_OK;
+}
+
+clutch_status clutch__grid_resolve(const clutch_kernel *kernel, const clutch_launch *launch,
+                                   clutch__grid *grid)
+{
+    size_t dimensions = launch->global.dimensions;
+    if (dimensions < 1 || dimensions > 3)
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "the global size has %zu dimensions; make it with clutch_1d, 2d or 3d",
+                            dimensions);
+    if (launch->local.dimensions && launch->local.dimensions != dimensions)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the global size has %zu dimensions, but the group has %zu",
+                            dimensions, launch->local.dimensions);
+
+    /* Some drivers refuse a kernel with a required size unless it is passed. */
+    const size_t *required = kernel->info.required_group_size;
+    const size_t *local = launch->local.dimensions ? launch->local.size : required;
+    grid->dimensions = (cl_uint)dimensions;
+    grid->grouped = launch->local.dimensions || required[0];
+    grid->empty = grid->shifted = false;
+    for (size_t i = 0; i < 3; i++) {
+        grid->global[i] = i < dimensions ? launch->global.size[i] : 1;
+        grid->local[i] = i < dimensions ? local[i] : 1;
+        grid->offset[i] = i < dimensions ? launch->offset[i] : 0;
+        grid->empty |= !grid->global[i];
+        grid->shifted |= grid->offset[i] != 0;
+    }
+    clutch_status status = grid->grouped ? check_group(kernel, grid) : CLUTCH_OK;
+    if (!status && grid->grouped && !grid->empty)
+        status = fit_to_groups(kernel, launch, grid);
+    return status || grid->empty ? status : check_reach(&kernel->context->device->info, grid);
+}

@@ -1,0 +1,84 @@
+/* Launching a kernel. */
+#include "context/command.h"
+#include "launch/arguments.h"
+#include "launch/grid.h"
+
+#include <stdio.h>
+
+static clutch_status blame(clutch_status status, const clutch_kernel *kernel, const clutch_launch *launch)
+{
+    if (status == CLUTCH_DEVICE_LOST || status == CLUTCH_FORKED)
+        return status;
+    if (launch->label)
+        clutch__error_prefix("kernel \"%s\" (%s)", kernel->info.name, launch->label);
+    else
+        clutch__error_prefix("kernel \"%s\"", kernel->info.name);
+    return status;
+}
+
+__attribute__((cold)) static clutch_status end_refused(clutch__command *command, cl_int error,
+                                                       const clutch_kernel *kernel,
+                                                       const clutch_launch *launch, const clutch__grid *grid)
+{
+    char global[CLUTCH__SIZES_TEXT_SIZE];
+    char local[CLUTCH__SIZES_TEXT_SIZE] = "the driver's choice";
+    char what[512];
+    if (grid->grouped)
+        clutch__sizes_text(grid->local, grid->dimensions, local);
+    (void)snprintf(what, sizeof what, "kernel \"%.128s\"%s%.128s%s over %s in groups of %s",
+                   kernel->info.name, launch->label ? " (" : "", launch->label ? launch->label : "",
+                   launch->label ? ")" : "", clutch__sizes_text(grid->global, grid->dimensions, global),
+                   local);
+    return clutch__command_end(command, error, what, NULL, "clEnqueueNDRangeKernel");
+}
+
+static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args, size_t arg_count,
+                         const clutch_launch *launch)
+{
+    clutch__grid grid;
+    clutch__command command;
+    clutch_status status = clutch__same_context(queue->context, kernel->context, "it");
+    if (!status && arg_count != kernel->info.argument_count)
+        status = CLUTCH__FAIL(CLUTCH_INVALID, "it takes %zu arguments, but was given %zu",
+                              kernel->info.argument_count, arg_count);
+    if (!status)
+        status = clutch__grid_resolve(kernel, launch, &grid);
+    if (!status)
+        status = clutch__command_begin(&command, queue, launch->wait, launch->wait_count, launch->event);
+    if (status)
+        return blame(status, kernel, launch);
+
+    cl_int error = CL_SUCCESS;
+    clutch__lock(&kernel->mutex);
+    status = clutch__bind_arguments(kernel, args, arg_count);
+    if (!status && grid.empty)
+        error = clutch__command_nothing(&command);
+    else if (!status)
+        error = queue->context->api->clEnqueueNDRangeKernel(queue->handle, kernel->handle,
+                                                            CLUTCH__GRID(&grid), CLUTCH__EVENTS(&command));
+    clutch__unlock(&kernel->mutex);
+
+    if (status) {
+        clutch__command_abandon(&command);
+        return blame(status, kernel, launch);
+    }
+    if (error)
+        return end_refused(&command, error, kernel, launch, &grid);
+    return clutch__command_end(&command, CL_SUCCESS, "kernel", kernel->info.name, "clEnqueueNDRangeKernel");
+}
+
+clutch_status clutch_run_sized(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args,
+                               size_t arg_count, const clutch_launch *launch, size_t launch_size)
+{
+    clutch_launch resized;
+    if (!launch || launch_size != sizeof resized) {
+        clutch_status status = clutch__struct_in(&resized, sizeof resized, launch, launch_size);
+        if (status)
+            return status;
+        launch = &resized;
+    }
+    (void)CLUTCH__CLEAR(launch->event);
+    if (!queue || !kernel || (arg_count && !args))
+        return CLUTCH__NULL("queue, kernel and args");
+    return run(queue, kernel, args, arg_count, launch);
+}

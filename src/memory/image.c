@@ -1,0 +1,174 @@
+/* The image object. */
+#include "base/types.h"
+#include "memory/memory.h"
+
+#include <clutch/opencl.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const cl_channel_type channel_types[CLUTCH__TYPE_COUNT] = {
+    [CLUTCH_F32] = CL_FLOAT,        [CLUTCH_F16] = CL_HALF_FLOAT,   [CLUTCH_I8] = CL_SIGNED_INT8,
+    [CLUTCH_U8] = CL_UNSIGNED_INT8, [CLUTCH_I32] = CL_SIGNED_INT32,
+};
+
+static clutch_status describe(const clutch_device *device, const clutch_image_desc *desc, clutch_image *image)
+{
+    const clutch_device_info *limits = &device->info;
+    clutch_image_info *info = &image->info;
+    *info =
+        (clutch_image_info){desc->width, desc->height, desc->type, desc->channels ? desc->channels : 4, 0};
+    if ((size_t)info->type >= CLUTCH__TYPE_COUNT || !channel_types[info->type])
+        return CLUTCH__FAIL(CLUTCH_INVALID, "its type must be F32, F16, I8, U8 or I32, not number %u",
+                            (unsigned)info->type);
+    if (info->channels != 1 && info->channels != 4)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it must have 1 or 4 channels, not %u", (unsigned)info->channels);
+    clutch_status status = clutch__device_require(device, CLUTCH_FEATURE_IMAGES, CLUTCH_UNSUPPORTED);
+    if (status)
+        return status;
+    if (!info->width || !info->height || info->width > limits->max_image_width ||
+        info->height > limits->max_image_height)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it is %zu x %zu, but %s allows from 1 x 1 to %zu x %zu%s",
+                            info->width, info->height, limits->name, limits->max_image_width,
+                            limits->max_image_height,
+                            info->width && info->height ? "; use a buffer or split the tensor" : "");
+    info->pixel_size = info->channels * clutch_type_size(info->type);
+    size_t *size = &image->memory.size;
+    if (!clutch__multiply(info->width, info->pixel_size, size) ||
+        !clutch__multiply(*size, info->height, size) || *size > limits->max_allocation)
+        return CLUTCH__FAIL(
+            CLUTCH_INVALID, "it is %zu x %zu pixels of %zu bytes, but %s allows %" PRIu64 " bytes at once",
+            info->width, info->height, info->pixel_size, limits->name, limits->max_allocation);
+    return CLUTCH_OK;
+}
+
+static clutch_status create_handle(clutch_image *image, cl_mem_flags flags, void *data)
+{
+    const clutch_context *context = image->memory.context;
+    const clutch_image_info *info = &image->info;
+    cl_image_format format = {info->channels == 1 ? CL_R : CL_RGBA, channel_types[info->type]};
+    cl_image_desc shape = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = info->width, .image_height = info->height};
+    cl_int error = CL_SUCCESS;
+    if (context->api->clCreateImage)
+        image->memory.handle =
+            context->api->clCreateImage(context->handle, flags, &format, &shape, data, &error);
+    else
+        image->memory.handle = context->api->clCreateImage2D(context->handle, flags, &format, info->width,
+                                                             info->height, 0, data, &error);
+    if (image->memory.handle)
+        return CLUTCH_OK;
+    clutch_status status = clutch__opencl_fail(error, "clCreateImage");
+    clutch__error_prefix("%zu x %zu with %u channels of %s, on %s", info->width, info->height,
+                         (unsigned)info->channels, clutch__types[info->type].name,
+                         context->device->info.name);
+    return status;
+}
+
+/* Given a pitch, a driver may read a whole one after the last row, which the caller need not have. */
+static clutch_status create_with_data(clutch_image *image, const clutch_image_desc *desc)
+{
+    cl_mem_flags flags = CL_MEM_READ_WRITE | (desc->data ? CL_MEM_COPY_HOST_PTR : 0U) |
+                         (desc->host_visible ? CL_MEM_ALLOC_HOST_PTR : 0U);
+    size_t row = image->info.width * image->info.pixel_size;
+    if (!desc->data || !desc->row_pitch || desc->row_pitch == row)
+        return create_handle(image, flags, (void *)desc->data);
+    if (desc->row_pitch < row)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a row pitch of %zu bytes is less than the row's %zu",
+                            desc->row_pitch, row);
+    char *packed = malloc(image->memory.size);
+    if (!packed)
+        return CLUTCH__NO_MEMORY();
+    for (size_t y = 0; y < image->info.height; y++)
+        memcpy(packed + y * row, (const char *)desc->data + y * desc->row_pitch, row);
+    clutch_status status = create_handle(image, flags, packed);
+    free(packed);
+    return status;
+}
+
+clutch_status clutch_image_create_sized(clutch_context *context, const clutch_image_desc *desc,
+                                        size_t desc_size, clutch_image **image)
+{
+    if (!CLUTCH__CLEAR(image) || !context)
+        return CLUTCH__NULL("context and image");
+    clutch_image_desc wanted;
+    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    if (!status)
+        status = clutch__context_check(context);
+    if (status)
+        return status;
+    clutch_image *made = clutch__memory_allocate(context, sizeof *made, wanted.label);
+    status = made ? describe(context->device, &wanted, made) : CLUTCH__NO_MEMORY();
+    if (!status)
+        status = create_with_data(made, &wanted);
+    if (status) {
+        clutch_image_release(made);
+        return clutch__memory_blame(status, "image", wanted.label);
+    }
+    *image = made;
+    return CLUTCH_OK;
+}
+
+static clutch_status read_wrapped(clutch_image *image)
+{
+    const clutch__api *api = image->memory.context->api;
+    cl_mem handle = image->memory.handle;
+    clutch_image_info *info = &image->info;
+    cl_image_format format = {0};
+    cl_int error = api->clGetImageInfo(handle, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
+    if (!error)
+        error = api->clGetImageInfo(handle, CL_IMAGE_WIDTH, sizeof info->width, &info->width, NULL);
+    if (!error)
+        error = api->clGetImageInfo(handle, CL_IMAGE_HEIGHT, sizeof info->height, &info->height, NULL);
+    if (error)
+        return clutch__opencl_fail(error, "clGetImageInfo");
+    info->channels = format.image_channel_order == CL_R ? 1 : format.image_channel_order == CL_RGBA ? 4 : 0;
+    for (size_t type = 0; type < CLUTCH__TYPE_COUNT && info->channels; type++) {
+        if (channel_types[type] == format.image_channel_data_type) {
+            info->type = (clutch_type)type;
+            info->pixel_size = info->channels * clutch_type_size(info->type);
+            return CLUTCH_OK;
+        }
+    }
+    return CLUTCH__FAIL(
+        CLUTCH_UNSUPPORTED,
+        "the image has channel order 0x%x and type 0x%x, not 1 or 4 channels of F32, F16, I8, U8 or I32",
+        (unsigned)format.image_channel_order, (unsigned)format.image_channel_data_type);
+}
+
+clutch_status clutch_image_wrap(clutch_context *context, cl_mem handle, clutch_image **image)
+{
+    if (!CLUTCH__CLEAR(image) || !context || !handle)
+        return CLUTCH__NULL("context, handle and image");
+    clutch_image *made = clutch__memory_allocate(context, sizeof *made, NULL);
+    clutch_status status =
+        made ? clutch__memory_adopt(&made->memory, handle, CL_MEM_OBJECT_IMAGE2D) : CLUTCH__NO_MEMORY();
+    if (!status)
+        status = read_wrapped(made);
+    if (status)
+        clutch_image_release(made);
+    else
+        *image = made;
+    return status;
+}
+
+void clutch_image_retain(clutch_image *image)
+{
+    if (image)
+        clutch__reference(&image->memory.references);
+}
+
+void clutch_image_release(clutch_image *image)
+{
+    clutch__memory_release((clutch__memory *)image);
+}
+
+const clutch_image_info *clutch_image_get_info(const clutch_image *image)
+{
+    return image ? &image->info : NULL;
+}
+
+cl_mem clutch_image_handle(clutch_image *image)
+{
+    return image ? image->memory.handle : NULL;
+}

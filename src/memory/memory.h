@@ -1,0 +1,68 @@
+/* What buffers and images share. */
+#ifndef CLUTCH_MEMORY_MEMORY_H
+#define CLUTCH_MEMORY_MEMORY_H
+
+#include "context/command.h"
+
+#include <clutch/image.h>
+
+typedef struct clutch__memory {
+    clutch__references references;
+    clutch_context *context;
+    cl_mem handle;
+    uint64_t serial; /* Never 0, and never used again in the context. */
+    size_t size;     /* Bytes. */
+    const char *label;
+} clutch__memory;
+
+struct clutch_buffer {
+    clutch__memory memory;
+};
+
+struct clutch_image {
+    clutch__memory memory;
+    clutch_image_info info;
+};
+
+/* Makes a buffer or an image of `object_size` bytes with no handle yet. NULL if memory has run out. */
+void *clutch__memory_allocate(clutch_context *context, size_t object_size, const char *label);
+void clutch__memory_release(clutch__memory *memory);
+
+/* Checks a caller's handle and takes a reference to it. */
+clutch_status clutch__memory_adopt(clutch__memory *memory, cl_mem handle, cl_mem_object_type type);
+
+/* Puts `buffer "label"`, or the like, before the error. Returns `status`. */
+clutch_status clutch__memory_blame(clutch_status status, const char *kind, const char *label);
+
+/* One transfer, whatever its shape. */
+typedef struct clutch__transfer {
+    clutch__command command;
+    const clutch__api *api;
+    cl_command_queue queue;
+    cl_bool blocking; /* For a call that has a blocking form. */
+} clutch__transfer;
+
+/* When a transfer happens: the fields that all the public transfer structs share. */
+typedef struct clutch__timing {
+    clutch_blocking blocking;
+    clutch_event *const *wait;
+    size_t wait_count;
+    clutch_event **event;
+} clutch__timing;
+#define CLUTCH__TIMING(how) (&(clutch__timing){(how)->blocking, (how)->wait, (how)->wait_count, (how)->event})
+
+/* Begins a command on `memory`, and on `source` unless that is NULL. `to_host` says that the driver's call
+ * has a blocking form. */
+clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *queue, clutch__memory *memory,
+                                     clutch__memory *source, const clutch__timing *timing, bool to_host);
+
+clutch_status clutch__map_flags(const clutch_context *context, clutch_map_mode mode, cl_map_flags *flags);
+clutch_status clutch__memory_unmap(clutch_queue *queue, clutch__memory *memory, void *host,
+                                   const clutch__timing *timing, const char *what);
+
+/* For OpenCL 1.1, which has no fill: `size` bytes of the repeated pattern, for free(). NULL if memory has run
+ * out. */
+void *clutch__repeat_pattern(const clutch_context *context, const void *pattern, size_t pattern_size,
+                             size_t size);
+
+#endif

@@ -1,0 +1,139 @@
+/* Learns what kernels take from the driver, and reads it back. */
+#include "program/signature.h"
+
+#include "base/types.h"
+#include "driver/platform.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { KERNEL = 1, NAME, PARAMETER, ADDRESS, TYPE };
+
+cl_int clutch__query_kernel(const void *subject, cl_uint name, size_t size, void *value, size_t *size_out)
+{
+    const clutch__kernel_query *query = subject;
+    if (query->argument == CL_UINT_MAX)
+        return query->api->clGetKernelInfo(query->kernel, name, size, value, size_out);
+    return query->api->clGetKernelArgInfo(query->kernel, query->argument, name, size, value, size_out);
+}
+
+static bool put_string(clutch__text *out, uint32_t tag, const clutch__kernel_query *query, cl_uint name)
+{
+    char *string = NULL;
+    if (clutch__query_string(clutch__query_kernel, query, name, "a query of a kernel", &string))
+        return false;
+    clutch__put_string_field(out, tag, string);
+    free(string);
+    return true;
+}
+
+static cl_int learn_parameter(const clutch__kernel_query *query, clutch__text *out)
+{
+    cl_kernel_arg_address_qualifier address = 0;
+    cl_int error =
+        clutch__query_kernel(query, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof address, &address, NULL);
+    if (error)
+        return error;
+    clutch__text fields = {0};
+    clutch__put_number_field(&fields, ADDRESS, address);
+    if (!put_string(&fields, TYPE, query, CL_KERNEL_ARG_TYPE_NAME) ||
+        !put_string(&fields, NAME, query, CL_KERNEL_ARG_NAME))
+        error = clutch_last_opencl_error() ? clutch_last_opencl_error() : CL_OUT_OF_HOST_MEMORY;
+    clutch__put_field(out, PARAMETER, fields.data, fields.size);
+    out->failed |= fields.failed;
+    clutch__text_free(&fields);
+    return error;
+}
+
+bool clutch__signature_learn(const clutch__api *api, cl_kernel kernel, clutch__text *signatures)
+{
+    if (!api->clGetKernelArgInfo)
+        return true;
+    clutch__kernel_query query = {api, kernel, CL_UINT_MAX};
+    clutch__text fields = {0};
+    cl_uint count = 0;
+    cl_int error = api->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    if (!error && !put_string(&fields, NAME, &query, CL_KERNEL_FUNCTION_NAME))
+        error = CL_OUT_OF_HOST_MEMORY;
+    for (query.argument = 0; !error && query.argument < count; query.argument++)
+        error = learn_parameter(&query, &fields);
+    bool whole = !error && !fields.failed;
+    if (whole)
+        clutch__put_field(signatures, KERNEL, fields.data, fields.size);
+    clutch__text_free(&fields);
+    return (whole || error == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) && !signatures->failed;
+}
+
+bool clutch__signatures_learn(const clutch__api *api, cl_program program, clutch__text *signatures)
+{
+    cl_uint count = 0;
+    if (api->clCreateKernelsInProgram(program, 0, NULL, &count))
+        return false;
+    cl_kernel *kernels = calloc((size_t)count + 1, sizeof(cl_kernel));
+    bool made = kernels && (!count || !api->clCreateKernelsInProgram(program, count, kernels, NULL));
+    bool learnt = made;
+    for (size_t i = 0; made && i < count; i++) {
+        learnt = learnt && clutch__signature_learn(api, kernels[i], signatures);
+        api->clReleaseKernel(kernels[i]);
+    }
+    free(kernels);
+    return learnt;
+}
+
+clutch__bytes clutch__signature_find(const clutch__text *signatures, const char *kernel_name)
+{
+    clutch__bytes all = clutch__bytes_of(signatures->data, signatures->size);
+    clutch__bytes kernel;
+    for (uint32_t tag = 0; clutch__take_field(&all, &tag, &kernel);)
+        if (tag == KERNEL && strcmp(clutch__string_field(kernel, NAME), kernel_name) == 0)
+            return kernel;
+    return (clutch__bytes){.failed = true};
+}
+
+/* Reads "float", "uint4", "unsigned int" and the like. */
+static bool read_number_type(const char *name, clutch__parameter *parameter)
+{
+    bool spelt_out = clutch__starts_with(name, "unsigned ");
+    name += spelt_out ? strlen("unsigned ") : 0;
+    for (size_t i = 0; i < CLUTCH__TYPE_COUNT; i++) {
+        const char *own = clutch__types[i].name + spelt_out;
+        if ((spelt_out && clutch__types[i].is_signed) || !clutch__starts_with(name, own))
+            continue;
+        const char *lanes = name + strlen(own);
+        uint64_t count = 1;
+        if (*lanes && !(clutch__has_word("2 3 4 8 16", lanes) && clutch__parse_number(&lanes, &count)))
+            continue;
+        parameter->type = (clutch_type)i;
+        parameter->lanes = (unsigned)count;
+        return true;
+    }
+    return false;
+}
+
+static clutch__parameter_kind classify(uint64_t address, clutch__parameter *parameter)
+{
+    const char *type = parameter->type_name;
+    if (address == CL_KERNEL_ARG_ADDRESS_LOCAL)
+        return CLUTCH__TAKES_LOCAL;
+    if (strchr(type, '*'))
+        return CLUTCH__TAKES_POINTER;
+    if (clutch__has_word(type, "image2d_t"))
+        return CLUTCH__TAKES_IMAGE;
+    if (address != CL_KERNEL_ARG_ADDRESS_PRIVATE || strstr(type, "image"))
+        return CLUTCH__TAKES_OBJECT;
+    return read_number_type(type, parameter) ? CLUTCH__TAKES_NUMBER : CLUTCH__TAKES_VALUE;
+}
+
+bool clutch__signature_next(clutch__bytes *signature, clutch__parameter *parameter)
+{
+    clutch__bytes fields;
+    for (uint32_t tag = 0; clutch__take_field(signature, &tag, &fields);) {
+        if (tag != PARAMETER)
+            continue;
+        parameter->type_name = clutch__string_field(fields, TYPE);
+        parameter->name = clutch__string_field(fields, NAME);
+        parameter->kind = classify(clutch__number_field(fields, ADDRESS), parameter);
+        return true;
+    }
+    return false;
+}
