@@ -3,10 +3,6 @@ find_package(Threads REQUIRED)
 
 add_library(clutch_test_support STATIC checks.c files.c log.c main.c objects.c os_posix.c random.c threads.c)
 target_include_directories(clutch_test_support PUBLIC .. "${PROJECT_SOURCE_DIR}/include")
-if(NOT TARGET clutch_cmocka)
-    add_library(clutch_cmocka INTERFACE)
-    target_link_libraries(clutch_cmocka INTERFACE cmocka)
-endif()
 target_link_libraries(clutch_test_support PUBLIC clutch_cmocka clutch_opencl_headers Threads::Threads)
 clutch_strict(clutch_test_support)
 

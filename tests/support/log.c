@@ -12,7 +12,7 @@ void test_log(void *user, clutch_log_level level, const char *message)
     (void)user;
     test_os_lock();
     size_t used = strlen(logged);
-    (void)snprintf(logged + used, sizeof logged - used, "%s: %s\n", names[level], message);
+    snprintf(logged + used, sizeof logged - used, "%s: %s\n", names[level], message);
     test_os_unlock();
 }
 

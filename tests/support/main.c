@@ -37,8 +37,8 @@ void test_fail_at(const char *file, int line, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    (void)vfprintf(stderr, format, values);
-    (void)fputc('\n', stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
     va_end(values);
     _fail(file, line);
     abort();
@@ -70,7 +70,7 @@ const char *test_format(const char *format, ...)
     va_end(values);
     char *text = test_alloc(size);
     va_start(values, format);
-    (void)vsnprintf(text, size, format, values);
+    vsnprintf(text, size, format, values);
     va_end(values);
     return text;
 }
@@ -144,7 +144,7 @@ int main(int argc, char **argv)
 
     bool is_child = argc > 2;
     if (is_child) {
-        (void)snprintf(scratch, sizeof scratch, "%s", argv[2]);
+        snprintf(scratch, sizeof scratch, "%s", argv[2]);
     } else if (test_os_make_scratch(scratch, sizeof scratch)) {
         clean_environment();
     } else {

@@ -110,3 +110,48 @@ void *test_contents(clutch_buffer *buffer)
     assert_ok(clutch_buffer_read(test_queue(), buffer, contents, clutch_buffer_size(buffer), NULL));
     return contents;
 }
+
+static void release_slot(void *slot)
+{
+    clutch_event_release(*(clutch_event **)slot);
+}
+
+clutch_event **test_event_slot(void)
+{
+    void *slot = test_alloc(sizeof(clutch_event *));
+    test_defer(release_slot, slot);
+    return (clutch_event **)slot;
+}
+
+clutch_event *test_user_event(void)
+{
+    clutch_context *context = test_context();
+    clutch_event **slot = test_event_slot();
+    assert_ok(clutch_event_create(context, slot));
+    return *slot;
+}
+
+clutch_cache_stats test_cache_stats(const clutch_context *context)
+{
+    clutch_cache_stats stats;
+    assert_ok(clutch_context_cache_stats(context, &stats));
+    return stats;
+}
+
+/* It keeps no object, so that a case can see the context end. */
+const int32_t *test_probe(clutch_context *context, clutch_program *program)
+{
+    const size_t size = 64 * sizeof(int32_t);
+    int32_t *values = test_alloc(size);
+    clutch_queue *queue = clutch_context_queue(context);
+    clutch_kernel *kernel = NULL;
+    clutch_buffer *out = NULL;
+    assert_ok(
+        clutch_kernel_create(context, &(clutch_kernel_desc){.name = "probe", .program = program}, &kernel));
+    assert_ok(clutch_buffer_create(context, &(clutch_buffer_desc){.size = size, .data = values}, &out));
+    assert_ok(clutch_run(queue, kernel, CLUTCH_ARGS(out), &(clutch_launch){.global = clutch_1d(1)}));
+    assert_ok(clutch_buffer_read(queue, out, values, size, NULL));
+    clutch_buffer_release(out);
+    clutch_kernel_release(kernel);
+    return values;
+}

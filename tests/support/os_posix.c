@@ -76,7 +76,7 @@ void test_use_comma_locale(void)
 {
     if (!setlocale(LC_NUMERIC, "nl_NL.UTF-8")) {
         /* Few machines have it installed, but most have its source. */
-        (void)TEST_RUN("env", "localedef", "-i", "nl_NL", "-f", "ISO-8859-1", test_path("comma"));
+        TEST_RUN("env", "localedef", "-i", "nl_NL", "-f", "ISO-8859-1", test_path("comma"));
         test_set_env("LOCPATH", test_scratch());
         if (!setlocale(LC_NUMERIC, "comma"))
             test_skip("no locale has a decimal comma, and localedef cannot make one");
@@ -119,7 +119,7 @@ static void walk(const char *path, bool folders_too, void (*visit)(const char *,
 static void remove_one(const char *path, void *user)
 {
     (void)user;
-    (void)remove(path);
+    remove(path);
 }
 
 void test_os_remove_tree(const char *path)

@@ -53,7 +53,7 @@ const test_process *test_try_child(const char *name);
 
 /* Assertions, beside cmocka's. */
 
-#define assert_ok(call) assert_status(call, CLUTCH_OK)
+#define assert_ok(call) test_check_status(call, CLUTCH_OK, (const char *[]){NULL}, #call, __FILE__, __LINE__)
 #define assert_status(call, status) \
     test_check_status(call, status, (const char *[]){NULL}, #call, __FILE__, __LINE__)
 
@@ -106,6 +106,20 @@ clutch_image *test_image(const clutch_image_desc *desc);
 
 /* A copy of all that the buffer holds once the default queue's work is done. */
 void *test_contents(clutch_buffer *buffer);
+
+/* A place for a call to put its event, which is released when the case ends. */
+clutch_event **test_event_slot(void);
+
+/* An event that the case must signal. */
+clutch_event *test_user_event(void);
+
+clutch_cache_stats test_cache_stats(const clutch_context *context);
+
+/* A program whose kernel reports the value of a macro. */
+#define TEST_PROBE_SOURCE "kernel void probe(global int *out) { out[0] = VALUE; }\n"
+
+/* Runs one work-item of the program's `probe(global int *out)` on 64 zeros, and returns them. */
+const int32_t *test_probe(clutch_context *context, clutch_program *program);
 
 /* The log. Give test_log as a `log` callback; any thread may call it. */
 

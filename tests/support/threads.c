@@ -16,7 +16,7 @@ static void run_member(size_t index, void *user)
     if (!failure)
         return;
     test_os_lock();
-    (void)snprintf(all->failure, sizeof all->failure, "thread %zu: %s", index, failure);
+    snprintf(all->failure, sizeof all->failure, "thread %zu: %s", index, failure);
     test_os_unlock();
 }
 

@@ -1,0 +1,1 @@
+clutch_add_tests(memory SOURCES buffer_model.c buffers.c image_model.c images.c rows.c)
