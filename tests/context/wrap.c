@@ -238,7 +238,7 @@ TEST(memory_of_the_wrong_kind_or_format_is_not_wrapped)
     clutch_image *image = NULL;
     clutch_buffer *buffer = NULL;
     assert_int_not_equal(clutch_image_wrap(test_context(), normalised, &image), CLUTCH_OK);
-    assert_contains(clutch_last_error(), "format");
+    assert_contains(clutch_last_error(), "channel");
     assert_status(clutch_buffer_wrap(test_context(), normalised, &buffer), CLUTCH_INVALID);
     assert_status(clutch_image_wrap(test_context(), clutch_buffer_handle(test_buffer(4, NULL)), &image),
                   CLUTCH_INVALID);

@@ -108,7 +108,7 @@ TEST(a_module_runs_or_is_unsupported_as_the_device_says)
     assert_fails(clutch_program_create(test_context(),
                                        &(clutch_program_desc){.spirv = module, .size = sizeof module},
                                        &program),
-                 CLUTCH_UNSUPPORTED, "SPIR-V");
+                 CLUTCH_UNSUPPORTED, clutch_feature_name(CLUTCH_FEATURE_SPIRV));
 }
 
 TEST(each_set_of_constants_is_its_own_program_and_cache_entry)

@@ -47,7 +47,7 @@ TEST(a_missing_file_source_or_header_is_named)
     assert_contains(build_error(&(clutch_program_desc){.source_name = "unknown.cl"}, CLUTCH_NOT_FOUND),
                     "unknown.cl");
     assert_contains(build_error(&(clutch_program_desc){.source = includer}, CLUTCH_BUILD_FAILED), "value.h");
-    assert_contains(build_error(&(clutch_program_desc){.file = test_scratch()}, CLUTCH_IO_ERROR),
+    assert_contains(build_error(&(clutch_program_desc){.file = test_scratch()}, CLUTCH_NOT_FOUND),
                     test_scratch());
 }
 
