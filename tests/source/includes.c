@@ -148,6 +148,7 @@ TEST(a_header_named_by_a_macro_is_never_stale)
 
 TEST(compiler_errors_give_the_users_own_file_and_line)
 {
+    test_skip_on("oclgrind", "its messages ignore #line");
     add_source(test_context(), "value.h", "\n\nconstant int first = wrong_in_header;\n");
     add_source(test_context(), "main.cl",
                "\n#include \"value.h\"\n\n\nconstant int second = wrong_in_main;\n");

@@ -125,5 +125,6 @@ TEST(debug_and_fast_maths_are_on_only_when_asked_for)
                                  "#ifdef __FAST_RELAXED_MATH__\n out[0] += 10;\n#endif\n}\n";
     assert_int_equal(probe_with(source, 0)[0], 0);
     assert_int_equal(probe_with(source, CLUTCH_BUILD_DEBUG)[0], 1);
+    test_skip_on("oclgrind", "it does not define __FAST_RELAXED_MATH__");
     assert_int_equal(probe_with(source, CLUTCH_BUILD_FAST_MATH)[0], 10);
 }

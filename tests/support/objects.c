@@ -1,6 +1,8 @@
 /* The library's objects, made or the case fails, and released when it ends. */
 #include "support/test.h"
 
+#include <string.h>
+
 #define DEFINE_RELEASE(kind)                 \
     static void release_##kind(void *object) \
     {                                        \
@@ -46,6 +48,12 @@ void test_require(uint32_t features)
     uint32_t missing = features & ~test_device()->features;
     if (missing)
         test_skip("%s has no %s", test_device()->name, clutch_feature_name(missing & (0U - missing)));
+}
+
+void test_skip_on(const char *driver, const char *reason)
+{
+    if (strcmp(clutch_device_get_identity(clutch_context_device(test_context()))->driver, driver) == 0)
+        test_skip("%s: %s", driver, reason);
 }
 
 clutch_context *test_new_context(const clutch_context_desc *desc)

@@ -96,6 +96,9 @@ const clutch_device_info *test_device(void);
 /* Skips the case unless the default context's device has these clutch_feature bits. */
 void test_require(uint32_t features);
 
+/* Skips the case on one driver, as clutch_identity names it, for something that this driver lacks. */
+void test_skip_on(const char *driver, const char *reason);
+
 clutch_context *test_new_context(const clutch_context_desc *desc);
 clutch_queue *test_new_queue(void);
 clutch_program *test_program(clutch_context *context, const clutch_program_desc *desc);
