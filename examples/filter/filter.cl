@@ -13,7 +13,7 @@ kernel void apply_filter(read_only image2d_t input, write_only image2d_t output,
             const int weight = x && y ? corner : x || y ? side : centre;
             sum += weight * convert_int4(read_imageui(input, edge, at + (int2)(x, y)));
         }
-    uint4 pixel = convert_uint4(clamp(sum / divisor, 0, 255));
+    uint4 pixel = convert_uint4(convert_uchar4_sat(sum / divisor));
     pixel.w = read_imageui(input, edge, at).w;
     write_imageui(output, at, pixel);
 }
