@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const char source[] =
-    "typedef struct { int count; float scale; char tag; } settings;\n"
+    "typedef struct { int count; float scale; int tag; } settings;\n"
     "typedef float real;\n"
     "kernel void scalars(global long *out, char a, uchar b, short c, unsigned short d, int e, unsigned f,\n"
     "                    long g, ulong h, const float i) {\n"
@@ -25,7 +25,7 @@ static const char source[] =
 typedef struct settings {
     int32_t count;
     float scale;
-    char tag;
+    int32_t tag;
 } settings;
 
 enum { OUT, TABLE, SHARED, WITH, BIAS, COUNT, BY, MASK, PAIR, MIXED_COUNT };

@@ -11,4 +11,4 @@ foreach(word IN LISTS CMAKE_CROSSCOMPILING_EMULATOR)
     string(APPEND emulator "\"${word}\",")
 endforeach()
 target_compile_definitions(clutch_test_support PRIVATE
-    "TEST_POCL_CACHE=\"${PROJECT_BINARY_DIR}/pocl-cache\"" "TEST_EMULATOR=${emulator}")
+    "TEST_DRIVER_CACHE=\"${PROJECT_BINARY_DIR}/driver-cache\"" "TEST_EMULATOR=${emulator}")

@@ -106,7 +106,8 @@ static void clean_environment(void)
         test_set_env(removed[i], NULL);
     test_set_env("CLUTCH_CACHE_DIR", test_path("cache"));
     test_set_env("XDG_CACHE_HOME", test_path("user-cache"));
-    test_set_env("POCL_CACHE_DIR", TEST_POCL_CACHE);
+    test_set_env("POCL_CACHE_DIR", TEST_DRIVER_CACHE "-pocl");
+    test_set_env("MESA_SHADER_CACHE_DIR", TEST_DRIVER_CACHE "-mesa");
 }
 
 /* A failed case keeps its objects, since to release them could wait for ever on work that it left held. */
