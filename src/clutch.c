@@ -1,4 +1,5 @@
 /* Puts a context together from its parts, and takes it apart. */
+#include "context/hints.h"
 #include "program/program.h"
 
 #include <clutch/opencl.h>
@@ -55,7 +56,8 @@ static clutch_status open_device(clutch_context *context, const clutch_context_d
     if (status)
         return status;
     if (wrapped) {
-        status = clutch__context_adopt(context, wrapped->context, wrapped->device, wrapped->queue);
+        status =
+            clutch__context_adopt(context, wrapped->context, wrapped->device, wrapped->queue, desc->quirks);
         return status ? status
                       : clutch__device_require(context->device, required_features(desc), CLUTCH_UNSUPPORTED);
     }
@@ -64,7 +66,7 @@ static clutch_status open_device(clutch_context *context, const clutch_context_d
     if (!status &&
         clutch_driver_choose(context->driver, desc->device, required_features(desc), &context->device))
         status = CLUTCH_UNSUPPORTED;
-    return status ? status : clutch__context_open(context);
+    return status ? status : clutch__context_open(context, desc->quirks);
 }
 
 static clutch_status assemble(clutch_context *context, const clutch_context_desc *desc,
@@ -73,12 +75,21 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
     atomic_init(&context->references, 1);
     clutch__mutex_init(&context->mutex);
     context->destroy = destroy;
-    context->logger = clutch__logger_make(desc->log_level, desc->log, desc->log_user);
+
     if ((unsigned)desc->precision > CLUTCH_PRECISION_NONE)
         return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a precision", (unsigned)desc->precision);
     context->target.precision = desc->precision ? desc->precision : CLUTCH_PRECISION_FLOAT;
 
-    clutch_status status = clutch__named_open(&context->target.named, desc->source_dir);
+    context->performance = desc->performance;
+    context->priority = desc->priority;
+    context->print = desc->print;
+    context->print_user = desc->print_user;
+
+    clutch_status status = clutch__logger_open(&context->logger, desc->log_level, desc->log, desc->log_user);
+    if (!status)
+        status = clutch__check_hints(desc->performance, desc->priority);
+    if (!status)
+        status = clutch__named_open(&context->target.named, desc->source_dir);
     if (!status)
         status = clutch__store_open(&context->store, desc->cache_dir, desc->cache_mode, &context->logger);
     if (!status)

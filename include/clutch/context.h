@@ -2,7 +2,7 @@
 #ifndef CLUTCH_CONTEXT_H
 #define CLUTCH_CONTEXT_H
 
-#include <clutch/base.h>
+#include <clutch/queue.h>
 
 CLUTCH_BEGIN_DECLARATIONS
 
@@ -22,6 +22,10 @@ typedef enum clutch_cache_mode {
     CLUTCH_CACHE_OFF,
 } clutch_cache_mode;
 
+/* Receives what kernels print, from one of the driver's threads. The text has no NUL. Call nothing of
+ * Clutch's. */
+typedef void (*clutch_print_fn)(void *user, const char *text, size_t size);
+
 typedef struct clutch_context_desc {
     clutch_driver *driver; /* Default: one opened with no options. */
     const char *device; /* A selector, as for clutch_driver_choose. Default: $CLUTCH_DEVICE, or the best. */
@@ -35,6 +39,16 @@ typedef struct clutch_context_desc {
     clutch_log_level log_level;
     clutch_log_fn log; /* Default: standard error, if a level is set here or in $CLUTCH_LOG. */
     void *log_user;
+    /* Overrides, as in "flush_period=1,default_group=0", over those of $CLUTCH_QUIRKS. See
+     * clutch_device_quirk. */
+    const char *quirks;
+    clutch_hint
+        performance; /* For the context and all its queues; clutch_queue_get_info says what took effect. */
+    clutch_hint priority;
+    /* With cl_arm_printf, which otherwise drops what kernels print. Other drivers write it to standard
+     * output. When it is in use, the end of each queue waits for its work. */
+    clutch_print_fn print;
+    void *print_user;
 } clutch_context_desc;
 
 CLUTCH_API clutch_status clutch_context_create_sized(const clutch_context_desc *desc, size_t desc_size,

@@ -29,6 +29,7 @@ typedef enum clutch_feature {
     CLUTCH_FEATURE_NON_UNIFORM_GROUPS = 1 << 12,     /* For programs built with CLUTCH_BUILD_NON_UNIFORM. */
     CLUTCH_FEATURE_SPIRV = 1 << 13,
     CLUTCH_FEATURE_UNIFIED_MEMORY = 1 << 14, /* The device works in the host's memory. */
+    CLUTCH_FEATURE_BATCH_MODIFIER = 1 << 15, /* Launches may change Arm's work-group batch size. */
 } clutch_feature;
 
 /* A word for one feature bit, such as "fp16"; NULL for any other value. */
@@ -103,6 +104,23 @@ CLUTCH_API clutch_status clutch_identify_sized(const clutch_device_strings *stri
 static inline clutch_status clutch_identify(const clutch_device_strings *strings, clutch_identity *identity)
 {
     return clutch_identify_sized(strings, sizeof *strings, identity, sizeof *identity);
+}
+
+/* Something that differs by driver and cannot be asked of it. Override one with clutch_context_desc.quirks.
+ */
+typedef struct clutch_quirk {
+    const char *name;
+    const char *meaning;
+    const char *reason; /* Why the device has this value; NULL if nothing set it, and it is 0. */
+    size_t value;
+} clutch_quirk;
+
+/* Gives each quirk that the library knows in turn, from index 0; false past the last. */
+CLUTCH_API bool clutch_device_quirk_sized(const clutch_device *device, size_t index, clutch_quirk *quirk,
+                                          size_t quirk_size);
+static inline bool clutch_device_quirk(const clutch_device *device, size_t index, clutch_quirk *quirk)
+{
+    return clutch_device_quirk_sized(device, index, quirk, sizeof *quirk);
 }
 
 CLUTCH_END_DECLARATIONS

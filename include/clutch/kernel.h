@@ -40,6 +40,9 @@ typedef struct clutch_kernel_info {
 
 CLUTCH_API const clutch_kernel_info *clutch_kernel_get_info(const clutch_kernel *kernel);
 
+/* The type of a parameter as the driver words it, such as "float*" or "uint4"; NULL if it is not known. */
+CLUTCH_API const char *clutch_kernel_parameter_type(const clutch_kernel *kernel, size_t index);
+
 CLUTCH_END_DECLARATIONS
 
 #endif

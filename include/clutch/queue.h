@@ -7,9 +7,26 @@
 
 CLUTCH_BEGIN_DECLARATIONS
 
+/* A wish, which is dropped with a warning if the driver refuses it. */
+typedef enum clutch_hint {
+    CLUTCH_HINT_NONE,
+    CLUTCH_HINT_LOW,
+    CLUTCH_HINT_NORMAL,
+    CLUTCH_HINT_HIGH,
+} clutch_hint;
+
 typedef struct clutch_queue_desc {
     bool out_of_order; /* Work is ordered by wait lists alone. CLUTCH_UNSUPPORTED if the device cannot. */
     const char *label; /* Shown in errors and traces. Optional. */
+    /* Khronos's throttle and priority hints; high is full speed. Default: the context's, which alone can also
+     * be Qualcomm's. */
+    clutch_hint performance;
+    clutch_hint priority;
+    /* Launches between flushes. Default: the device's quirk. SIZE_MAX never flushes. */
+    size_t flush_period;
+    /* Launches that may be unfinished; past it a launch waits, unless a user event is open. Default: the
+     * device's quirk. SIZE_MAX is no limit. */
+    size_t max_in_flight;
 } clutch_queue_desc;
 
 CLUTCH_API clutch_status clutch_queue_create_sized(clutch_context *context, const clutch_queue_desc *desc,
@@ -24,6 +41,17 @@ CLUTCH_API void clutch_queue_retain(clutch_queue *queue);
 
 /* Queued work still runs. */
 CLUTCH_API void clutch_queue_release(clutch_queue *queue);
+
+/* What is in force. The queue owns this struct, and later releases may lengthen it. */
+typedef struct clutch_queue_info {
+    bool out_of_order;
+    clutch_hint performance; /* None if the driver lacks the hint or refused it. */
+    clutch_hint priority;
+    size_t flush_period;  /* 0 for never. */
+    size_t max_in_flight; /* 0 for no limit. */
+} clutch_queue_info;
+
+CLUTCH_API const clutch_queue_info *clutch_queue_get_info(const clutch_queue *queue);
 
 /* Sends queued work to the device, without waiting for it. */
 CLUTCH_API clutch_status clutch_queue_flush(clutch_queue *queue);

@@ -12,23 +12,24 @@ static const char *const level_names[] = {[CLUTCH_LOG_OFF] = "off",
                                           [CLUTCH_LOG_INFO] = "info",
                                           [CLUTCH_LOG_DEBUG] = "debug"};
 
-clutch__logger clutch__logger_make(clutch_log_level level, clutch_log_fn callback, void *user)
+clutch_status clutch__logger_open(clutch__logger *logger, clutch_log_level level, clutch_log_fn callback,
+                                  void *user)
 {
-    clutch__logger logger = {level, callback, user};
+    if ((unsigned)level > CLUTCH_LOG_DEBUG)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a log level", (unsigned)level);
+    *logger = (clutch__logger){level, callback, user};
     if (level != CLUTCH_LOG_DEFAULT)
-        return logger;
+        return CLUTCH_OK;
 
     char value[CLUTCH__PATH_SIZE];
     bool set = clutch__os_variable("CLUTCH_LOG", value);
-    logger.level = set || callback ? CLUTCH_LOG_WARN : CLUTCH_LOG_OFF;
-    if (!set)
-        return logger;
-    int named = clutch__word_index(value, level_names, CLUTCH__COUNT(level_names));
+    logger->level = set || callback ? CLUTCH_LOG_WARN : CLUTCH_LOG_OFF;
+    int named = set ? clutch__word_index(value, level_names, CLUTCH__COUNT(level_names)) : -1;
     if (named >= 0)
-        logger.level = (clutch_log_level)named;
-    else
-        clutch__log(&logger, CLUTCH_LOG_WARN, "CLUTCH_LOG is \"%s\"; use warn, info or debug", value);
-    return logger;
+        logger->level = (clutch_log_level)named;
+    else if (set)
+        clutch__log(logger, CLUTCH_LOG_WARN, "CLUTCH_LOG is \"%s\"; use warn, info or debug", value);
+    return CLUTCH_OK;
 }
 
 void clutch__log(const clutch__logger *logger, clutch_log_level level, const char *format, ...)

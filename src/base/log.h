@@ -11,7 +11,8 @@ typedef struct clutch__logger {
 } clutch__logger;
 
 /* Settles the default level from $CLUTCH_LOG. */
-clutch__logger clutch__logger_make(clutch_log_level level, clutch_log_fn callback, void *user);
+clutch_status clutch__logger_open(clutch__logger *logger, clutch_log_level level, clutch_log_fn callback,
+                                  void *user);
 
 /* Calls the caller's code: hold no lock. */
 void clutch__log(const clutch__logger *logger, clutch_log_level level, const char *format, ...)

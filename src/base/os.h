@@ -64,6 +64,9 @@ bool clutch__os_variable(const char *name, char value[CLUTCH__PATH_SIZE]);
 /* The user's cache folder; false if there is none. */
 bool clutch__os_cache_folder(char path[CLUTCH__PATH_SIZE]);
 
+/* Runs `work` with the C locale's numbers, on this thread alone. */
+void clutch__os_in_c_locale(void (*work)(void *user), void *user);
+
 /* Shared libraries. */
 
 /* On failure the error text is the system's reason. */

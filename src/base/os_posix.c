@@ -2,6 +2,7 @@
 #include "base/os.h"
 
 #include <dlfcn.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,9 @@
 
 #ifdef __linux__
 #include <sys/auxv.h>
+#endif
+#ifdef __APPLE__
+#include <xlocale.h>
 #endif
 
 void clutch__mutex_init(clutch__mutex *mutex)
@@ -104,6 +108,17 @@ bool clutch__os_cache_folder(char path[CLUTCH__PATH_SIZE])
         return false;
     memcpy(path + strlen(path), below_home, sizeof below_home);
     return true;
+}
+
+void clutch__os_in_c_locale(void (*work)(void *user), void *user)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    locale_t before = plain ? uselocale(plain) : (locale_t)0;
+    work(user);
+    if (plain) {
+        uselocale(before);
+        freelocale(plain);
+    }
 }
 
 void *clutch__os_library_open(const char *path)

@@ -1,6 +1,7 @@
 /* The OpenCL context: making one, adopting the caller's, and what callers ask of it. */
 #include "context/context.h"
 
+#include "context/hints.h"
 #include "context/queue.h"
 
 #include <clutch/opencl.h>
@@ -8,23 +9,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void use_device(clutch_context *context, const clutch_device *device)
+static clutch_status use_device(clutch_context *context, const clutch_device *device, const char *quirks)
 {
     context->device = device;
     context->api = &device->api;
+    if (!quirks)
+        return CLUTCH_OK;
+    context->overridden = *device;
+    context->device = &context->overridden;
+    return clutch__quirks_override(&context->overridden, quirks, "the caller sets it");
 }
 
-clutch_status clutch__context_open(clutch_context *context)
+clutch_status clutch__context_open(clutch_context *context, const char *quirks)
 {
-    const clutch_device *device = context->device;
-    use_device(context, device);
-    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)device->platform->id,
-                                          0};
-    cl_int error = CL_SUCCESS;
-    context->handle = context->api->clCreateContext(properties, 1, &device->id, NULL, NULL, &error);
-    if (!context->handle)
-        return clutch__opencl_fail(error, "clCreateContext");
-    return clutch__queue_make(context, &(clutch_queue_desc){0}, &context->queue);
+    clutch_status status = use_device(context, context->device, quirks);
+    if (!status)
+        status = clutch__create_context_handle(context);
+    return status ? status : clutch__queue_make(context, &(clutch_queue_desc){0}, &context->queue);
 }
 
 /* A loader serves any handle. A driver used directly must be given its own alone, which begin as its platform
@@ -68,7 +69,7 @@ static clutch_status adopt_device(clutch_context *context, const clutch__api *ap
     const clutch_driver *driver = context->driver;
     for (size_t i = 0; i < driver->search.device_count; i++) {
         if (driver->devices[i].id == id) {
-            use_device(context, &driver->devices[i]);
+            context->device = &driver->devices[i];
             return CLUTCH_OK;
         }
     }
@@ -87,13 +88,12 @@ static clutch_status adopt_device(clutch_context *context, const clutch__api *ap
         free(device);
         return status;
     }
-    context->own_device = device;
-    use_device(context, device);
+    context->device = context->own_device = device;
     return CLUTCH_OK;
 }
 
 clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, cl_device_id device,
-                                    cl_command_queue queue)
+                                    cl_command_queue queue, const char *quirks)
 {
     const clutch__api *api = api_for(context->driver, handle);
     if (!api)
@@ -103,10 +103,13 @@ clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, 
     if (!status)
         status = adopt_device(context, api, device);
     if (!status)
+        status = use_device(context, context->device, quirks);
+    if (!status)
         status = clutch__opencl_check(context->api->clRetainContext(handle), "clRetainContext");
     if (status)
         return status;
     context->handle = handle;
+    context->print = NULL;
     return queue ? clutch__queue_adopt(context, queue, &context->queue)
                  : clutch__queue_make(context, &(clutch_queue_desc){0}, &context->queue);
 }

@@ -16,9 +16,16 @@ struct clutch_context {
     const clutch_device *device;
     clutch_driver *driver;
     clutch_device *own_device; /* A wrapped sub-device, which the driver does not list. */
+    clutch_device overridden;  /* The device with the caller's quirks; it borrows its strings. */
     cl_context handle;
     clutch_queue *queue;
     clutch__logger logger;
+    clutch_hint performance;
+    clutch_hint priority;
+    unsigned hints_in_force; /* Of those two, as bits, the ones that the cl_context took. */
+    clutch_print_fn print;
+    void *print_user;
+    atomic_size_t open_user_events; /* Events that only the host can end, or that may be such. */
     clutch__target target;
     clutch__store store;
     atomic_bool lost;
@@ -30,11 +37,11 @@ struct clutch_context {
 };
 
 /* Makes the OpenCL context and its queue. */
-clutch_status clutch__context_open(clutch_context *context);
+clutch_status clutch__context_open(clutch_context *context, const char *quirks);
 
 /* Finds the device behind the caller's handles, and takes references to them. */
 clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, cl_device_id device,
-                                    cl_command_queue queue);
+                                    cl_command_queue queue, const char *quirks);
 void clutch__context_close(clutch_context *context);
 
 /* Keeps the thread's error as the reason why the device was lost, unless there is one already. */

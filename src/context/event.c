@@ -34,6 +34,7 @@ clutch_status clutch_event_create(clutch_context *context, clutch_event **event)
     }
     clutch__event_init(made, context, NULL, handle);
     made->from_host = true;
+    context->open_user_events++;
     *event = made;
     return CLUTCH_OK;
 }
@@ -68,6 +69,8 @@ clutch_status clutch_event_wrap(clutch_context *context, cl_event handle, clutch
         return status;
     }
     clutch__event_init(made, context, NULL, handle);
+    made->foreign_user_event = !queue && state > CL_COMPLETE;
+    context->open_user_events += made->foreign_user_event;
     *event = made;
     return CLUTCH_OK;
 }
@@ -86,6 +89,8 @@ clutch_status clutch_event_signal(clutch_event *event)
     cl_int error = event->context->api->clSetUserEventStatus(event->handle, CL_COMPLETE);
     if (error)
         atomic_store(&event->signalled, false);
+    else
+        event->context->open_user_events--;
     return clutch__opencl_check(error, "clSetUserEventStatus");
 }
 
@@ -133,8 +138,11 @@ void clutch_event_release(clutch_event *event)
     if (!event || clutch__forked() || !clutch__unreference(&event->references))
         return;
     clutch_context *context = event->context;
-    if (event->from_host && !atomic_load(&event->signalled))
+    bool unsignalled = event->from_host && !atomic_load(&event->signalled);
+    if (unsignalled)
         context->api->clSetUserEventStatus(event->handle, CL_COMPLETE);
+    if (unsignalled || event->foreign_user_event)
+        context->open_user_events--;
     context->api->clReleaseEvent(event->handle);
     clutch__queue_drop(event->queue);
     free(event);

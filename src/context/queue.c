@@ -2,6 +2,7 @@
 #include "context/queue.h"
 
 #include "context/command.h"
+#include "context/hints.h"
 
 #include <clutch/opencl.h>
 
@@ -20,20 +21,16 @@ static clutch_queue *allocate(clutch_context *context, const char *label)
     return queue;
 }
 
-static clutch_status create_handle(clutch_queue *queue)
+static size_t setting(size_t asked, uint32_t quirk)
 {
-    const clutch_context *context = queue->context;
-    cl_command_queue_properties bits = queue->out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
-    cl_int error = CL_INVALID_OPERATION;
-    if (context->api->clCreateCommandQueueWithProperties) {
-        cl_queue_properties list[] = {CL_QUEUE_PROPERTIES, bits, 0};
-        queue->handle = context->api->clCreateCommandQueueWithProperties(context->handle, context->device->id,
-                                                                         bits ? list : NULL, &error);
-    } else if (context->api->clCreateCommandQueue) {
-        queue->handle =
-            context->api->clCreateCommandQueue(context->handle, context->device->id, bits, &error);
-    }
-    return queue->handle ? CLUTCH_OK : clutch__opencl_fail(error, "clCreateCommandQueue");
+    return asked == SIZE_MAX ? 0 : asked ? asked : quirk;
+}
+
+static void set_pace(clutch_queue *queue, const clutch_queue_desc *desc)
+{
+    const uint32_t *quirks = queue->context->device->quirks;
+    queue->info.flush_period = setting(desc->flush_period, quirks[CLUTCH__FLUSH_PERIOD]);
+    queue->info.max_in_flight = setting(desc->max_in_flight, quirks[CLUTCH__MAX_IN_FLIGHT]);
 }
 
 clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_desc *desc, clutch_queue **queue)
@@ -43,8 +40,11 @@ clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_des
     clutch_queue *made = allocate(context, desc->label);
     if (!made)
         return CLUTCH__NO_MEMORY();
-    made->out_of_order = desc->out_of_order;
-    clutch_status status = create_handle(made);
+    made->info.out_of_order = desc->out_of_order;
+    set_pace(made, desc);
+    clutch_status status = clutch__check_hints(desc->performance, desc->priority);
+    if (!status)
+        status = clutch__create_queue_handle(made, desc);
     if (status)
         free(made);
     else
@@ -78,9 +78,24 @@ clutch_status clutch__queue_adopt(clutch_context *context, cl_command_queue hand
     }
     made->handle = handle;
     made->wrapped = true;
-    made->out_of_order = bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    set_pace(made, &(clutch_queue_desc){0});
+    made->info.out_of_order = bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     *queue = made;
     return CLUTCH_OK;
+}
+
+static cl_int finish(clutch_queue *queue)
+{
+    const clutch_context *context = queue->context;
+    cl_event marker = NULL;
+    cl_int error = CL_SUCCESS;
+    if (context->device->quirks[CLUTCH__FINISH_BY_MARKER])
+        error = clutch__command_nothing(&(clutch__command){.queue = queue, .signal = &marker});
+    if (!error)
+        error = context->api->clFinish(queue->handle);
+    if (marker)
+        context->api->clReleaseEvent(marker);
+    return error;
 }
 
 void clutch__queue_drop(clutch_queue *queue)
@@ -88,9 +103,12 @@ void clutch__queue_drop(clutch_queue *queue)
     if (!queue || !clutch__unreference(&queue->references))
         return;
     const clutch_context *context = queue->context;
-    /* Drivers crash at exit while their threads still work, so the end of a context waits. */
-    if (queue == context->queue && !queue->wrapped && !atomic_load(&context->lost))
-        context->api->clFinish(queue->handle);
+    /* Drivers crash at exit while their threads still work, so the end of a context waits. Printing calls
+     * back into the context, which must outlive it. */
+    if ((queue == context->queue || context->print) && !queue->wrapped && !atomic_load(&context->lost))
+        finish(queue);
+    if (queue->pace_marker)
+        context->api->clReleaseEvent(queue->pace_marker);
     context->api->clReleaseCommandQueue(queue->handle);
     free(queue);
 }
@@ -145,14 +163,31 @@ cl_command_queue clutch_queue_handle(clutch_queue *queue)
     return queue ? queue->handle : NULL;
 }
 
+const clutch_queue_info *clutch_queue_get_info(const clutch_queue *queue)
+{
+    return queue ? &queue->info : NULL;
+}
+
 clutch_status clutch_queue_flush(clutch_queue *queue)
 {
     if (!queue)
         return CLUTCH__NULL("queue");
-    clutch_status status = clutch__context_check(queue->context);
-    return status
-               ? status
-               : clutch__check_wait(queue->context, queue->context->api->clFlush(queue->handle), "clFlush");
+    clutch_context *context = queue->context;
+    clutch_status status = clutch__context_check(context);
+    if (status || (context->device->quirks[CLUTCH__FLUSH_BLOCKS] && atomic_load(&context->open_user_events)))
+        return status;
+    return clutch__check_wait(context, context->api->clFlush(queue->handle), "clFlush");
+}
+
+clutch_status clutch__queue_mark(clutch_queue *queue, cl_event *marker)
+{
+    clutch__command command = {.queue = queue, .signal = marker};
+    clutch_status status = clutch__opencl_check(clutch__command_nothing(&command), "clEnqueueMarker");
+    if (!status && (status = clutch_queue_flush(queue)) != CLUTCH_OK)
+        queue->context->api->clReleaseEvent(*marker);
+    if (status)
+        *marker = NULL;
+    return status;
 }
 
 clutch_status clutch_queue_finish(clutch_queue *queue)
@@ -160,9 +195,7 @@ clutch_status clutch_queue_finish(clutch_queue *queue)
     if (!queue)
         return CLUTCH__NULL("queue");
     clutch_status status = clutch__context_check(queue->context);
-    return status
-               ? status
-               : clutch__check_wait(queue->context, queue->context->api->clFinish(queue->handle), "clFinish");
+    return status ? status : clutch__check_wait(queue->context, finish(queue), "clFinish");
 }
 
 clutch_status clutch_queue_barrier(clutch_queue *queue, clutch_event *const *wait, size_t wait_count,
@@ -179,13 +212,13 @@ clutch_status clutch_queue_barrier(clutch_queue *queue, clutch_event *const *wai
      * first. */
     const clutch__api *api = queue->context->api;
     cl_int error = CL_SUCCESS;
-    if (queue->out_of_order && api->clEnqueueBarrierWithWaitList) {
+    if (queue->info.out_of_order && api->clEnqueueBarrierWithWaitList) {
         if (wait_count)
             error = api->clEnqueueBarrierWithWaitList(queue->handle, command.wait_count, command.wait, NULL);
         if (!error)
             error = api->clEnqueueBarrierWithWaitList(queue->handle, 0, NULL, command.signal);
     } else {
-        if (queue->out_of_order)
+        if (queue->info.out_of_order)
             error = api->clEnqueueBarrier ? api->clEnqueueBarrier(queue->handle) : CL_INVALID_OPERATION;
         if (!error)
             error = clutch__command_nothing(&command);

@@ -10,7 +10,9 @@ struct clutch_queue {
     clutch__references references;
     clutch_context *context;
     cl_command_queue handle;
-    bool out_of_order;
+    clutch_queue_info info;
+    atomic_size_t launches;
+    _Atomic(cl_event) pace_marker;
     bool wrapped;
     char label[];
 };
@@ -20,7 +22,8 @@ struct clutch_event {
     clutch_context *context;
     clutch_queue *queue; /* NULL for a user event. */
     cl_event handle;
-    bool from_host; /* Made by clutch_event_create. */
+    bool from_host;          /* Made by clutch_event_create. */
+    bool foreign_user_event; /* Wrapped while open; it counts as open for as long as it is held. */
     atomic_bool signalled;
 };
 
@@ -32,5 +35,18 @@ void clutch__queue_drop(clutch_queue *queue);
 
 /* Completes an event from calloc around a handle whose reference it takes over. */
 void clutch__event_init(clutch_event *event, clutch_context *context, clutch_queue *queue, cl_event handle);
+
+/* Queues a marker for all the work so far, and sends it. The caller releases the event. */
+clutch_status clutch__queue_mark(clutch_queue *queue, cl_event *marker);
+
+/* The launches are queued whatever happens here, so a failure shows at the next call, as a lost device. */
+void clutch__queue_pace(clutch_queue *queue, size_t launches);
+
+/* Call after queuing launches, with no lock held. */
+static inline void clutch__queue_launched(clutch_queue *queue, size_t launches)
+{
+    if (queue->info.flush_period | queue->info.max_in_flight)
+        clutch__queue_pace(queue, launches);
+}
 
 #endif

@@ -19,6 +19,7 @@ static const char *const feature_names[] = {
     "non_uniform_groups",
     "spirv",
     "unified_memory",
+    "batch_modifier",
 };
 
 const char *clutch_feature_name(uint32_t feature)

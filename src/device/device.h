@@ -3,6 +3,7 @@
 #define CLUTCH_DEVICE_DEVICE_H
 
 #include "base/digest.h"
+#include "device/quirks.h"
 #include "driver/platform.h"
 
 #include <clutch/device.h>
@@ -16,6 +17,9 @@ struct clutch_device {
     cl_device_id id;
     cl_command_queue_properties queue_properties;
     bool core_non_uniform; /* Non-uniform groups come with -cl-std, not with a vendor's flag. */
+    bool batch_size_adds;  /* Arm's batch size modifier is a number of groups, not of doublings. */
+    uint32_t quirks[CLUTCH__QUIRK_COUNT];
+    const char *quirk_reasons[CLUTCH__QUIRK_COUNT];
 };
 
 /* On failure nothing is left to free. */
@@ -25,6 +29,12 @@ void clutch__device_free(clutch_device *device);
 static inline bool clutch__device_has(const clutch_device *device, uint32_t features)
 {
     return (device->info.features & features) == features;
+}
+
+static inline bool clutch__has_large_buffers(const clutch_device *device)
+{
+    return device->quirks[CLUTCH__LARGE_BUFFERS] && device->api.clCreateBufferWithProperties &&
+           clutch_device_has_extension(device, "cl_qcom_large_buffer");
 }
 
 /* Appends the names of some features, with commas between. */

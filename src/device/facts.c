@@ -143,11 +143,6 @@ static uint32_t extension_features(const clutch_device *device)
         {"cl_khr_subgroups", CLUTCH_FEATURE_SUB_GROUPS},
         {"cl_intel_subgroups", CLUTCH_FEATURE_SUB_GROUPS},
         {"cl_khr_int64_base_atomics", CLUTCH_FEATURE_INT64_ATOMICS},
-        {"cl_khr_integer_dot_product", CLUTCH_FEATURE_DOT_PRODUCT | CLUTCH_FEATURE_DOT_PRODUCT_ACCUMULATE},
-        {"cl_qcom_dot_product8", CLUTCH_FEATURE_DOT_PRODUCT | CLUTCH_FEATURE_DOT_PRODUCT_ACCUMULATE},
-        {"cl_arm_integer_dot_product_int8", CLUTCH_FEATURE_DOT_PRODUCT},
-        {"cl_arm_integer_dot_product_accumulate_int8", CLUTCH_FEATURE_DOT_PRODUCT_ACCUMULATE},
-        {"cl_arm_non_uniform_work_group_size", CLUTCH_FEATURE_NON_UNIFORM_GROUPS},
     };
     uint32_t features = 0;
     for (size_t i = 0; i < CLUTCH__COUNT(table); i++)
@@ -180,6 +175,17 @@ static uint32_t image_features(reader *in)
     return CLUTCH_FEATURE_IMAGES | (over_buffers ? CLUTCH_FEATURE_IMAGE_FROM_BUFFER : 0U);
 }
 
+static uint32_t scheduling_features(reader *in)
+{
+    enum { CAPABILITIES_ARM = 0x41E4, BATCH_SIZE = 1 << 1, BATCH_SIZE_MODIFIER = 1 << 2 };
+    if (!in->device->api.clSetKernelExecInfo ||
+        !clutch_device_has_extension(in->device, "cl_arm_scheduling_controls"))
+        return 0;
+    cl_ulong bits = optional_bits(in, CAPABILITIES_ARM);
+    in->device->batch_size_adds = bits & BATCH_SIZE;
+    return bits & BATCH_SIZE_MODIFIER ? CLUTCH_FEATURE_BATCH_MODIFIER : 0U;
+}
+
 static void read_features(reader *in)
 {
     clutch_device *device = in->device;
@@ -197,8 +203,7 @@ static void read_features(reader *in)
     device->core_non_uniform =
         info->opencl_c_version >= 200 && info->opencl_version >= 200 &&
         (info->opencl_version < 300 || optional_uint(in, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT));
-    if (device->core_non_uniform)
-        info->features |= CLUTCH_FEATURE_NON_UNIFORM_GROUPS;
+    info->features |= scheduling_features(in);
 }
 
 static void read_kind(reader *in)
@@ -262,6 +267,7 @@ clutch_status clutch__device_read(clutch_device *device, const clutch__platform 
         read_language_version(&in);
         read_features(&in);
         read_kind(&in);
+        clutch__quirks_choose(device);
     }
     cl_bool available = CL_TRUE;
     query(&in, CL_DEVICE_AVAILABLE, false, &available, sizeof available);

@@ -67,16 +67,27 @@ static clutch_status take_platform(clutch__search *search, const clutch__platfor
     return status;
 }
 
-static void log_search(const clutch_driver *driver, const clutch_driver_desc *desc)
+static clutch_status apply_environment(clutch_driver *driver)
 {
-    clutch__logger logger = clutch__logger_make(desc->log_level, desc->log, desc->log_user);
+    char quirks[CLUTCH__PATH_SIZE];
+    clutch_status status = CLUTCH_OK;
+    for (size_t i = 0;
+         i < driver->search.device_count && !status && clutch__os_variable("CLUTCH_QUIRKS", quirks); i++)
+        status = clutch__quirks_override(&driver->devices[i], quirks, "CLUTCH_QUIRKS sets it");
+    if (status)
+        clutch__error_prefix("CLUTCH_QUIRKS");
+    return status;
+}
+
+static void log_search(const clutch_driver *driver, const clutch__logger *logger)
+{
     const clutch__text *report = &driver->search.report;
-    clutch__log(&logger, CLUTCH_LOG_DEBUG, "the search for OpenCL:\n%.*s", (int)report->size - 1,
+    clutch__log(logger, CLUTCH_LOG_DEBUG, "the search for OpenCL:\n%.*s", (int)report->size - 1,
                 report->data);
     for (size_t i = 0; i < driver->search.device_count; i++) {
         const clutch_device_info *info = &driver->devices[i].info;
         if (info->unregistered)
-            clutch__log(&logger, CLUTCH_LOG_INFO,
+            clutch__log(logger, CLUTCH_LOG_INFO,
                         "%s is used directly through %s, which no .icd file registers", info->name,
                         info->library);
     }
@@ -91,6 +102,9 @@ clutch_status clutch_driver_create_sized(const clutch_driver_desc *desc, size_t 
         return CLUTCH__FORK_ERROR();
     clutch_driver_desc wanted;
     clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    clutch__logger logger;
+    if (!status)
+        status = clutch__logger_open(&logger, wanted.log_level, wanted.log, wanted.log_user);
     if (status)
         return status;
     if (wanted.library && wanted.lookup)
@@ -103,11 +117,13 @@ clutch_status clutch_driver_create_sized(const clutch_driver_desc *desc, size_t 
     made->unload = wanted.unload;
     made->search = (clutch__search){.take = take_platform, .user = made};
     status = clutch__search_run(&made->search, &wanted);
+    if (!status)
+        status = apply_environment(made);
     if (status) {
         clutch_driver_release(made);
         return status;
     }
-    log_search(made, &wanted);
+    log_search(made, &logger);
     *driver = made;
     return CLUTCH_OK;
 }

@@ -87,6 +87,11 @@ static bool fits(const clutch__parameter *parameter, const clutch_arg *arg)
         return arg->kind == CLUTCH_ARG_IMAGE;
     case CLUTCH__TAKES_NUMBER:
         return number_fits(parameter, arg);
+    case CLUTCH__TAKES_FLOATING:
+    case CLUTCH__TAKES_INTEGER:
+        return arg->kind == CLUTCH_ARG_BYTES ||
+               (is_number(arg) &&
+                clutch__types[arg->type].integer == (parameter->kind == CLUTCH__TAKES_INTEGER));
     case CLUTCH__TAKES_VALUE:
         return is_number(arg) || arg->kind == CLUTCH_ARG_BYTES;
     case CLUTCH__TAKES_OBJECT:
@@ -204,4 +209,16 @@ clutch_status clutch__bind_arguments(clutch_kernel *kernel, const clutch_arg *ar
         return CLUTCH__FAIL(CLUTCH_INVALID, "it needs %" PRIu64 " bytes of local memory, but %s has %" PRIu64,
                             local_memory + own, device->name, device->local_memory);
     return CLUTCH_OK;
+}
+
+clutch_status clutch__bind_batch_modifier(clutch_kernel *kernel, int32_t modifier)
+{
+    enum { BATCH_SIZE_MODIFIER_ARM = 0x41E6 };
+    if (modifier == kernel->batch_modifier)
+        return CLUTCH_OK;
+    cl_int error = kernel->context->api->clSetKernelExecInfo(kernel->handle, BATCH_SIZE_MODIFIER_ARM,
+                                                             sizeof modifier, &modifier);
+    if (!error)
+        kernel->batch_modifier = modifier;
+    return clutch__opencl_check(error, "clSetKernelExecInfo");
 }

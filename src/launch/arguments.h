@@ -10,4 +10,7 @@ clutch_status clutch__check_argument(const clutch_kernel *kernel, size_t index, 
 /* Sets the arguments that differ from those that the driver's kernel holds. Hold the kernel's lock. */
 clutch_status clutch__bind_arguments(clutch_kernel *kernel, const clutch_arg *args, size_t count);
 
+/* Likewise for Arm's batch size modifier. */
+clutch_status clutch__bind_batch_modifier(clutch_kernel *kernel, int32_t modifier);
+
 #endif

@@ -69,6 +69,28 @@ static clutch_status check_reach(const clutch_device_info *device, const clutch_
     return CLUTCH_OK;
 }
 
+static void use_default_group(const clutch_kernel *kernel, const clutch_launch *launch, clutch__grid *grid)
+{
+    const clutch_device *device = kernel->context->device;
+    size_t width = device->quirks[CLUTCH__DEFAULT_GROUP];
+    if (width > kernel->info.max_group_size || width > device->info.max_group_sizes[0] ||
+        width > grid->global[0] ||
+        (grid->global[0] % width && !launch->checks_bounds && !kernel->info.program->info.non_uniform))
+        return;
+    grid->grouped = true;
+    memcpy(grid->local, (size_t[3]){width, 1, 1}, sizeof grid->local);
+}
+
+static clutch_status check_batch_modifier(const clutch_device *device, int32_t modifier)
+{
+    enum { MOST_STEPS = 31 };
+    clutch_status status = clutch__device_require(device, CLUTCH_FEATURE_BATCH_MODIFIER, CLUTCH_UNSUPPORTED);
+    if (!status && !device->batch_size_adds && (modifier < -MOST_STEPS || modifier > MOST_STEPS))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the batch modifier is %d, but %s allows from %d to %d",
+                            (int)modifier, device->info.name, -MOST_STEPS, MOST_STEPS);
+    return status;
+}
+
 clutch_status clutch__grid_resolve(const clutch_kernel *kernel, const clutch_launch *launch,
                                    clutch__grid *grid)
 {
@@ -94,7 +116,12 @@ clutch_status clutch__grid_resolve(const clutch_kernel *kernel, const clutch_lau
         grid->empty |= !grid->global[i];
         grid->shifted |= grid->offset[i] != 0;
     }
+    if (!grid->grouped && kernel->context->device->quirks[CLUTCH__DEFAULT_GROUP])
+        use_default_group(kernel, launch, grid);
     clutch_status status = grid->grouped ? check_group(kernel, grid) : CLUTCH_OK;
+    grid->batch_modifier = launch->batch_modifier;
+    if (!status && launch->batch_modifier)
+        status = check_batch_modifier(kernel->context->device, launch->batch_modifier);
     if (!status && grid->grouped && !grid->empty)
         status = fit_to_groups(kernel, launch, grid);
     return status || grid->empty ? status : check_reach(&kernel->context->device->info, grid);

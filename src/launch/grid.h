@@ -11,6 +11,7 @@ typedef struct clutch__grid {
     bool empty;
     bool grouped; /* `local` is set; otherwise the driver chooses. */
     bool shifted; /* `offset` is not all zeros. */
+    int32_t batch_modifier;
     size_t global[3];
     size_t local[3];
     size_t offset[3];

@@ -51,6 +51,8 @@ static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutc
     cl_int error = CL_SUCCESS;
     clutch__lock(&kernel->mutex);
     status = clutch__bind_arguments(kernel, args, arg_count);
+    if (!status)
+        status = clutch__bind_batch_modifier(kernel, grid.batch_modifier);
     if (!status && grid.empty)
         error = clutch__command_nothing(&command);
     else if (!status)
@@ -64,6 +66,7 @@ static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutc
     }
     if (error)
         return end_refused(&command, error, kernel, launch, &grid);
+    clutch__queue_launched(queue, 1);
     return clutch__command_end(&command, CL_SUCCESS, "kernel", kernel->info.name, "clEnqueueNDRangeKernel");
 }
 

@@ -7,18 +7,22 @@
 
 static clutch_status create_handle(clutch__memory *memory, const clutch_buffer_desc *desc)
 {
+    static const cl_mem_properties large_buffer_qcom[] = {0x41A6, 1, 0};
     const clutch_context *context = memory->context;
     const clutch_device_info *info = &context->device->info;
-    if (!desc->size || desc->size > info->max_allocation)
+    bool large = desc->size > info->max_allocation && clutch__has_large_buffers(context->device);
+    uint64_t limit = large ? info->global_memory : info->max_allocation;
+    if (!desc->size || desc->size > limit)
         return CLUTCH__FAIL(CLUTCH_INVALID, "its size is %zu bytes, but %s allows from 1 to %" PRIu64 "%s",
-                            desc->size, info->name, info->max_allocation,
-                            desc->size ? "; split the tensor" : "");
+                            desc->size, info->name, limit, desc->size ? "; split the tensor" : "");
     cl_mem_flags flags = CL_MEM_READ_WRITE | (desc->data ? CL_MEM_COPY_HOST_PTR : 0U) |
                          (desc->host_visible ? CL_MEM_ALLOC_HOST_PTR : 0U);
     cl_int error = CL_SUCCESS;
     memory->size = desc->size;
     memory->handle =
-        context->api->clCreateBuffer(context->handle, flags, desc->size, (void *)desc->data, &error);
+        large ? context->api->clCreateBufferWithProperties(context->handle, large_buffer_qcom, flags,
+                                                           desc->size, (void *)desc->data, &error)
+              : context->api->clCreateBuffer(context->handle, flags, desc->size, (void *)desc->data, &error);
     if (memory->handle)
         return CLUTCH_OK;
     clutch_status status = clutch__opencl_fail(error, "clCreateBuffer");

@@ -11,14 +11,10 @@ static clutch_status read_options(clutch_transfer *options, const clutch_transfe
     options->rows = clutch__max(options->rows, 1);
     size_t *pitches[] = {&options->row_pitch, &options->host_row_pitch, &options->source_row_pitch};
     for (size_t i = 0; i < CLUTCH__COUNT(pitches) && !status; i++) {
-        size_t span = 0;
+
         if (!*pitches[i] || options->rows == 1)
             *pitches[i] = size;
-        if (*pitches[i] < size)
-            return CLUTCH__FAIL(CLUTCH_INVALID, "a row pitch of %zu bytes is less than the row's %zu",
-                                *pitches[i], size);
-        if (!clutch__multiply(*pitches[i], options->rows, &span))
-            return CLUTCH__FAIL(CLUTCH_INVALID, "%zu rows of %zu bytes overflow", options->rows, *pitches[i]);
+        status = clutch__check_pitch(*pitches[i], size, options->rows);
     }
     return status;
 }
@@ -53,6 +49,69 @@ static clutch_status begin(clutch__transfer *move, clutch_queue *queue, clutch_b
     return status;
 }
 
+/* One buffer's side of a transfer that may go row by row. */
+typedef struct row_job {
+    clutch__transfer *move;
+    const clutch_transfer *how;
+    cl_mem handle;
+    size_t size;
+    cl_mem source; /* A copy's. */
+    char *host;    /* A read's or a write's; a fill's pattern. */
+    size_t pattern_size;
+    bool reading;
+} row_job;
+
+static cl_int enqueue_row(const row_job *job, size_t row, cl_uint wait_count, const cl_event *wait,
+                          cl_event *event)
+{
+    const clutch__transfer *move = job->move;
+    size_t offset = job->how->offset + row * job->how->row_pitch;
+    if (job->source)
+        return move->api->clEnqueueCopyBuffer(move->queue, job->source, job->handle,
+                                              job->how->source_offset + row * job->how->source_row_pitch,
+                                              offset, job->size, wait_count, wait, event);
+    if (job->pattern_size)
+        return move->api->clEnqueueFillBuffer(move->queue, job->handle, job->host, job->pattern_size, offset,
+                                              job->size, wait_count, wait, event);
+    char *host = job->host + row * job->how->host_row_pitch;
+    if (job->reading)
+        return move->api->clEnqueueReadBuffer(move->queue, job->handle, move->blocking, offset, job->size,
+                                              host, wait_count, wait, event);
+    return move->api->clEnqueueWriteBuffer(move->queue, job->handle, move->blocking, offset, job->size, host,
+                                           wait_count, wait, event);
+}
+
+/* Each row waits for the one before, so the last one's event stands for all, on any queue. */
+static cl_int enqueue_rows(const row_job *job)
+{
+    const clutch__command *command = &job->move->command;
+    cl_event previous = NULL;
+    cl_int error = CL_SUCCESS;
+    for (size_t row = 0; row < job->how->rows && !error; row++) {
+        cl_event done = NULL;
+        error = enqueue_row(job, row, row ? 1 : command->wait_count, row ? &previous : command->wait,
+                            row + 1 < job->how->rows ? &done : command->signal);
+        if (previous)
+            job->move->api->clReleaseEvent(previous);
+        previous = error ? NULL : done;
+    }
+    return error;
+}
+
+/* Rows with no gap between them are one run. */
+static void join_rows(clutch_transfer *how, size_t *size, size_t other_pitch)
+{
+    if (how->row_pitch == *size && other_pitch == *size) {
+        *size *= how->rows;
+        how->rows = 1;
+    }
+}
+
+static bool goes_by_rectangle(const clutch_queue *queue, const clutch_transfer *how)
+{
+    return how->rows > 1 && !queue->context->device->quirks[CLUTCH__NO_RECTANGLES];
+}
+
 static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
                                     const clutch_transfer *given, size_t given_size, bool reading)
 {
@@ -66,21 +125,17 @@ static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, 
     if (status)
         return status;
 
+    join_rows(&how, &size, how.host_row_pitch);
     const clutch__api *api = move.api;
     cl_mem handle = buffer->memory.handle;
     const size_t origin[3] = {how.offset, 0, 0};
     const size_t zero[3] = {0, 0, 0};
     const size_t region[3] = {size, how.rows, 1};
-    bool gapless = how.row_pitch == size && how.host_row_pitch == size;
     cl_int error = CL_SUCCESS;
     if (!size)
         error = clutch__command_nothing(&move.command);
-    else if (gapless && reading)
-        error = api->clEnqueueReadBuffer(move.queue, handle, move.blocking, how.offset, size * how.rows, host,
-                                         CLUTCH__EVENTS(&move.command));
-    else if (gapless)
-        error = api->clEnqueueWriteBuffer(move.queue, handle, move.blocking, how.offset, size * how.rows,
-                                          host, CLUTCH__EVENTS(&move.command));
+    else if (!goes_by_rectangle(queue, &how))
+        error = enqueue_rows(&(row_job){&move, &how, handle, size, .host = host, .reading = reading});
     else if (reading)
         error = api->clEnqueueReadBufferRect(move.queue, handle, move.blocking, origin, zero, region,
                                              how.row_pitch, 0, how.host_row_pitch, 0, host,
@@ -122,36 +177,16 @@ static clutch_status check_overlap(const clutch_buffer *buffer, size_t size, con
     return CLUTCH_OK;
 }
 
-/* Rows that are queued one by one each keep the wait list; a marker after them all gives the event. */
-static cl_int end_rows(clutch__transfer *move, cl_int error)
+static cl_int enqueue_copy(clutch__transfer *move, cl_mem to, cl_mem from, size_t size, clutch_transfer *how)
 {
-    move->command.wait_count = 0;
-    cl_event *wait = move->command.wait;
-    move->command.wait = NULL;
-    if (!error)
-        error = clutch__command_nothing(&move->command);
-    move->command.wait = wait;
-    return error;
-}
-
-static cl_int enqueue_copy(clutch__transfer *move, cl_mem to, cl_mem from, size_t size,
-                           const clutch_transfer *how)
-{
-    if (how->row_pitch == size && how->source_row_pitch == size)
-        return move->api->clEnqueueCopyBuffer(move->queue, from, to, how->source_offset, how->offset,
-                                              size * how->rows, CLUTCH__EVENTS(&move->command));
-    if (to != from)
-        return move->api->clEnqueueCopyBufferRect(move->queue, from, to, (size_t[3]){how->source_offset},
-                                                  (size_t[3]){how->offset}, (size_t[3]){size, how->rows, 1},
-                                                  how->source_row_pitch, 0, how->row_pitch, 0,
-                                                  CLUTCH__EVENTS(&move->command));
+    join_rows(how, &size, how->source_row_pitch);
     /* Within one buffer the rectangular call demands equal pitches, and judges overlap in its own way. */
-    cl_int error = CL_SUCCESS;
-    for (size_t row = 0; row < how->rows && !error; row++)
-        error = move->api->clEnqueueCopyBuffer(
-            move->queue, from, to, how->source_offset + row * how->source_row_pitch,
-            how->offset + row * how->row_pitch, size, move->command.wait_count, move->command.wait, NULL);
-    return end_rows(move, error);
+    if (to == from || !goes_by_rectangle(move->command.queue, how))
+        return enqueue_rows(&(row_job){move, how, to, size, .source = from});
+    return move->api->clEnqueueCopyBufferRect(move->queue, from, to, (size_t[3]){how->source_offset},
+                                              (size_t[3]){how->offset}, (size_t[3]){size, how->rows, 1},
+                                              how->source_row_pitch, 0, how->row_pitch, 0,
+                                              CLUTCH__EVENTS(&move->command));
 }
 
 clutch_status clutch_buffer_copy_sized(clutch_queue *queue, clutch_buffer *buffer, clutch_buffer *source,
@@ -177,29 +212,19 @@ clutch_status clutch_buffer_copy_sized(clutch_queue *queue, clutch_buffer *buffe
 }
 
 static cl_int enqueue_fill(clutch__transfer *move, cl_mem handle, const void *pattern, size_t pattern_size,
-                           size_t size, const clutch_transfer *how)
+                           size_t size, clutch_transfer *how)
 {
-    size_t rows = how->row_pitch == size ? 1 : how->rows;
-    size_t run = rows == 1 ? size * how->rows : size;
-    const clutch__api *api = move->api;
-    if (api->clEnqueueFillBuffer && rows == 1)
-        return api->clEnqueueFillBuffer(move->queue, handle, pattern, pattern_size, how->offset, run,
-                                        CLUTCH__EVENTS(&move->command));
-
-    void *bytes = NULL;
-    if (!api->clEnqueueFillBuffer &&
-        !(bytes = clutch__repeat_pattern(move->command.queue->context, pattern, pattern_size, run)))
-        return CL_OUT_OF_HOST_MEMORY;
-    cl_int error = CL_SUCCESS;
-    for (size_t row = 0; row < rows && !error; row++) {
-        size_t offset = how->offset + row * how->row_pitch;
-        error = bytes ? api->clEnqueueWriteBuffer(move->queue, handle, CL_TRUE, offset, run, bytes,
-                                                  move->command.wait_count, move->command.wait, NULL)
-                      : api->clEnqueueFillBuffer(move->queue, handle, pattern, pattern_size, offset, run,
-                                                 move->command.wait_count, move->command.wait, NULL);
-    }
+    join_rows(how, &size, size);
+    if (move->api->clEnqueueFillBuffer)
+        return enqueue_rows(
+            &(row_job){move, how, handle, size, .host = (char *)pattern, .pattern_size = pattern_size});
+    char *bytes = clutch__repeat_pattern(move->command.queue->context, pattern, pattern_size, size);
+    move->blocking = CL_TRUE;
+    how->host_row_pitch = 0;
+    cl_int error =
+        bytes ? enqueue_rows(&(row_job){move, how, handle, size, .host = bytes}) : CL_OUT_OF_HOST_MEMORY;
     free(bytes);
-    return end_rows(move, error);
+    return error;
 }
 
 clutch_status clutch_buffer_fill_sized(clutch_queue *queue, clutch_buffer *buffer, const void *pattern,

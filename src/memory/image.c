@@ -73,9 +73,8 @@ static clutch_status create_with_data(clutch_image *image, const clutch_image_de
     size_t row = image->info.width * image->info.pixel_size;
     if (!desc->data || !desc->row_pitch || desc->row_pitch == row)
         return create_handle(image, flags, (void *)desc->data);
-    if (desc->row_pitch < row)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "a row pitch of %zu bytes is less than the row's %zu",
-                            desc->row_pitch, row);
+    if (clutch__check_pitch(desc->row_pitch, row, image->info.height))
+        return CLUTCH_INVALID;
     char *packed = malloc(image->memory.size);
     if (!packed)
         return CLUTCH__NO_MEMORY();

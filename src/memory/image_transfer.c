@@ -58,12 +58,9 @@ static clutch_status begin(image_move *move, clutch_queue *queue, clutch_image *
         status = check_copy(image, source, how);
     if (status)
         return status;
-    size_t row = how->width * image->info.pixel_size;
-    size_t span = 0;
     if (how->host_row_pitch &&
-        (how->host_row_pitch < row || !clutch__multiply(how->host_row_pitch, how->height, &span)))
-        return CLUTCH__FAIL(CLUTCH_INVALID, "a row pitch of %zu bytes does not suit %zu rows of %zu bytes",
-                            how->host_row_pitch, how->height, row);
+        clutch__check_pitch(how->host_row_pitch, how->width * image->info.pixel_size, how->height))
+        return CLUTCH_INVALID;
     memcpy(move->origin, (size_t[3]){how->x, how->y, 0}, sizeof move->origin);
     memcpy(move->region, (size_t[3]){how->width, how->height, 1}, sizeof move->region);
     return clutch__transfer_begin(&move->transfer, queue, &image->memory, (clutch__memory *)source,

@@ -63,6 +63,17 @@ clutch_status clutch__memory_blame(clutch_status status, const char *kind, const
     return status;
 }
 
+clutch_status clutch__check_pitch(size_t pitch, size_t row_size, size_t rows)
+{
+    size_t span = 0;
+    if (pitch < row_size)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a row pitch of %zu bytes is less than the row's %zu", pitch,
+                            row_size);
+    if (!clutch__multiply(pitch, rows, &span))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%zu rows of %zu bytes overflow", rows, pitch);
+    return CLUTCH_OK;
+}
+
 clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *queue, clutch__memory *memory,
                                      clutch__memory *source, const clutch__timing *timing, bool to_host)
 {

@@ -34,6 +34,8 @@ clutch_status clutch__memory_adopt(clutch__memory *memory, cl_mem handle, cl_mem
 /* Puts `buffer "label"`, or the like, before the error. Returns `status`. */
 clutch_status clutch__memory_blame(clutch_status status, const char *kind, const char *label);
 
+clutch_status clutch__check_pitch(size_t pitch, size_t row_size, size_t rows);
+
 /* One transfer, whatever its shape. */
 typedef struct clutch__transfer {
     clutch__command command;

@@ -88,13 +88,47 @@ static clutch_status explain_failure(clutch_program *program, cl_int error, cons
     return CLUTCH_BUILD_FAILED;
 }
 
-static clutch_status run_driver_build(clutch_program *program, const clutch__recipe *recipe)
+typedef struct build_call {
+    const clutch_program *program;
+    const char *options;
+    cl_int error;
+} build_call;
+
+static void call_build(void *user)
 {
-    const clutch_context *context = program->context;
-    const char *options = clutch__text_string(&recipe->options);
-    cl_int error =
-        context->api->clBuildProgram(program->handle, 1, &context->device->id, options, NULL, NULL);
-    return error ? explain_failure(program, error, options) : CLUTCH_OK;
+    build_call *call = user;
+    const clutch_context *context = call->program->context;
+    call->error = context->api->clBuildProgram(call->program->handle, 1, &context->device->id, call->options,
+                                               NULL, NULL);
+}
+
+static clutch_status run_driver_build(clutch_program *program, const char *options)
+{
+    clutch_context *context = program->context;
+    const uint32_t *quirks = context->device->quirks;
+    build_call call = {program, options, CL_SUCCESS};
+    for (uint32_t tries = 0;; tries++) {
+        if (quirks[CLUTCH__BUILD_IN_C_LOCALE])
+            clutch__os_in_c_locale(call_build, &call);
+        else
+            call_build(&call);
+        if ((call.error != CL_OUT_OF_HOST_MEMORY && call.error != CL_OUT_OF_RESOURCES) ||
+            tries >= quirks[CLUTCH__BUILD_RETRIES])
+            break;
+        if (!atomic_load(&context->open_user_events))
+            clutch_queue_finish(context->queue);
+    }
+    return call.error ? explain_failure(program, call.error, options) : CLUTCH_OK;
+}
+
+static clutch_status build_binary(clutch_program *program, const clutch__recipe *recipe)
+{
+    clutch__text options = {0};
+    clutch__binary_options(program->context->device, clutch__text_string(&recipe->options), &options);
+    clutch_status status =
+        options.failed ? CLUTCH__NO_MEMORY() : run_driver_build(program, clutch__text_string(&options));
+    clutch__text_free(&options);
+    return status;
 }
 
 static clutch_status load_binary(clutch_program *program, const clutch__recipe *recipe, clutch__bytes binary)
@@ -106,7 +140,7 @@ static clutch_status load_binary(clutch_program *program, const clutch__recipe *
     program->handle = context->api->clCreateProgramWithBinary(context->handle, 1, &context->device->id,
                                                               &binary.size, &bytes, &verdict, &error);
     if (program->handle && !error && !verdict)
-        return run_driver_build(program, recipe);
+        return build_binary(program, recipe);
     clutch_status status = clutch__opencl_fail(error ? error : verdict, "clCreateProgramWithBinary");
     return error == CL_INVALID_BINARY || verdict == CL_INVALID_BINARY ? CLUTCH_BUILD_FAILED : status;
 }
@@ -142,7 +176,7 @@ static clutch_status compile(clutch_program *program, const clutch__recipe *reci
         return clutch__opencl_fail(error, spirv ? "clCreateProgramWithIL" : "clCreateProgramWithSource");
     clutch_status status = set_constants(program, recipe);
     if (!status)
-        status = run_driver_build(program, recipe);
+        status = run_driver_build(program, clutch__text_string(&recipe->options));
     return status ? status : clutch__program_build_text(program, CL_PROGRAM_BUILD_LOG, &program->log);
 }
 
@@ -207,7 +241,11 @@ clutch_status clutch__program_build(clutch_program *program, const clutch__recip
 
     clutch_status status = compile(program, recipe);
     /* A signature that was lost to a passing fault must not stay lost in the cache. */
-    if (!status && clutch__signatures_learn(context->api, program->handle, &program->signatures) && !bypass)
+    if (!status &&
+        clutch__signatures_learn(context->api, program->handle,
+                                 recipe->kind == CLUTCH__INPUT_SOURCE ? recipe->input.data : "",
+                                 &program->signatures) &&
+        !bypass)
         save(program, recipe);
     return status;
 }

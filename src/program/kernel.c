@@ -56,7 +56,8 @@ static size_t read_sub_group_size(const clutch_kernel *kernel)
 static void read_signature(clutch_kernel *kernel)
 {
     clutch__bytes signature = clutch__signature_find(&kernel->info.program->signatures, kernel->info.name);
-    if (signature.failed && clutch__signature_learn(kernel->context->api, kernel->handle, &kernel->signature))
+    if (signature.failed &&
+        clutch__signature_learn(kernel->context->api, kernel->handle, "", &kernel->signature))
         signature = clutch__signature_find(&kernel->signature, kernel->info.name);
     size_t count = 0;
     while (count < kernel->info.argument_count &&
@@ -220,4 +221,9 @@ cl_kernel clutch_kernel_handle(clutch_kernel *kernel)
         return NULL;
     atomic_store(&kernel->exposed, true);
     return kernel->handle;
+}
+
+const char *clutch_kernel_parameter_type(const clutch_kernel *kernel, size_t index)
+{
+    return kernel && index < kernel->info.argument_count ? kernel->slots[index].parameter.type_name : NULL;
 }

@@ -23,6 +23,7 @@ struct clutch_kernel {
     clutch__text signature; /* When the program has none for it. */
     atomic_bool exposed;    /* The caller has the handle, so `bound` proves nothing. */
     clutch__mutex mutex;    /* Held from setting the arguments until the launch is queued. */
+    int32_t batch_modifier; /* What the driver's kernel holds. */
     clutch__slot slots[];
 };
 

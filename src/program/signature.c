@@ -1,13 +1,16 @@
 /* Learns what kernels take from the driver, and reads it back. */
 #include "program/signature.h"
 
+#include "base/count.h"
 #include "base/types.h"
 #include "driver/platform.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { KERNEL = 1, NAME, PARAMETER, ADDRESS, TYPE };
+enum { KERNEL = 1, NAME, PARAMETER, ADDRESS, TYPE, CLASS };
+enum { FLOATING = 1, INTEGER = 2 };
 
 cl_int clutch__query_kernel(const void *subject, cl_uint name, size_t size, void *value, size_t *size_out)
 {
@@ -15,79 +18,6 @@ cl_int clutch__query_kernel(const void *subject, cl_uint name, size_t size, void
     if (query->argument == CL_UINT_MAX)
         return query->api->clGetKernelInfo(query->kernel, name, size, value, size_out);
     return query->api->clGetKernelArgInfo(query->kernel, query->argument, name, size, value, size_out);
-}
-
-static bool put_string(clutch__text *out, uint32_t tag, const clutch__kernel_query *query, cl_uint name)
-{
-    char *string = NULL;
-    if (clutch__query_string(clutch__query_kernel, query, name, "a query of a kernel", &string))
-        return false;
-    clutch__put_string_field(out, tag, string);
-    free(string);
-    return true;
-}
-
-static cl_int learn_parameter(const clutch__kernel_query *query, clutch__text *out)
-{
-    cl_kernel_arg_address_qualifier address = 0;
-    cl_int error =
-        clutch__query_kernel(query, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof address, &address, NULL);
-    if (error)
-        return error;
-    clutch__text fields = {0};
-    clutch__put_number_field(&fields, ADDRESS, address);
-    if (!put_string(&fields, TYPE, query, CL_KERNEL_ARG_TYPE_NAME) ||
-        !put_string(&fields, NAME, query, CL_KERNEL_ARG_NAME))
-        error = clutch_last_opencl_error() ? clutch_last_opencl_error() : CL_OUT_OF_HOST_MEMORY;
-    clutch__put_field(out, PARAMETER, fields.data, fields.size);
-    out->failed |= fields.failed;
-    clutch__text_free(&fields);
-    return error;
-}
-
-bool clutch__signature_learn(const clutch__api *api, cl_kernel kernel, clutch__text *signatures)
-{
-    if (!api->clGetKernelArgInfo)
-        return true;
-    clutch__kernel_query query = {api, kernel, CL_UINT_MAX};
-    clutch__text fields = {0};
-    cl_uint count = 0;
-    cl_int error = api->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
-    if (!error && !put_string(&fields, NAME, &query, CL_KERNEL_FUNCTION_NAME))
-        error = CL_OUT_OF_HOST_MEMORY;
-    for (query.argument = 0; !error && query.argument < count; query.argument++)
-        error = learn_parameter(&query, &fields);
-    bool whole = !error && !fields.failed;
-    if (whole)
-        clutch__put_field(signatures, KERNEL, fields.data, fields.size);
-    clutch__text_free(&fields);
-    return (whole || error == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) && !signatures->failed;
-}
-
-bool clutch__signatures_learn(const clutch__api *api, cl_program program, clutch__text *signatures)
-{
-    cl_uint count = 0;
-    if (api->clCreateKernelsInProgram(program, 0, NULL, &count))
-        return false;
-    cl_kernel *kernels = calloc((size_t)count + 1, sizeof(cl_kernel));
-    bool made = kernels && (!count || !api->clCreateKernelsInProgram(program, count, kernels, NULL));
-    bool learnt = made;
-    for (size_t i = 0; made && i < count; i++) {
-        learnt = learnt && clutch__signature_learn(api, kernels[i], signatures);
-        api->clReleaseKernel(kernels[i]);
-    }
-    free(kernels);
-    return learnt;
-}
-
-clutch__bytes clutch__signature_find(const clutch__text *signatures, const char *kernel_name)
-{
-    clutch__bytes all = clutch__bytes_of(signatures->data, signatures->size);
-    clutch__bytes kernel;
-    for (uint32_t tag = 0; clutch__take_field(&all, &tag, &kernel);)
-        if (tag == KERNEL && strcmp(clutch__string_field(kernel, NAME), kernel_name) == 0)
-            return kernel;
-    return (clutch__bytes){.failed = true};
 }
 
 /* Reads "float", "uint4", "unsigned int" and the like. */
@@ -110,8 +40,110 @@ static bool read_number_type(const char *name, clutch__parameter *parameter)
     return false;
 }
 
-static clutch__parameter_kind classify(uint64_t address, clutch__parameter *parameter)
+/* The driver gives only a typedef's name. Which of its definitions applies is the preprocessor's secret, but
+ * they nearly always agree on being floating or integer. */
+static uint64_t typedef_class(const char *source, const char *name)
 {
+    unsigned classes = 0;
+    for (const char *at = strstr(source, "typedef"); at; at = strstr(at + 1, "typedef")) {
+        char line[128];
+        const char *start = at + strlen("typedef");
+        (void)snprintf(line, sizeof line, "%.*s", (int)clutch__min(strcspn(start, ";\n"), sizeof line),
+                       start);
+        clutch__trim(line);
+        if (!clutch__has_word(line, name) || !clutch__ends_with(line, name))
+            continue;
+        clutch__parameter base = {0};
+        line[strlen(line) - strlen(name)] = '\0';
+        clutch__trim(line);
+        bool number = strcmp(line, "FLT") == 0 || read_number_type(line, &base);
+        classes |= !number ? FLOATING | INTEGER : clutch__types[base.type].integer ? INTEGER : FLOATING;
+    }
+    return classes;
+}
+
+static bool put_string(clutch__text *out, uint32_t tag, const clutch__kernel_query *query, cl_uint name)
+{
+    char *string = NULL;
+    if (clutch__query_string(clutch__query_kernel, query, name, "a query of a kernel", &string))
+        return false;
+    clutch__put_string_field(out, tag, string);
+    free(string);
+    return true;
+}
+
+static cl_int learn_parameter(const clutch__kernel_query *query, const char *source, clutch__text *out)
+{
+    cl_kernel_arg_address_qualifier address = 0;
+    cl_int error =
+        clutch__query_kernel(query, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof address, &address, NULL);
+    if (error)
+        return error;
+    clutch__text fields = {0};
+    clutch__put_number_field(&fields, ADDRESS, address);
+    if (!put_string(&fields, TYPE, query, CL_KERNEL_ARG_TYPE_NAME) ||
+        !put_string(&fields, NAME, query, CL_KERNEL_ARG_NAME))
+        error = clutch_last_opencl_error() ? clutch_last_opencl_error() : CL_OUT_OF_HOST_MEMORY;
+    const char *type = clutch__string_field(clutch__bytes_of(fields.data, fields.size), TYPE);
+    if (address == CL_KERNEL_ARG_ADDRESS_PRIVATE && !read_number_type(type, &(clutch__parameter){0}))
+        clutch__put_number_field(&fields, CLASS, typedef_class(source, type));
+    clutch__put_field(out, PARAMETER, fields.data, fields.size);
+    out->failed |= fields.failed;
+    clutch__text_free(&fields);
+    return error;
+}
+
+bool clutch__signature_learn(const clutch__api *api, cl_kernel kernel, const char *source,
+                             clutch__text *signatures)
+{
+    if (!api->clGetKernelArgInfo)
+        return true;
+    clutch__kernel_query query = {api, kernel, CL_UINT_MAX};
+    clutch__text fields = {0};
+    cl_uint count = 0;
+    cl_int error = api->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    if (!error && !put_string(&fields, NAME, &query, CL_KERNEL_FUNCTION_NAME))
+        error = CL_OUT_OF_HOST_MEMORY;
+    for (query.argument = 0; !error && query.argument < count; query.argument++)
+        error = learn_parameter(&query, source, &fields);
+    bool whole = !error && !fields.failed;
+    if (whole)
+        clutch__put_field(signatures, KERNEL, fields.data, fields.size);
+    clutch__text_free(&fields);
+    return (whole || error == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) && !signatures->failed;
+}
+
+bool clutch__signatures_learn(const clutch__api *api, cl_program program, const char *source,
+                              clutch__text *signatures)
+{
+    cl_uint count = 0;
+    if (api->clCreateKernelsInProgram(program, 0, NULL, &count))
+        return false;
+    cl_kernel *kernels = calloc((size_t)count + 1, sizeof(cl_kernel));
+    bool made = kernels && (!count || !api->clCreateKernelsInProgram(program, count, kernels, NULL));
+    bool learnt = made;
+    for (size_t i = 0; made && i < count; i++) {
+        learnt = learnt && clutch__signature_learn(api, kernels[i], source, signatures);
+        api->clReleaseKernel(kernels[i]);
+    }
+    free(kernels);
+    return learnt;
+}
+
+clutch__bytes clutch__signature_find(const clutch__text *signatures, const char *kernel_name)
+{
+    clutch__bytes all = clutch__bytes_of(signatures->data, signatures->size);
+    clutch__bytes kernel;
+    for (uint32_t tag = 0; clutch__take_field(&all, &tag, &kernel);)
+        if (tag == KERNEL && strcmp(clutch__string_field(kernel, NAME), kernel_name) == 0)
+            return kernel;
+    return (clutch__bytes){.failed = true};
+}
+
+static clutch__parameter_kind classify(clutch__bytes fields, clutch__parameter *parameter)
+{
+    uint64_t address = clutch__number_field(fields, ADDRESS);
+    uint64_t classes = clutch__number_field(fields, CLASS);
     const char *type = parameter->type_name;
     if (address == CL_KERNEL_ARG_ADDRESS_LOCAL)
         return CLUTCH__TAKES_LOCAL;
@@ -121,7 +153,11 @@ static clutch__parameter_kind classify(uint64_t address, clutch__parameter *para
         return CLUTCH__TAKES_IMAGE;
     if (address != CL_KERNEL_ARG_ADDRESS_PRIVATE || strstr(type, "image"))
         return CLUTCH__TAKES_OBJECT;
-    return read_number_type(type, parameter) ? CLUTCH__TAKES_NUMBER : CLUTCH__TAKES_VALUE;
+    if (read_number_type(type, parameter))
+        return CLUTCH__TAKES_NUMBER;
+    return classes == FLOATING  ? CLUTCH__TAKES_FLOATING
+           : classes == INTEGER ? CLUTCH__TAKES_INTEGER
+                                : CLUTCH__TAKES_VALUE;
 }
 
 bool clutch__signature_next(clutch__bytes *signature, clutch__parameter *parameter)
@@ -132,7 +168,7 @@ bool clutch__signature_next(clutch__bytes *signature, clutch__parameter *paramet
             continue;
         parameter->type_name = clutch__string_field(fields, TYPE);
         parameter->name = clutch__string_field(fields, NAME);
-        parameter->kind = classify(clutch__number_field(fields, ADDRESS), parameter);
+        parameter->kind = classify(fields, parameter);
         return true;
     }
     return false;

@@ -1,7 +1,7 @@
 /* What kernels take. The driver tells it only after a compile, so it is kept beside the binary.
  *
  *   signatures = (field(KERNEL, field(NAME, string) field(PARAMETER, parameter)*))*
- *   parameter  = field(ADDRESS, number) field(TYPE, string) field(NAME, string) */
+ *   parameter  = field(ADDRESS, number) field(TYPE, string) field(NAME, string) field(CLASS, number)? */
 #ifndef CLUTCH_PROGRAM_SIGNATURE_H
 #define CLUTCH_PROGRAM_SIGNATURE_H
 
@@ -13,8 +13,10 @@ typedef enum clutch__parameter_kind {
     CLUTCH__TAKES_POINTER,
     CLUTCH__TAKES_LOCAL,
     CLUTCH__TAKES_IMAGE,
-    CLUTCH__TAKES_NUMBER, /* A scalar or a vector. */
-    CLUTCH__TAKES_VALUE,  /* A struct, a sampler, or a type known by another name. */
+    CLUTCH__TAKES_NUMBER,   /* A scalar or a vector. */
+    CLUTCH__TAKES_FLOATING, /* A typedef whose every definition is of a floating type. */
+    CLUTCH__TAKES_INTEGER,  /* Likewise. */
+    CLUTCH__TAKES_VALUE,    /* A struct, a sampler, or a type known by another name. */
     CLUTCH__TAKES_OBJECT, /* Memory of a kind that has no type of ours, such as a pipe or a renamed image. */
 } clutch__parameter_kind;
 
@@ -26,11 +28,14 @@ typedef struct clutch__parameter {
     const char *name;
 } clutch__parameter;
 
-/* Appends the kernel's signature, or nothing if the driver does not know it. False if the driver failed. */
-bool clutch__signature_learn(const clutch__api *api, cl_kernel kernel, clutch__text *signatures);
+/* Appends the kernel's signature, or nothing if the driver does not know it. False if the driver failed. The
+ * source, which may be empty, shows what typedefs stand for. */
+bool clutch__signature_learn(const clutch__api *api, cl_kernel kernel, const char *source,
+                             clutch__text *signatures);
 
 /* The same for every kernel of a program. Making them all also has a lazy driver finish the binary. */
-bool clutch__signatures_learn(const clutch__api *api, cl_program program, clutch__text *signatures);
+bool clutch__signatures_learn(const clutch__api *api, cl_program program, const char *source,
+                              clutch__text *signatures);
 
 /* The kernel's fields, to be read by clutch__signature_next; `failed` if it is not there. */
 clutch__bytes clutch__signature_find(const clutch__text *signatures, const char *kernel_name);

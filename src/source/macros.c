@@ -69,6 +69,8 @@ static void define_device(const writer *to, const clutch__target *target)
                   clutch__device_has(device, CLUTCH_FEATURE_DOT_PRODUCT_ACCUMULATE));
     define_number(to, "MAX_IMAGE2D_WIDTH", device->info.max_image_width);
     define_number(to, "MAX_IMAGE2D_HEIGHT", device->info.max_image_height);
+    if (device->quirks[CLUTCH__UNROLL_WITH_PRAGMA])
+        define(to, "UNROLL_WITH_PRAGMA", "1");
 }
 
 void clutch__write_macros(const clutch__target *target, clutch_precision precision, uint32_t flags,

@@ -41,7 +41,7 @@ static clutch_status ask_non_uniform(const clutch_device *device, clutch__option
         clutch__device_require(device, CLUTCH_FEATURE_NON_UNIFORM_GROUPS, CLUTCH_UNSUPPORTED);
     if (status)
         return status;
-    if (!device->core_non_uniform)
+    if (device->quirks[CLUTCH__NON_UNIFORM_FLAG])
         return clutch__options_parse(options, arm_non_uniform);
     if (clutch__options_find(options, CLUTCH__OPTION_FLAG, "-cl-std="))
         return CLUTCH_OK;
@@ -57,10 +57,29 @@ static clutch_status add_flags(const clutch_device *device, const clutch_program
         status = clutch__options_parse(options, "-cl-fast-relaxed-math");
     if (!status && desc->flags & CLUTCH_BUILD_NON_UNIFORM)
         status = ask_non_uniform(device, options);
+    if (!status && clutch__has_large_buffers(device))
+        status = clutch__options_parse(options, "-qcom-enable-large-buffer");
     /* The compiler then tells us each kernel's signature. */
     if (!status && !desc->binary && !desc->spirv && device->api.clGetKernelArgInfo)
         status = clutch__options_parse(options, "-cl-kernel-arg-info");
     return status;
+}
+
+/* Qualcomm's flag for fast half arithmetic is spelt as the driver wants it, however the caller did. */
+static void write_flag(const clutch_device *device, const clutch__option *flag, clutch__text *out)
+{
+    enum { AS_GIVEN, BARE, WITH_VALUE };
+    static const char accelerate[] = "-qcom-accelerate-16-bit";
+    uint32_t form =
+        clutch__starts_with(flag->name, accelerate) ? device->quirks[CLUTCH__ACCELERATE_16_BIT] : AS_GIVEN;
+    bool on = !clutch__ends_with(flag->name, "=false");
+    if (form == AS_GIVEN)
+        clutch__option_write(flag, out);
+    else if (form == WITH_VALUE || (form == BARE && on))
+        clutch__text_format(out, "%s%s%s", out->size ? " " : "", accelerate,
+                            form == BARE ? ""
+                            : on         ? "=true"
+                                         : "=false");
 }
 
 /* An include that we could not follow is the driver's to find, so it gets the folders after all. */
@@ -204,7 +223,7 @@ clutch_status clutch__prepare(clutch__target *target, const clutch_program_desc 
     clutch__text_add(&recipe->label, label_of(desc));
     for (size_t i = 0; i < options.count; i++)
         if (options.items[i]->kind == CLUTCH__OPTION_FLAG)
-            clutch__option_write(options.items[i], &recipe->options);
+            write_flag(target->device, options.items[i], &recipe->options);
     if (!status)
         status = prepare_input(target, desc, &options, recipe);
     clutch__options_free(&options);
@@ -228,4 +247,14 @@ void clutch__recipe_free(clutch__recipe *recipe)
     clutch__text_free(&recipe->options);
     clutch__text_free(&recipe->constants);
     clutch__text_free(&recipe->label);
+}
+
+void clutch__binary_options(const clutch_device *device, const char *options, clutch__text *out)
+{
+    for (const char *flag;
+         device->quirks[CLUTCH__SOURCE_ONLY_FLAGS] && (flag = strstr(options, "-fregister-allocation"));) {
+        clutch__text_append(out, options, (size_t)(flag - options));
+        options = flag + strcspn(flag, " ");
+    }
+    clutch__text_add(out, options);
 }

@@ -44,4 +44,7 @@ void clutch__recipe_free(clutch__recipe *recipe);
 /* Whether a program built with the driver's `options` takes a global size that its groups do not divide. */
 bool clutch__allows_non_uniform(const clutch_device *device, const char *options);
 
+/* Appends the options with which to load the binary of a program that was compiled with `options`. */
+void clutch__binary_options(const clutch_device *device, const char *options, clutch__text *out);
+
 #endif

@@ -10,7 +10,7 @@ ENDS_WITH(clutch_arg, value);
 ENDS_WITH(clutch_buffer_desc, label);
 ENDS_WITH(clutch_cache_stats, stored);
 ENDS_WITH(clutch_constant, value);
-ENDS_WITH(clutch_context_desc, log_user);
+ENDS_WITH(clutch_context_desc, print_user);
 ENDS_WITH(clutch_device_strings, platform_name);
 ENDS_WITH(clutch_driver_desc, log_user);
 ENDS_WITH(clutch_identity, driver_release);
@@ -19,7 +19,7 @@ ENDS_WITH(clutch_image_transfer, event);
 ENDS_WITH(clutch_kernel_desc, options);
 ENDS_WITH(clutch_launch, event);
 ENDS_WITH(clutch_program_desc, label);
-ENDS_WITH(clutch_queue_desc, label);
+ENDS_WITH(clutch_queue_desc, max_in_flight);
 ENDS_WITH(clutch_range, size);
 ENDS_WITH(clutch_transfer, event);
 

@@ -49,12 +49,14 @@ TEST(thirty_short_lived_threads_take_turns)
 
 TEST(eight_threads_share_a_kernel_and_a_queue)
 {
+    test_skip_on("oclgrind", "it aborts when two threads run its queues at once");
     shared all = make_shared(false);
     test_run_threads(8, add_up, &all);
 }
 
 TEST(eight_threads_share_a_kernel_on_their_own_queues)
 {
+    test_skip_on("oclgrind", "it aborts when two threads run its queues at once");
     shared all = make_shared(true);
     test_run_threads(8, add_up, &all);
 }

@@ -1,0 +1,217 @@
+/* Files and folders on Windows. A file is a handle, of which only 32 bits count. */
+#include "base/os.h"
+#include "base/os_windows.h"
+
+#include <errno.h>
+#include <string.h>
+#include <wchar.h>
+
+enum { LARGEST_STEP = 1 << 30, SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
+
+static int last_error(void)
+{
+    static const struct {
+        DWORD windows;
+        int error;
+    } table[] = {
+        {ERROR_FILE_NOT_FOUND, ENOENT},
+        {ERROR_PATH_NOT_FOUND, ENOENT},
+        {ERROR_INVALID_NAME, ENOENT},
+        {ERROR_DIRECTORY, ENOTDIR},
+        {ERROR_ACCESS_DENIED, EACCES},
+        {ERROR_SHARING_VIOLATION, EBUSY},
+        {ERROR_FILE_EXISTS, EEXIST},
+        {ERROR_ALREADY_EXISTS, EEXIST},
+        {ERROR_DISK_FULL, ENOSPC},
+        {ERROR_WRITE_PROTECT, EROFS},
+        {ERROR_NOT_ENOUGH_MEMORY, ENOMEM},
+        {ERROR_FILENAME_EXCED_RANGE, ENAMETOOLONG},
+        {ERROR_NO_UNICODE_TRANSLATION, EILSEQ},
+        {ERROR_INSUFFICIENT_BUFFER, ENAMETOOLONG},
+    };
+    DWORD code = GetLastError();
+    for (size_t i = 0; i < CLUTCH__COUNT(table); i++)
+        if (table[i].windows == code)
+            return table[i].error;
+    return EIO;
+}
+
+static int error_unless(BOOL done)
+{
+    return done ? 0 : last_error();
+}
+
+static bool full_path(const char *path, wchar_t full[CLUTCH__PATH_SIZE])
+{
+    wchar_t wide[CLUTCH__PATH_SIZE];
+    DWORD length = clutch__widen(path, wide) ? GetFullPathNameW(wide, CLUTCH__PATH_SIZE - 16, full, NULL) : 0;
+    if (length >= CLUTCH__PATH_SIZE - 16)
+        SetLastError(ERROR_FILENAME_EXCED_RANGE);
+    return length && length < CLUTCH__PATH_SIZE - 16;
+}
+
+/* The prefix lifts the limit of 260 characters. */
+static bool native_path(const char *path, wchar_t native[CLUTCH__PATH_SIZE])
+{
+    if (!full_path(path, native))
+        return false;
+    if (native[1] == L':') {
+        wmemmove(native + 4, native, wcslen(native) + 1);
+        wmemcpy(native, L"\\\\?\\", 4);
+    }
+    return true;
+}
+
+static int open_handle(const char *path, DWORD access, DWORD disposition, int *file)
+{
+    wchar_t native[CLUTCH__PATH_SIZE];
+    HANDLE handle = native_path(path, native) ? CreateFileW(native, access, SHARE_ALL, NULL, disposition,
+                                                            FILE_FLAG_BACKUP_SEMANTICS, NULL)
+                                              : INVALID_HANDLE_VALUE;
+    *file = HandleToLong(handle);
+    return error_unless(handle != INVALID_HANDLE_VALUE);
+}
+
+/* A new file takes its folder's access rights, and the user's cache folder is private. */
+int clutch__os_open(const char *path, clutch__open_mode mode, int *file)
+{
+    static const struct {
+        DWORD access;
+        DWORD disposition;
+    } modes[] = {
+        [CLUTCH__OPEN_READ] = {GENERIC_READ, OPEN_EXISTING},
+        [CLUTCH__OPEN_NEW_PRIVATE] = {GENERIC_WRITE, CREATE_NEW},
+    };
+    return open_handle(path, modes[mode].access, modes[mode].disposition, file);
+}
+
+int clutch__os_read(int file, void *data, size_t size, size_t *got)
+{
+    DWORD count = 1;
+    for (*got = 0; *got < size && count; *got += count) {
+        DWORD step = size - *got < LARGEST_STEP ? (DWORD)(size - *got) : LARGEST_STEP;
+        if (!ReadFile(LongToHandle(file), (char *)data + *got, step, &count, NULL))
+            return last_error();
+    }
+    return 0;
+}
+
+int clutch__os_write(int file, const void *data, size_t size)
+{
+    DWORD count = 0;
+    for (size_t done = 0; done < size; done += count) {
+        DWORD step = size - done < LARGEST_STEP ? (DWORD)(size - done) : LARGEST_STEP;
+        if (!WriteFile(LongToHandle(file), (const char *)data + done, step, &count, NULL))
+            return last_error();
+        if (!count)
+            return ENOSPC;
+    }
+    return 0;
+}
+
+int clutch__os_close(int file)
+{
+    return error_unless(CloseHandle(LongToHandle(file)));
+}
+
+int clutch__os_file_facts(int file, clutch__file_facts *facts)
+{
+    const uint64_t ticks_to_1970 = 116444736000000000;
+    BY_HANDLE_FILE_INFORMATION info;
+    if (!GetFileInformationByHandle(LongToHandle(file), &info))
+        return last_error();
+    uint64_t ticks = (uint64_t)info.ftLastWriteTime.dwHighDateTime << 32 | info.ftLastWriteTime.dwLowDateTime;
+    bool folder = info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
+    *facts = (clutch__file_facts){
+        .size = (uint64_t)info.nFileSizeHigh << 32 | info.nFileSizeLow,
+        .modified = ticks > ticks_to_1970 ? (ticks - ticks_to_1970) * 100 : 0,
+        .regular = !folder,
+        .folder = folder,
+    };
+    return 0;
+}
+
+int clutch__os_path_facts(const char *path, clutch__file_facts *facts)
+{
+    int file = -1;
+    int error = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, &file);
+    if (error)
+        return error;
+    error = clutch__os_file_facts(file, facts);
+    clutch__os_close(file);
+    return error;
+}
+
+int clutch__os_rename(const char *from, const char *to)
+{
+    wchar_t old_name[CLUTCH__PATH_SIZE];
+    wchar_t new_name[CLUTCH__PATH_SIZE];
+    return error_unless(native_path(from, old_name) && native_path(to, new_name) &&
+                        MoveFileExW(old_name, new_name, MOVEFILE_REPLACE_EXISTING));
+}
+
+int clutch__os_remove(const char *path)
+{
+    wchar_t native[CLUTCH__PATH_SIZE];
+    return error_unless(native_path(path, native) && DeleteFileW(native));
+}
+
+int clutch__os_make_folder(const char *path)
+{
+    wchar_t native[CLUTCH__PATH_SIZE];
+    return error_unless(native_path(path, native) && CreateDirectoryW(native, NULL));
+}
+
+int clutch__os_real_path(const char *path, char real[CLUTCH__PATH_SIZE])
+{
+    wchar_t wide[CLUTCH__PATH_SIZE];
+    int file = -1;
+    int error = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, &file);
+    if (error)
+        return error;
+    DWORD length = GetFinalPathNameByHandleW(LongToHandle(file), wide, CLUTCH__PATH_SIZE, 0);
+    clutch__os_close(file);
+    /* Some file systems cannot name an open file. */
+    if (!length || length >= CLUTCH__PATH_SIZE)
+        return clutch__os_absolute_path(path, real);
+    return error_unless(clutch__narrow(wide, real));
+}
+
+int clutch__os_absolute_path(const char *path, char absolute[CLUTCH__PATH_SIZE])
+{
+    wchar_t full[CLUTCH__PATH_SIZE];
+    return error_unless(full_path(path, full) && clutch__narrow(full, absolute));
+}
+
+bool clutch__os_is_absolute(const char *path)
+{
+    return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
+}
+
+size_t clutch__os_folder_length(const char *path)
+{
+    size_t length = strlen(path);
+    while (length && path[length - 1] != '/' && path[length - 1] != '\\')
+        length--;
+    return length;
+}
+
+int clutch__os_list(const char *folder, bool (*visit)(void *user, const char *name), void *user)
+{
+    wchar_t pattern[CLUTCH__PATH_SIZE];
+    if (!native_path(folder, pattern))
+        return last_error();
+    wcscat(pattern, pattern[wcslen(pattern) - 1] == L'\\' ? L"*" : L"\\*");
+    WIN32_FIND_DATAW entry;
+    HANDLE listing = FindFirstFileW(pattern, &entry);
+    if (listing == INVALID_HANDLE_VALUE)
+        return last_error();
+    bool more = true;
+    do {
+        char name[CLUTCH__PATH_SIZE];
+        if (clutch__narrow(entry.cFileName, name) && strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
+            more = visit(user, name);
+    } while (more && FindNextFileW(listing, &entry));
+    FindClose(listing);
+    return 0;
+}

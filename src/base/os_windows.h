@@ -1,0 +1,14 @@
+/* Windows speaks UTF-16. */
+#ifndef CLUTCH_BASE_OS_WINDOWS_H
+#define CLUTCH_BASE_OS_WINDOWS_H
+
+#include "base/os.h"
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+/* Each is false if the text is malformed or too long. */
+bool clutch__widen(const char *text, wchar_t wide[CLUTCH__PATH_SIZE]);
+bool clutch__narrow(const wchar_t *wide, char text[CLUTCH__PATH_SIZE]);
+
+#endif

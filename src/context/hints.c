@@ -1,0 +1,160 @@
+/* Makes contexts and queues with their hints. A refused hint is dropped, whatever the error code. */
+#include "context/hints.h"
+
+#include "context/queue.h"
+
+enum { PERFORMANCE, PRIORITY, HINT_COUNT };
+
+typedef struct hint_form {
+    const char *extension;
+    uint16_t property;
+    uint16_t values[CLUTCH_HINT_HIGH + 1];
+} hint_form;
+
+static const char *const hint_names[HINT_COUNT] = {"performance", "priority"};
+static const hint_form context_forms[HINT_COUNT] = {
+    {"cl_qcom_perf_hint", 0x40C2, {0, 0x40C5, 0x40C4, 0x40C3}},
+    {"cl_qcom_priority_hint", 0x40C9, {0, 0x40CC, 0x40CB, 0x40CA}},
+};
+/* A high throttle is full speed. */
+static const hint_form queue_forms[HINT_COUNT] = {
+    {"cl_khr_throttle_hints", 0x1097, {0, 4, 2, 1}},
+    {"cl_khr_priority_hints", 0x1096, {0, 4, 2, 1}},
+};
+
+clutch_status clutch__check_hints(clutch_hint performance, clutch_hint priority)
+{
+    if ((unsigned)performance > CLUTCH_HINT_HIGH || (unsigned)priority > CLUTCH_HINT_HIGH)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "performance %u or priority %u is not a hint",
+                            (unsigned)performance, (unsigned)priority);
+    return CLUTCH_OK;
+}
+
+static unsigned offered(const clutch_device *device, const hint_form *forms,
+                        const clutch_hint wanted[HINT_COUNT])
+{
+    unsigned set = 0;
+    for (size_t i = 0; i < HINT_COUNT; i++)
+        if (wanted[i] && clutch_device_has_extension(device, forms[i].extension))
+            set |= 1U << i;
+    return set;
+}
+
+/* The subsets of `all` in falling order: both hints, each alone, then none. */
+static unsigned next_try(unsigned tried, unsigned all)
+{
+    return (tried - 1) & all;
+}
+
+static void report(const clutch_context *context, unsigned refused)
+{
+    for (size_t i = 0; i < HINT_COUNT; i++)
+        if (refused >> i & 1)
+            clutch__log(&context->logger, CLUTCH_LOG_WARN, "%s refuses the %s hint, which is dropped",
+                        context->device->info.name, hint_names[i]);
+}
+
+static void CL_CALLBACK pass_on_print(const char *text, size_t size, size_t complete, void *user)
+{
+    const clutch_context *context = user;
+    (void)complete;
+    context->print(context->print_user, text, size);
+}
+
+/* OpenCL takes the user pointer that printf needs only along with this callback. */
+static void CL_CALLBACK ignore_notice(const char *message, const void *details, size_t size, void *user)
+{
+    (void)message, (void)details, (void)size, (void)user;
+}
+
+static cl_int try_context(clutch_context *context, const clutch_hint wanted[HINT_COUNT], unsigned hints)
+{
+    enum { PRINTF_CALLBACK_ARM = 0x40B0, PRINTF_BUFFER_SIZE_ARM = 0x40B1, PRINT_BUFFER = 1 << 20 };
+    const clutch_device *device = context->device;
+    cl_context_properties list[16] = {CL_CONTEXT_PLATFORM, (cl_context_properties)device->platform->id};
+    size_t count = 2;
+    for (size_t i = 0; i < HINT_COUNT; i++) {
+        if (hints >> i & 1) {
+            list[count++] = context_forms[i].property;
+            list[count++] = context_forms[i].values[wanted[i]];
+        }
+    }
+    if (context->print) {
+        list[count++] = PRINTF_CALLBACK_ARM;
+        list[count++] = (cl_context_properties)pass_on_print;
+        list[count++] = PRINTF_BUFFER_SIZE_ARM;
+        list[count++] = PRINT_BUFFER;
+    }
+    cl_int error = CL_SUCCESS;
+    context->handle = context->api->clCreateContext(
+        list, 1, &device->id, context->print ? ignore_notice : NULL, context->print ? context : NULL, &error);
+    return error;
+}
+
+clutch_status clutch__create_context_handle(clutch_context *context)
+{
+    const clutch_hint wanted[HINT_COUNT] = {context->performance, context->priority};
+    unsigned all = offered(context->device, context_forms, wanted);
+    if (context->print && !clutch_device_has_extension(context->device, "cl_arm_printf")) {
+        clutch__log(&context->logger, CLUTCH_LOG_INFO,
+                    "%s lacks cl_arm_printf, so kernels print to standard output",
+                    context->device->info.name);
+        context->print = NULL;
+    }
+    for (unsigned hints = all;; hints = next_try(hints, all)) {
+        cl_int error = try_context(context, wanted, hints);
+        if (context->handle) {
+            context->hints_in_force = hints;
+            report(context, all & ~hints);
+            return CLUTCH_OK;
+        }
+        if (!hints)
+            return clutch__opencl_fail(error, "clCreateContext");
+    }
+}
+
+static cl_int try_queue(clutch_queue *queue, const clutch_hint wanted[HINT_COUNT], unsigned hints)
+{
+    const clutch_context *context = queue->context;
+    const clutch__api *api = context->api;
+    cl_command_queue_properties bits = queue->info.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
+    cl_queue_properties list[8] = {bits ? CL_QUEUE_PROPERTIES : 0, bits};
+    size_t count = bits ? 2 : 0;
+    for (size_t i = 0; i < HINT_COUNT; i++) {
+        if (hints >> i & 1) {
+            list[count++] = queue_forms[i].property;
+            list[count++] = queue_forms[i].values[wanted[i]];
+        }
+    }
+    cl_int error = CL_INVALID_OPERATION;
+    if (api->clCreateCommandQueueWithProperties)
+        queue->handle = api->clCreateCommandQueueWithProperties(context->handle, context->device->id,
+                                                                count ? list : NULL, &error);
+    else if (api->clCreateCommandQueue)
+        queue->handle = api->clCreateCommandQueue(context->handle, context->device->id, bits, &error);
+    return error;
+}
+
+clutch_status clutch__create_queue_handle(clutch_queue *queue, const clutch_queue_desc *desc)
+{
+    const clutch_context *context = queue->context;
+    const clutch_hint inherited[HINT_COUNT] = {context->performance, context->priority};
+    const clutch_hint wanted[HINT_COUNT] = {desc->performance ? desc->performance : inherited[PERFORMANCE],
+                                            desc->priority ? desc->priority : inherited[PRIORITY]};
+    unsigned all =
+        context->api->clCreateCommandQueueWithProperties ? offered(context->device, queue_forms, wanted) : 0;
+    unsigned hints = all;
+    for (cl_int error = try_queue(queue, wanted, hints); !queue->handle;
+         error = try_queue(queue, wanted, hints)) {
+        if (!hints)
+            return clutch__opencl_fail(error, "clCreateCommandQueue");
+        hints = next_try(hints, all);
+    }
+    report(context, all & ~hints);
+    clutch_hint *in_force[HINT_COUNT] = {&queue->info.performance, &queue->info.priority};
+    for (size_t i = 0; i < HINT_COUNT; i++)
+        *in_force[i] = hints >> i & 1                     ? wanted[i]
+                       : context->hints_in_force >> i & 1 ? inherited[i]
+                                                          : CLUTCH_HINT_NONE;
+    return CLUTCH_OK;
+}

@@ -1,0 +1,31 @@
+/* Flushes a queue every so many launches, and limits the work in flight. */
+#include "context/command.h"
+
+/* Leaves a marker, and waits for the one before it: two steps of work are unfinished at most. */
+static clutch_status hold_back(clutch_queue *queue)
+{
+    clutch_context *context = queue->context;
+    cl_event marker = NULL;
+    clutch_status status = clutch__queue_mark(queue, &marker);
+    if (status)
+        return status;
+    cl_event earlier = atomic_exchange(&queue->pace_marker, marker);
+    if (!earlier)
+        return CLUTCH_OK;
+    /* The caller may mean to signal an event only after this call returns. */
+    if (!atomic_load(&context->open_user_events))
+        status = clutch__wait_for(context, earlier);
+    context->api->clReleaseEvent(earlier);
+    return status;
+}
+
+void clutch__queue_pace(clutch_queue *queue, size_t launches)
+{
+    size_t before = atomic_fetch_add_explicit(&queue->launches, launches, memory_order_relaxed);
+    size_t period = queue->info.flush_period;
+    size_t step = (queue->info.max_in_flight + 1) / 2;
+    if (step && (before + launches) / step != before / step)
+        hold_back(queue);
+    else if (period && (before + launches) / period != before / period)
+        clutch_queue_flush(queue);
+}

@@ -1,0 +1,172 @@
+/* The one table of quirks, and the caller's overrides. */
+#include "device/device.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    uint32_t largest;
+    const char *meaning;
+} quirks[] = {
+#define DESCRIBE(identifier, name, largest, meaning) {name, largest, meaning},
+    CLUTCH__QUIRKS(DESCRIBE)};
+
+/* A row applies when all that it names matches, and a later row overrides an earlier one. */
+typedef struct row {
+    clutch__quirk quirk;
+    uint32_t value;
+    const char *reason;
+    const char *drivers; /* Words, as is the next. */
+    const char *kinds;   /* Architectures or models. */
+    const char *extension;
+    const char *model_prefix;
+    uint16_t below_model; /* Of the number in the model's name. */
+    uint16_t from_release;
+    uint16_t below_release;
+    bool without_core_non_uniform;
+} row;
+
+#define ROW(quirk, value, ...)              \
+    {                                       \
+        CLUTCH__##quirk, value, __VA_ARGS__ \
+    }
+static const row table[] = {
+    ROW(FLUSH_PERIOD, 24, "Mali starts no work until it is flushed", .drivers = "arm"),
+    ROW(FLUSH_PERIOD, 1, "Mali-G78 is reported to need a flush after every launch", .drivers = "arm",
+        .kinds = "G78 G78AE"),
+    ROW(FLUSH_PERIOD, 16, "PowerVR has trouble with long runs of unflushed work", .drivers = "imagination"),
+    ROW(FLUSH_PERIOD, 4, "PowerVR before GM9 has trouble with even short runs", .drivers = "imagination",
+        .kinds = "rogue", .below_model = 9000),
+    ROW(FLUSH_PERIOD, 16, "Adreno before 630 stalls on long runs of unflushed work", .drivers = "qualcomm",
+        .below_model = 630),
+    ROW(MAX_IN_FLIGHT, 1024, "Mali before Valhall frees finished work only when it is waited for",
+        .drivers = "arm", .kinds = "midgard bifrost"),
+    ROW(FLUSH_BLOCKS, 1, "Oclgrind runs a queue when it is flushed, and spins on an open user event",
+        .drivers = "oclgrind"),
+    ROW(FINISH_BY_MARKER, 1, "early rusticl's finish does not wait for work that was flushed",
+        .drivers = "rusticl", .below_release = 24),
+    ROW(DEFAULT_GROUP, 128, "Midgard's own choice of group is slow", .drivers = "arm", .kinds = "midgard"),
+    ROW(NON_UNIFORM_FLAG, 1, "it has Arm's extension, and not the core feature",
+        .extension = "cl_arm_non_uniform_work_group_size", .without_core_non_uniform = true),
+    ROW(UNROLL_WITH_PRAGMA, 1, "Mali's compiler unrolls well from release 11", .drivers = "arm",
+        .kinds = "bifrost valhall 5th-gen", .from_release = 11),
+    ROW(DOT_PRODUCT, 1, "it lists Khronos's extension", .extension = "cl_khr_integer_dot_product"),
+    ROW(DOT_PRODUCT, 1, "it lists Qualcomm's extension", .extension = "cl_qcom_dot_product8"),
+    ROW(DOT_PRODUCT, 1, "Mali-G76 has Arm's extension even where it is not listed", .drivers = "arm",
+        .kinds = "G76"),
+    ROW(DOT_PRODUCT, 1, "it lists Arm's extension", .extension = "cl_arm_integer_dot_product_int8"),
+    ROW(DOT_PRODUCT_ACCUMULATE, 1, "it lists Khronos's extension", .extension = "cl_khr_integer_dot_product"),
+    ROW(DOT_PRODUCT_ACCUMULATE, 1, "it lists Qualcomm's extension", .extension = "cl_qcom_dot_product8"),
+    ROW(DOT_PRODUCT_ACCUMULATE, 1, "it lists Arm's extension",
+        .extension = "cl_arm_integer_dot_product_accumulate_int8"),
+    ROW(BUILD_RETRIES, 2, "large builds on Adreno can run out of memory while work is queued",
+        .drivers = "qualcomm"),
+    ROW(BUILD_IN_C_LOCALE, 1, "some of AMD's compilers read numbers by the locale", .drivers = "amd"),
+    ROW(SOURCE_ONLY_FLAGS, 1, "Mali refuses the flag on a program from a binary", .drivers = "arm"),
+    ROW(ACCELERATE_16_BIT, 2, "from Adreno 5xx the flag takes true or false", .drivers = "qualcomm"),
+    ROW(ACCELERATE_16_BIT, 1, "on Adreno 3xx and 4xx the flag takes no value", .drivers = "qualcomm",
+        .below_model = 500),
+    ROW(ACCELERATE_16_BIT, 3, "clvk does not know the flag", .drivers = "clvk"),
+    ROW(NO_RECTANGLES, 1, "Apple's rectangular copies are reported to be unreliable", .drivers = "apple"),
+};
+
+/* The first number in "G78" or "r32p1"; 0 if there is none. */
+static uint64_t first_number(const char *text)
+{
+    uint64_t number = 0;
+    text += strcspn(text, "0123456789");
+    return clutch__parse_number(&text, &number) ? number : 0;
+}
+
+static bool applies(const row *rule, const clutch_device *device)
+{
+    const clutch_identity *identity = &device->identity;
+    /* Short numbers, as in X1-85, belong to newer schemes of naming. */
+    uint64_t model = first_number(identity->model);
+    uint64_t release = first_number(identity->driver_release);
+    /* Arm's "g" releases are numbered apart, and all came after r11. */
+    if (identity->driver_release[0] == 'g')
+        release = UINT16_MAX;
+    return (!rule->drivers || clutch__has_word(rule->drivers, identity->driver)) &&
+           (!rule->kinds || clutch__has_word(rule->kinds, identity->architecture) ||
+            clutch__has_word(rule->kinds, identity->model)) &&
+           (!rule->extension || clutch_device_has_extension(device, rule->extension)) &&
+           (!rule->model_prefix || clutch__starts_with(identity->model, rule->model_prefix)) &&
+           (!rule->below_model || (model >= 100 && model < rule->below_model)) &&
+           release >= rule->from_release &&
+           (!rule->below_release || (release && release < rule->below_release)) &&
+           !(rule->without_core_non_uniform && device->core_non_uniform);
+}
+
+static void set_feature(clutch_device *device, uint32_t feature, bool present)
+{
+    device->info.features = present ? device->info.features | feature : device->info.features & ~feature;
+}
+
+static void derive_features(clutch_device *device)
+{
+    set_feature(device, CLUTCH_FEATURE_DOT_PRODUCT, device->quirks[CLUTCH__DOT_PRODUCT]);
+    set_feature(device, CLUTCH_FEATURE_DOT_PRODUCT_ACCUMULATE,
+                device->quirks[CLUTCH__DOT_PRODUCT_ACCUMULATE]);
+    set_feature(device, CLUTCH_FEATURE_NON_UNIFORM_GROUPS,
+                device->core_non_uniform || device->quirks[CLUTCH__NON_UNIFORM_FLAG]);
+}
+
+void clutch__quirks_choose(clutch_device *device)
+{
+    for (size_t i = 0; i < CLUTCH__COUNT(table); i++) {
+        if (applies(&table[i], device)) {
+            device->quirks[table[i].quirk] = table[i].value;
+            device->quirk_reasons[table[i].quirk] = table[i].reason;
+        }
+    }
+    derive_features(device);
+}
+
+static clutch_status unknown_quirk(const char *name, size_t length)
+{
+    clutch__text names = {0};
+    for (size_t i = 0; i < CLUTCH__QUIRK_COUNT; i++)
+        clutch__text_format(&names, " %s", quirks[i].name);
+    clutch__error_set(0, "no quirk is named \"%.*s\"; the names are:%s", (int)length, name,
+                      clutch__text_string(&names));
+    clutch__text_free(&names);
+    return CLUTCH_INVALID;
+}
+
+clutch_status clutch__quirks_override(clutch_device *device, const char *text, const char *reason)
+{
+    static const char gaps[] = ",; \t\r\n";
+    for (text += strspn(text, gaps); *text; text += strspn(text, gaps)) {
+        size_t length = strcspn(text, "=,; \t\r\n");
+        size_t quirk = 0;
+        while (quirk < CLUTCH__QUIRK_COUNT &&
+               (strlen(quirks[quirk].name) != length || !clutch__starts_with(text, quirks[quirk].name)))
+            quirk++;
+        if (quirk == CLUTCH__QUIRK_COUNT)
+            return unknown_quirk(text, length);
+        text += length + strspn(text + length, " \t");
+        bool assigned = *text == '=';
+        text += assigned + strspn(text + assigned, " \t");
+        uint64_t value = 0;
+        if (!assigned || !clutch__parse_number(&text, &value) || value > quirks[quirk].largest ||
+            !strchr(gaps, *text))
+            return CLUTCH__FAIL(CLUTCH_INVALID, "write the quirk as %s=N, with N from 0 to %u",
+                                quirks[quirk].name, (unsigned)quirks[quirk].largest);
+        device->quirks[quirk] = (uint32_t)value;
+        device->quirk_reasons[quirk] = reason;
+    }
+    derive_features(device);
+    return CLUTCH_OK;
+}
+
+bool clutch_device_quirk_sized(const clutch_device *device, size_t index, clutch_quirk *quirk,
+                               size_t quirk_size)
+{
+    if (!device || !quirk || index >= CLUTCH__QUIRK_COUNT)
+        return false;
+    clutch_quirk found = {quirks[index].name, quirks[index].meaning, device->quirk_reasons[index],
+                          device->quirks[index]};
+    clutch__struct_out(quirk, quirk_size, &found, sizeof found);
+    return true;
+}

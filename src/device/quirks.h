@@ -1,0 +1,43 @@
+/* What differs by driver, and cannot be asked of it. */
+#ifndef CLUTCH_DEVICE_QUIRKS_H
+#define CLUTCH_DEVICE_QUIRKS_H
+
+#include <clutch/device.h>
+
+/* X(identifier, name, largest value, meaning). Each is 0 unless a row of the table in quirks.c says
+ * otherwise. */
+#define CLUTCH__QUIRKS(X)                                                                                   \
+    X(FLUSH_PERIOD, "flush_period", 1000000,                                                                \
+      "launches on a queue between flushes; 0 leaves it to the driver")                                     \
+    X(MAX_IN_FLIGHT, "max_in_flight", 1000000, "launches that may be unfinished on a queue; 0 is no limit") \
+    X(FLUSH_BLOCKS, "flush_blocks", 1, "a flush runs the work, so none is made while a user event is open") \
+    X(FINISH_BY_MARKER, "finish_by_marker", 1, "a marker is queued before each finish")                     \
+    X(DEFAULT_GROUP, "default_group", 65536,                                                                \
+      "width of the group of a launch that names none, where it is legal")                                  \
+    X(NON_UNIFORM_FLAG, "non_uniform_flag", 1, "non-uniform groups come with Arm's build flag")             \
+    X(UNROLL_WITH_PRAGMA, "unroll_with_pragma", 1, "the device macros include UNROLL_WITH_PRAGMA")          \
+    X(DOT_PRODUCT, "dot_product", 1, "kernels may use an 8-bit dot product")                                \
+    X(DOT_PRODUCT_ACCUMULATE, "dot_product_accumulate", 1, "they may use one that adds to a sum")           \
+    X(BUILD_RETRIES, "build_retries", 10, "further tries of a build that runs out of memory")               \
+    X(BUILD_IN_C_LOCALE, "build_in_c_locale", 1, "the building thread takes the C locale")                  \
+    X(SOURCE_ONLY_FLAGS, "source_only_flags", 1,                                                            \
+      "-fregister-allocation is left out when a binary is loaded")                                          \
+    X(ACCELERATE_16_BIT, "accelerate_16_bit", 3,                                                            \
+      "-qcom-accelerate-16-bit is 1: bare, 2: given a value, 3: left out")                                  \
+    X(LARGE_BUFFERS, "large_buffers", 1, "cl_qcom_large_buffer lifts the limit on one buffer")              \
+    X(NO_RECTANGLES, "no_rectangles", 1, "transfers of several rows of a buffer go row by row")
+
+typedef enum clutch__quirk {
+#define CLUTCH__QUIRK(identifier, name, largest, meaning) CLUTCH__##identifier,
+    CLUTCH__QUIRKS(CLUTCH__QUIRK)
+#undef CLUTCH__QUIRK
+        CLUTCH__QUIRK_COUNT
+} clutch__quirk;
+
+/* Sets the device's quirks from the table, and the features that follow from them. */
+void clutch__quirks_choose(clutch_device *device);
+
+/* Applies text such as "flush_period=1,no_rectangles=1". `reason` must be a literal. */
+clutch_status clutch__quirks_override(clutch_device *device, const char *text, const char *reason);
+
+#endif
