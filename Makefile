@@ -26,7 +26,7 @@ run: configure
 		build/bin/clutch-filter "$(PHOTO)" build/filtered.png; fi
 
 test:
-	@scripts/setup.sh build test
+	@scripts/setup.sh build tests
 	@$(MAKE) --no-print-directory all
 	@$(FETCH_MODEL) || echo "The model could not be fetched, so the test of its weights is skipped." >&2
 	ctest --preset default --parallel $(JOBS)

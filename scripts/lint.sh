@@ -10,6 +10,7 @@ for file in "$@"; do
     files+=("$(realpath -e --relative-to="$root" -- "$file")")
 done
 cd "$root"
+source scripts/places.sh
 if ((${#files[@]} == 0)); then
     mapfile -d '' files < <(find . \( -name '.?*' ! -name .ci -o -path './build' -o -path './build-*' \) -prune \
         -o -type f -printf '%P\0' | sort -z)
@@ -24,11 +25,7 @@ fi
 formatted=() compiled=() shell=() python=() typed=()
 for file in "${files[@]}"; do
     case $file in
-    *.c | *.cpp)
-        formatted+=("$file")
-        # A file for another platform has no command to be checked with.
-        if grep -qF "$root/$file\"" "$build/compile_commands.json"; then compiled+=("$file"); fi
-        ;;
+    *.c | *.cpp) formatted+=("$file") compiled+=("$file") ;;
     *.h | *.hpp) formatted+=("$file") ;;
     *.sh | .ci/run) shell+=("$file") ;;
     tests/*.py) python+=("$file") ;;
@@ -36,12 +33,7 @@ for file in "${files[@]}"; do
     esac
 done
 
-# Each file's findings are printed whole, and only if it fails.
-tidy() {
-    # shellcheck disable=SC2016 # The inner shell expands these.
-    printf '%s\0' "$@" | xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" \
-        sh -c 'said=$(clang-tidy --quiet -p "$0" "$1" 2>&1) || { printf "%s\n" "$said"; exit 1; }' "$build"
-}
+tidy() { scripts/tidy.py "$build" "$tidy_passes" "$@"; }
 
 failed=()
 # check "COMMAND" FILE...
@@ -53,7 +45,7 @@ check() {
 }
 
 check "clang-format --dry-run --Werror" "${formatted[@]}"
-check "shellcheck" "${shell[@]}"
+check "shellcheck --external-sources --source-path=SCRIPTDIR" "${shell[@]}"
 check "ruff check --quiet" "${python[@]}"
 check "ruff format --quiet --diff" "${python[@]}"
 check "mypy --strict --ignore-missing-imports --no-error-summary" "${typed[@]}"

@@ -4,14 +4,6 @@
 # usage: scripts/oclgrind.sh COMMAND [ARG...]
 set -euo pipefail
 
-# The `oclgrind` launcher preloads its library, which a program that loads OpenCL at run time never calls.
-prefix=$(dirname "$(dirname "$(command -v oclgrind || echo /usr/bin/oclgrind)")")
-library=$(find "$prefix"/lib* -maxdepth 3 -name liboclgrind-rt.so -print -quit 2>/dev/null || true)
-if [[ -z $library ]]; then
-    echo "oclgrind.sh: Oclgrind is not installed; run scripts/setup.sh oclgrind" >&2
-    exit 1
-fi
-
 # Oclgrind leaves the exit status alone, and each process empties the log that it opens; a pipe keeps them all.
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -20,8 +12,8 @@ cat "$scratch/pipe" >"$scratch/log" &
 exec 3>"$scratch/pipe"
 
 status=0
-CLUTCH_LIBRARY=$library OCLGRIND_LOG=$scratch/pipe OCLGRIND_CHECK_API=1 OCLGRIND_DATA_RACES=1 \
-    OCLGRIND_MAX_ERRORS=20 "$@" 3>&- || status=$?
+OCLGRIND_LOG=$scratch/pipe OCLGRIND_CHECK_API=1 OCLGRIND_DATA_RACES=1 OCLGRIND_MAX_ERRORS=20 \
+    "$(dirname "$0")/on-driver.sh" oclgrind "$@" 3>&- || status=$?
 exec 3>&-
 wait
 

@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
 # Installs what is missing for the named jobs, and says what. With nothing missing it is silent and changes nothing.
 #
-# usage: scripts/setup.sh [build] [driver] [model] [test] [lint] [oclgrind]
+# usage: scripts/setup.sh [build] [driver] [model] [ccache] [STAGE of .ci/run...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source scripts/places.sh
 exec >&2
 
 readonly venv=.deps/venv
 packages=()
 modules=()
+# What is neither a Debian nor a Python package has an install_NAME function.
+declare -A extras=()
 
 # Each need is probed for itself, not by its Debian name, so that any system which meets it passes.
 has_program() { command -v "$1" >/dev/null; }
@@ -53,7 +56,7 @@ needs_of_model() {
     need_python huggingface_hub
 }
 
-needs_of_test() {
+needs_of_tests() {
     need_pocl
     need g++ program "${CXX:-c++}"
     need pkg-config program pkg-config
@@ -71,8 +74,35 @@ needs_of_lint() {
     need_python mypy mypy==2.5.0
 }
 
-needs_of_oclgrind() {
-    need oclgrind program oclgrind
+needs_of_ccache() { need ccache program ccache; }
+needs_of_asan() { needs_of_tests; }
+needs_of_tsan() { needs_of_tests; }
+needs_of_oclgrind() { need oclgrind program oclgrind; }
+needs_of_rusticl() { need mesa-opencl-icd file /etc/OpenCL/vendors/rusticl.icd; }
+needs_of_intel() { [[ -f $intel_registration ]] || extras[intel]=1; }
+
+need_cmocka_source() {
+    [[ -f $cmocka_source/src/cmocka.c ]] && return
+    need xz-utils program xz
+    extras[cmocka_source]=1
+}
+
+# need_linux_target ARCHITECTURE TRIPLET
+need_linux_target() {
+    need "gcc-$2" program "$2-gcc"
+    need "libc6-dev-$1-cross" file "/usr/$2/include/stdio.h"
+    need qemu-user program "qemu-${2%%-*}"
+    need_cmocka_source
+}
+
+needs_of_aarch64() { need_linux_target arm64 aarch64-linux-gnu; }
+needs_of_armhf() { need_linux_target armhf arm-linux-gnueabihf; }
+
+needs_of_windows() {
+    need gcc-mingw-w64-x86-64-win32 program x86_64-w64-mingw32-gcc-win32
+    need wine program wine
+    has_program wine || packages+=(wine64)
+    need_cmocka_source
 }
 
 install_packages() {
@@ -95,9 +125,42 @@ install_modules() {
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@"
 }
 
+# Debian builds no cmocka for Windows, so cross builds compile its source. The system's own lists stay as they are.
+install_cmocka_source() {
+    echo "Fetching Debian's source of cmocka into $cmocka_source"
+    mkdir -p "$kept"
+    local work
+    work=$(mktemp -d "$kept/fetch.XXXXXX")
+    mkdir -p "$work/lists/partial" "$work/cmocka"
+    # shellcheck disable=SC2016 # These fields are apt's.
+    apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE) $(COMPONENT)' |
+        awk -v release="$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" \
+            '$2 == release && $3 ~ /^(main|universe)$/ { print "deb-src", $0 }' | sort -u >"$work/sources.list"
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=/dev/null
+        -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work")
+    (cd "$work" && "${apt[@]}" update && "${apt[@]}" source --download-only cmocka) >/dev/null
+    tar -xf "$work"/cmocka_*.orig.tar.?z -C "$work/cmocka" --strip-components=1
+    rm -rf "$cmocka_source"
+    mv "$work/cmocka" "$cmocka_source"
+    rm -rf "$work"
+}
+
+install_intel() {
+    if ! has_program micromamba || [[ $(uname -m) != x86_64 ]]; then
+        echo "Intel's CPU runtime is not installed: it needs micromamba, and an x86-64 machine."
+        [[ ${CI:-} != true ]] || exit 1
+        return
+    fi
+    echo "Installing Intel's CPU runtime from conda-forge into $intel_prefix"
+    rm -rf "$intel_prefix"
+    micromamba create --yes --quiet --prefix "$intel_prefix" --override-channels --channel conda-forge \
+        intel-opencl-rt=2026.2 >/dev/null
+    [[ -f $intel_registration ]] || { echo "setup.sh: the runtime did not write $intel_registration" && exit 1; }
+}
+
 for job in "${@:-build}"; do
     if ! declare -F "needs_of_$job" >/dev/null; then
-        echo "setup.sh: there is no job \"$job\"; choose from build, driver, model, test, lint and oclgrind"
+        echo "setup.sh: there is no job \"$job\"; choose from: $(compgen -A function needs_of_ | cut -c 10- | xargs)"
         exit 2
     fi
     "needs_of_$job"
@@ -106,4 +169,8 @@ if ((${#packages[@]})); then
     mapfile -t packages <<<"$(printf '%s\n' "${packages[@]}" | sort -u)"
     install_packages "${packages[@]}"
 fi
-if ((${#modules[@]})); then install_modules "${modules[@]}"; fi
+if ((${#modules[@]})); then
+    mapfile -t modules <<<"$(printf '%s\n' "${modules[@]}" | sort -u)"
+    install_modules "${modules[@]}"
+fi
+for extra in "${!extras[@]}"; do "install_$extra"; done

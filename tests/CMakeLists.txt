@@ -7,7 +7,8 @@
 # TEST(case). Cases are found by reading the sources, so no program runs at build time.
 #
 # LABELS  `driver`, the default, runs on the real driver that the environment chooses; `fake` needs only the
-#         fake driver, or none.
+#         fake driver, or none, and also runs under qemu-user and Wine; `threads` also runs under
+#         ThreadSanitizer. The target tests_<label> builds the programs that have a label.
 # STATIC  links the static library, and lets the sources include the private headers.
 # WRAP    sends calls to a symbol, the library's too, to __wrap_<symbol>. It implies STATIC.
 function(clutch_add_tests name)
@@ -23,6 +24,14 @@ function(clutch_add_tests name)
     clutch_list_cases(${target} cases ${arg_SOURCES})
     add_executable(${target} ${arg_SOURCES} "${CMAKE_CURRENT_BINARY_DIR}/${target}_cases.c")
     clutch_strict(${target})
+    # Cases spend their time in the library and the driver, and compile much sooner so.
+    target_compile_options(${target} PRIVATE -O0)
+    foreach(label IN LISTS arg_LABELS)
+        if(NOT TARGET tests_${label})
+            add_custom_target(tests_${label})
+        endif()
+        add_dependencies(tests_${label} ${target})
+    endforeach()
     if(arg_STATIC OR arg_WRAP)
         target_link_libraries(${target} PRIVATE clutch_test_support clutch::static)
         target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")

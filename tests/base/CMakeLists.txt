@@ -30,3 +30,4 @@ target_compile_options(test_headers PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-Werror
 set_target_properties(test_headers PROPERTIES
     C_EXTENSIONS OFF CXX_EXTENSIONS OFF CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
 clutch_strict(test_headers)
+add_dependencies(tests_fake test_headers)

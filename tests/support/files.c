@@ -12,7 +12,7 @@ const char *test_path(const char *path)
 
 static FILE *open_file(const char *path, const char *mode)
 {
-    FILE *file = fopen(path, mode);
+    FILE *file = test_os_open(path, mode);
     if (!file)
         test_fail("cannot open %s", path);
     return file;

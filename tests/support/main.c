@@ -101,11 +101,13 @@ const test_process *test_run_child(const char *name)
 /* CLUTCH_DEVICE and CLUTCH_LIBRARY stay, as they choose the driver under test. */
 static void clean_environment(void)
 {
-    static const char *const removed[] = {"CLUTCH_CACHE", "CLUTCH_CACHE_MAX", "CLUTCH_LOG", "CLUTCH_TRACE"};
+    static const char *const removed[] = {"CLUTCH_CACHE", "CLUTCH_CACHE_MAX", "CLUTCH_LOG",  "CLUTCH_QUIRKS",
+                                          "CLUTCH_FAKE",  "CLUTCH_FAKE_SET",  "CLUTCH_TRACE"};
     for (size_t i = 0; i < COUNT_OF(removed); i++)
         test_set_env(removed[i], NULL);
     test_set_env("CLUTCH_CACHE_DIR", test_path("cache"));
     test_set_env("XDG_CACHE_HOME", test_path("user-cache"));
+    test_set_env("LOCALAPPDATA", test_path("user-cache"));
     test_set_env("POCL_CACHE_DIR", TEST_DRIVER_CACHE "-pocl");
     test_set_env("MESA_SHADER_CACHE_DIR", TEST_DRIVER_CACHE "-mesa");
 }

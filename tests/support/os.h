@@ -4,6 +4,14 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
+
+/* The dialect of printf, for the compiler's checks. */
+#ifdef __MINGW_PRINTF_FORMAT
+#define TEST_FORMAT __MINGW_PRINTF_FORMAT
+#else
+#define TEST_FORMAT printf
+#endif
 
 /* A NULL value removes the variable. */
 void test_set_env(const char *name, const char *value);
@@ -30,6 +38,7 @@ void test_use_comma_locale(void);
 /* The rest serves the other files of this folder. */
 
 bool test_os_make_scratch(char *path, size_t capacity);
+FILE *test_os_open(const char *path, const char *mode);
 void test_os_make_folder(const char *path);
 void test_os_remove_tree(const char *path);
 

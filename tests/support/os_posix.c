@@ -91,6 +91,11 @@ bool test_os_make_scratch(char *path, size_t capacity)
     return length > 0 && (size_t)length < capacity && mkdtemp(path);
 }
 
+FILE *test_os_open(const char *path, const char *mode)
+{
+    return fopen(path, mode);
+}
+
 void test_os_make_folder(const char *path)
 {
     mkdir(path, 0700);

@@ -30,7 +30,7 @@
 #define TEST_CHILD(name) TEST(name)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define TEST_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
+#define TEST_PRINTF(position) __attribute__((format(TEST_FORMAT, position, (position) + 1)))
 
 /* The life of a case. */
 

@@ -1,0 +1,8 @@
+# shellcheck shell=bash disable=SC2034 # The scripts that source this one use these.
+# Where the checks keep what is slow to fetch or make. It is outside the checkout, so that every checkout finds it.
+readonly kept=${XDG_CACHE_HOME:-$HOME/.cache}/clutch-ci
+readonly cmocka_source=$kept/cmocka
+readonly intel_prefix=$kept/intel
+readonly intel_registration=$intel_prefix/etc/OpenCL/vendors/intel-ocl-cpu.icd
+readonly wine_prefix=$kept/wine
+readonly tidy_passes=$kept/tidy
