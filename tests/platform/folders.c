@@ -42,8 +42,7 @@ TEST(a_cache_folder_with_spaces_accents_and_cjk_is_warm_on_its_second_run)
 TEST(the_users_own_cache_folder_may_have_such_a_name)
 {
     test_set_env("CLUTCH_CACHE_DIR", NULL);
-    test_set_env("XDG_CACHE_HOME", test_path(AWKWARD));
-    test_set_env("LOCALAPPDATA", test_path(AWKWARD));
+    test_set_user_cache(test_path(AWKWARD));
     assert_second_run_is_warm(NULL, AWKWARD "/clutch");
 }
 

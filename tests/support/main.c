@@ -83,6 +83,7 @@ const char *test_scratch(void)
 void test_use_private_driver_cache(void)
 {
     test_set_env("POCL_CACHE_DIR", test_path("pocl-cache"));
+    test_set_env("MESA_SHADER_CACHE_DIR", test_path("mesa-cache"));
 }
 
 const test_process *test_try_child(const char *name)
@@ -106,8 +107,7 @@ static void clean_environment(void)
     for (size_t i = 0; i < COUNT_OF(removed); i++)
         test_set_env(removed[i], NULL);
     test_set_env("CLUTCH_CACHE_DIR", test_path("cache"));
-    test_set_env("XDG_CACHE_HOME", test_path("user-cache"));
-    test_set_env("LOCALAPPDATA", test_path("user-cache"));
+    test_set_user_cache(test_path("user-cache"));
     test_set_env("POCL_CACHE_DIR", TEST_DRIVER_CACHE "-pocl");
     test_set_env("MESA_SHADER_CACHE_DIR", TEST_DRIVER_CACHE "-mesa");
 }

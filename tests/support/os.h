@@ -16,6 +16,9 @@
 /* A NULL value removes the variable. */
 void test_set_env(const char *name, const char *value);
 
+/* Sets the variable by which this system names the user's cache folder. */
+void test_set_user_cache(const char *folder);
+
 void test_sleep_ms(unsigned milliseconds);
 
 typedef struct test_process {

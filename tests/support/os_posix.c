@@ -26,6 +26,11 @@ void test_set_env(const char *name, const char *value)
     assert_int_equal(value ? setenv(name, value, 1) : unsetenv(name), 0);
 }
 
+void test_set_user_cache(const char *folder)
+{
+    test_set_env("XDG_CACHE_HOME", folder);
+}
+
 void test_sleep_ms(unsigned milliseconds)
 {
     nanosleep(&(struct timespec){milliseconds / 1000, (long)(milliseconds % 1000) * 1000000}, NULL);

@@ -41,6 +41,11 @@ void test_set_env(const char *name, const char *value)
     SetEnvironmentVariableW(widen(name), value ? widen(value) : NULL);
 }
 
+void test_set_user_cache(const char *folder)
+{
+    test_set_env("LOCALAPPDATA", folder);
+}
+
 void test_sleep_ms(unsigned milliseconds)
 {
     Sleep(milliseconds);

@@ -83,7 +83,7 @@ char *test_read_file(const char *path, size_t *size);
 /* Counts the files at any depth in a folder, which need not exist, and gives the first full paths. */
 size_t test_list_files(const char *folder, const char **paths, size_t capacity);
 
-/* Gives this case a PoCL cache of its own, where the shared one could hide a fault. Call it first. */
+/* Gives this case PoCL and Mesa caches of its own, where shared ones could hide a fault. Call it first. */
 void test_use_private_driver_cache(void);
 
 /* Objects. Those with no context among their parameters belong to test_context(). */
