@@ -11,6 +11,14 @@ static bool means_lost(cl_int error)
     return error == CL_INVALID_COMMAND_QUEUE || error == CL_DEVICE_NOT_AVAILABLE || error == NVIDIA_FAULT;
 }
 
+clutch_status clutch__note_loss(clutch_context *context, clutch_status status)
+{
+    if (!status || status == CLUTCH_DEVICE_LOST || !means_lost(clutch_last_opencl_error()))
+        return status;
+    clutch__context_lose(context);
+    return CLUTCH_DEVICE_LOST;
+}
+
 clutch_status clutch__check_wait(clutch_context *context, cl_int error, const char *call)
 {
     clutch_status status = clutch__opencl_check(error, call);
@@ -106,10 +114,7 @@ clutch_status clutch__command_conclude(clutch__command *command, cl_int error, c
         clutch__error_prefix("%s", what);
     if (command->queue->label[0])
         clutch__error_prefix("on queue \"%s\"", command->queue->label);
-    if (!means_lost(error))
-        return status;
-    clutch__context_lose(context);
-    return CLUTCH_DEVICE_LOST;
+    return clutch__note_loss(context, status);
 }
 
 cl_int clutch__command_nothing(clutch__command *command)

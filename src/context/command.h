@@ -59,6 +59,9 @@ static inline void clutch__command_block(clutch__command *command)
 /* Queues a command that does nothing but keep the wait list and give the event. */
 cl_int clutch__command_nothing(clutch__command *command);
 
+/* Passes on a status, unless the driver's code in the thread's error says that the device is lost. */
+clutch_status clutch__note_loss(clutch_context *context, clutch_status status);
+
 /* Checks the answer of a call that waits or flushes, where the faults of earlier kernels show. */
 clutch_status clutch__check_wait(clutch_context *context, cl_int error, const char *call);
 

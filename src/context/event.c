@@ -30,7 +30,7 @@ clutch_status clutch_event_create(clutch_context *context, clutch_event **event)
     cl_event handle = context->api->clCreateUserEvent(context->handle, &error);
     if (!handle) {
         free(made);
-        return clutch__opencl_fail(error, "clCreateUserEvent");
+        return clutch__note_loss(context, clutch__opencl_fail(error, "clCreateUserEvent"));
     }
     clutch__event_init(made, context, NULL, handle);
     made->from_host = true;
@@ -139,8 +139,9 @@ void clutch_event_release(clutch_event *event)
         return;
     clutch_context *context = event->context;
     bool unsignalled = event->from_host && !atomic_load(&event->signalled);
-    if (unsignalled)
-        context->api->clSetUserEventStatus(event->handle, CL_COMPLETE);
+    /* Nobody can try again after this, and the end of the context waits for the work behind the event. */
+    if (unsignalled && context->api->clSetUserEventStatus(event->handle, CL_COMPLETE) != CL_SUCCESS)
+        context->api->clSetUserEventStatus(event->handle, CL_INVALID_EVENT);
     if (unsignalled || event->foreign_user_event)
         context->open_user_events--;
     context->api->clReleaseEvent(event->handle);

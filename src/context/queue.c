@@ -123,7 +123,7 @@ clutch_status clutch_queue_create_sized(clutch_context *context, const clutch_qu
     if (!status)
         status = clutch__context_check(context);
     if (!status)
-        status = clutch__queue_make(context, &wanted, queue);
+        status = clutch__note_loss(context, clutch__queue_make(context, &wanted, queue));
     if (!status)
         clutch_context_retain(context);
     return status;
@@ -187,7 +187,7 @@ clutch_status clutch__queue_mark(clutch_queue *queue, cl_event *marker)
         queue->context->api->clReleaseEvent(*marker);
     if (status)
         *marker = NULL;
-    return status;
+    return clutch__note_loss(queue->context, status);
 }
 
 clutch_status clutch_queue_finish(clutch_queue *queue)

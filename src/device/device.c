@@ -1,6 +1,8 @@
 /* What callers ask of a device once it has been read. */
 #include "device/device.h"
 
+#include "base/os.h"
+
 #include <clutch/opencl.h>
 
 static const char *const feature_names[] = {
@@ -77,7 +79,7 @@ cl_device_id clutch_device_handle(const clutch_device *device)
 void *clutch_device_function(const clutch_device *device, const char *name)
 {
     void *function = NULL;
-    if (!device || !name || clutch__api_find(&device->api, name, &function))
+    if (!device || !name || clutch__forked() || clutch__api_find(&device->api, name, &function))
         return function;
     return clutch__platform_extension(device->platform, name);
 }

@@ -28,6 +28,7 @@ static const rule driver_rules[] = {
     {"oclgrind", PLATFORM | NAME | VERSION, "Oclgrind"},
     {"clover", PLATFORM | VERSION, "Clover|Mesa"},
     {"apple", PLATFORM, "Apple"},
+    {"unknown", PLATFORM, "OpenCLOn12"}, /* Microsoft's, over Direct3D. */
     {"qualcomm", PLATFORM | VENDOR | NAME | VERSION | DRIVER, "Qualcomm|Adreno"},
     {"arm", PLATFORM | VENDOR | NAME, "ARM|Mali|Immortalis"},
     {"imagination", PLATFORM | VENDOR | NAME, "Imagination|PowerVR"},
@@ -109,7 +110,7 @@ static void set_field(char *field, size_t size, const char *text, const char *st
 static const char *skip_marks(const char *text)
 {
     for (;;) {
-        text += strspn(text, " -");
+        text += strspn(text, " \t-");
         if (clutch__find(text, "(TM)") != text && clutch__find(text, "(R)") != text)
             return text;
         text = strchr(text, ')') + 1;
@@ -123,7 +124,7 @@ static void read_adreno(const clutch_device_strings *strings, clutch_identity *i
     for (size_t i = 0; i < CLUTCH__COUNT(places) && !identity->model[0]; i++) {
         const char *model = places[i] ? skip_marks(places[i]) : "";
         if (clutch__is_digit(model[0]) || (model[0] && strchr("XA", model[0]) && clutch__is_digit(model[1])))
-            SET(identity->model, model, " ,()");
+            SET(identity->model, model, " \t,()");
     }
     const char *number = identity->model + (identity->model[0] == 'A');
     int digits = (int)strspn(number + (number[0] == 'X'), "0123456789");
@@ -133,17 +134,23 @@ static void read_adreno(const clutch_device_strings *strings, clutch_identity *i
         (void)snprintf(identity->architecture, sizeof identity->architecture, "%.*sxx", digits - 2, number);
 }
 
-/* Bifrost is a closed list. In three digits the last two count the years: 10 and 15 are Valhall. */
+/* The older architectures get no more models, so any other number is of the newest. */
 static const char *mali_architecture(char series, uint64_t number)
 {
-    static const uint8_t bifrost[] = {31, 51, 52, 71, 72, 76};
+    static const struct {
+        const char *name;
+        uint16_t models[10];
+    } closed[] = {
+        {"bifrost", {31, 51, 52, 71, 72, 76}},
+        {"valhall", {57, 68, 77, 78, 310, 510, 610, 615, 710, 715}},
+    };
     if (series == 'T')
         return "midgard";
-    for (size_t i = 0; i < CLUTCH__COUNT(bifrost); i++)
-        if (number == bifrost[i])
-            return "bifrost";
-    bool valhall = (number >= 57 && number <= 78) || (number >= 100 && number < 1000 && number % 100 < 20);
-    return valhall ? "valhall" : "5th-gen";
+    for (size_t row = 0; row < CLUTCH__COUNT(closed); row++)
+        for (size_t i = 0; i < CLUTCH__COUNT(closed[row].models) && closed[row].models[i]; i++)
+            if (number == closed[row].models[i])
+                return closed[row].name;
+    return "5th-gen";
 }
 
 static void read_mali(const clutch_device_strings *strings, clutch_identity *identity)
@@ -156,7 +163,7 @@ static void read_mali(const clutch_device_strings *strings, clutch_identity *ide
         if ((model[0] != 'G' && model[0] != 'T') || !clutch__parse_number(&end, &number))
             continue;
         if (number < 10 && end[0] == '-') /* As in G1-Ultra. */
-            end += 1 + strcspn(end + 1, " -");
+            end += 1 + strcspn(end + 1, " \t\r\n-");
         else if (clutch__starts_with(end, "AE"))
             end += 2;
         (void)snprintf(identity->model, sizeof identity->model, "%.*s", (int)(end - model), model);
@@ -208,7 +215,7 @@ static void read_release(const clutch_device_strings *strings, clutch_identity *
         }
     } else if (strcmp(identity->driver, "qualcomm") == 0) {
         if (compiler || (qualcomm && clutch__is_digit(*qualcomm)))
-            SET(identity->driver_release, compiler ? compiler : qualcomm, " ");
+            SET(identity->driver_release, skip_marks(compiler ? compiler : qualcomm), " ");
     } else {
         const char *version = strings->driver_version;
         SET(identity->driver_release, version + strcspn(version, "0123456789"), " (");

@@ -205,6 +205,8 @@ clutch_status clutch_driver_choose(const clutch_driver *driver, const char *sele
 {
     if (!CLUTCH__CLEAR(device) || !driver)
         return CLUTCH__NULL("driver and device");
+    if (clutch__forked())
+        return CLUTCH__FORK_ERROR();
     char variable[CLUTCH__PATH_SIZE] = "";
     bool from_variable = !selector && clutch__os_variable("CLUTCH_DEVICE", variable);
     if (!selector) {

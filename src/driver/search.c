@@ -1,6 +1,7 @@
 /* The search for OpenCL: which libraries are tried, in what order, and the report of it. */
 #include "driver/search.h"
 
+#include "base/count.h"
 #include "base/file.h"
 #include "driver/paths.h"
 
@@ -101,8 +102,10 @@ static clutch_status try_library(clutch__search *search, const char *path, clutc
         }
     }
     clutch__library *library = add_library(search, path);
-    if (!library)
+    if (!library) {
+        clutch__os_library_close(handle);
         return CLUTCH__NO_MEMORY();
+    }
     library->unregistered = role == CLUTCH__PATH_GPU_DRIVER || role == CLUTCH__PATH_CPU_DRIVER;
     clutch__library_use_handle(library, handle);
     return use_library(search, library, role != CLUTCH__PATH_OPENCL);
@@ -229,6 +232,17 @@ static clutch_status use_lookup(clutch__search *search, const clutch_driver_desc
     return status;
 }
 
+/* A long report ends at a whole line, so that the advice always fits. */
+static clutch_status fail_with_report(const char *report, const char *advice)
+{
+    enum { ROOM = CLUTCH__ERROR_SIZE - 1024 };
+    size_t length = clutch__min(strlen(report), ROOM);
+    while (length && report[length - 1] != '\n')
+        length--;
+    return CLUTCH__FAIL(CLUTCH_UNAVAILABLE, "no OpenCL device was found. This was tried:\n%.*s%s%s",
+                        (int)length, report, report[length] ? "(and more)\n" : "", advice);
+}
+
 clutch_status clutch__search_run(clutch__search *search, const clutch_driver_desc *desc)
 {
     char named[CLUTCH__PATH_SIZE];
@@ -250,8 +264,7 @@ clutch_status clutch__search_run(clutch__search *search, const clutch_driver_des
         status = clutch__text_status(&search->report);
     if (status || search->device_count)
         return status;
-    return CLUTCH__FAIL(CLUTCH_UNAVAILABLE, "no OpenCL device was found. This was tried:\n%.7000s%s",
-                        clutch__text_string(&search->report), advice);
+    return fail_with_report(clutch__text_string(&search->report), advice);
 }
 
 void clutch__search_free(clutch__search *search, bool unload)

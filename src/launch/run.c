@@ -62,7 +62,7 @@ static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutc
 
     if (status) {
         clutch__command_abandon(&command);
-        return blame(status, kernel, launch);
+        return clutch__note_loss(queue->context, blame(status, kernel, launch));
     }
     if (error)
         return end_refused(&command, error, kernel, launch, &grid);

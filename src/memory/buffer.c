@@ -45,7 +45,7 @@ clutch_status clutch_buffer_create_sized(clutch_context *context, const clutch_b
     status = made ? create_handle(&made->memory, &wanted) : CLUTCH__NO_MEMORY();
     if (status) {
         clutch_buffer_release(made);
-        return clutch__memory_blame(status, "buffer", wanted.label);
+        return clutch__note_loss(context, clutch__memory_blame(status, "buffer", wanted.label));
     }
     *buffer = made;
     return CLUTCH_OK;

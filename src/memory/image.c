@@ -102,7 +102,7 @@ clutch_status clutch_image_create_sized(clutch_context *context, const clutch_im
         status = create_with_data(made, &wanted);
     if (status) {
         clutch_image_release(made);
-        return clutch__memory_blame(status, "image", wanted.label);
+        return clutch__note_loss(context, clutch__memory_blame(status, "image", wanted.label));
     }
     *image = made;
     return CLUTCH_OK;

@@ -47,7 +47,7 @@ TEST(features_and_versions_follow_the_device)
         {"adreno-330", 110, PHONE},
         {"adreno-540", 200, LATER | HAS(SVM_FINE) | HAS(SVM_ATOMICS) | HAS(SUB_GROUPS)},
         {"mali-t880", 120, PHONE | HAS(NON_UNIFORM_GROUPS)},
-        {"mali-g78", 300, LATER | DOTS | MODERN | HAS(SPIRV)},
+        {"mali-g78", 300, LATER | DOTS | MODERN | HAS(SPIRV) | HAS(BATCH_MODIFIER)},
         {"discrete", 300, HAS(IMAGES) | HAS(FP64) | HAS(SVM_COARSE) | MODERN},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
