@@ -1,13 +1,45 @@
 /* clutch devices: lists the devices of all platforms, best first. */
 #include "describe.h"
 
+/* Lists every quirk, so that a program can see all the names that may be overridden. */
+static bool add_quirks(cJSON *object, const clutch_device *device)
+{
+    cJSON *quirks = cJSON_AddObjectToObject(object, "quirks");
+    bool whole = quirks != NULL;
+    clutch_quirk quirk;
+    for (size_t i = 0; whole && clutch_device_quirk(device, i, &quirk); i++) {
+        cJSON *entry = cJSON_AddObjectToObject(quirks, quirk.name);
+        whole = entry && json_add_number(entry, "value", quirk.value) &&
+                json_add_string(entry, "meaning", quirk.meaning) &&
+                (!quirk.reason || json_add_string(entry, "reason", quirk.reason));
+    }
+    return whole;
+}
+
+static void print_quirks(const clutch_device *device)
+{
+    size_t shown = 0;
+    clutch_quirk quirk;
+    describe_label("quirks");
+    for (size_t i = 0; clutch_device_quirk(device, i, &quirk); i++) {
+        if (!quirk.reason)
+            continue;
+        if (shown++)
+            describe_label("");
+        printf("%s=%zu: %s\n", quirk.name, quirk.value, quirk.reason);
+    }
+    if (!shown)
+        puts("none");
+}
+
 static outcome print_json(const clutch_driver *driver, const clutch_device *chosen)
 {
     cJSON *array = cJSON_CreateArray();
     bool whole = true;
     for (size_t i = 0; whole && i < clutch_driver_device_count(driver); i++) {
         const clutch_device *device = clutch_driver_device(driver, i);
-        whole = describe_device_in_json(array, device, i, device == chosen);
+        whole = describe_device_in_json(array, device, i, device == chosen) &&
+                add_quirks(cJSON_GetArrayItem(array, (int)i), device);
     }
     return json_print(array, whole, JSON_INDENTED, stdout);
 }
@@ -19,6 +51,7 @@ static void print_text(const clutch_driver *driver, const clutch_device *chosen)
         if (i > 0)
             putchar('\n');
         describe_device(device, i, device == chosen);
+        print_quirks(device);
     }
 }
 

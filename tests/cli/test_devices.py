@@ -1,5 +1,6 @@
 """devices, doctor and identify."""
 
+import csv
 import json
 import os
 from pathlib import Path
@@ -80,3 +81,63 @@ def test_identify_needs_no_driver(clutch, monkeypatch):
 def test_identify_prints_valid_json_for_any_bytes(clutch, name):
     identity = json.loads(clutch("identify", "--name", name, "--driver", name).stdout)
     assert identity["family"] in ("unknown", "mali", "nvidia")
+
+
+def known_devices():
+    lines = (Path(__file__).parent.parent / "phones" / "devices.tsv").read_text().splitlines()
+    return list(csv.DictReader((line for line in lines if not line.startswith("#")), delimiter="\t"))
+
+
+def test_identify_knows_each_device_of_the_table(clutch):
+    options = {"driver": "driver_version"} | {key: key for key in ("name", "version", "vendor", "platform")}
+    rows = known_devices()
+    assert len(rows) > 50
+    for row in rows:
+        words = [word for option, column in options.items() for word in (f"--{option}", row[column])]
+        identity = json.loads(clutch("identify", *words).stdout)
+        expected = {key: row[key] for key in ("family", "model", "architecture", "driver") if row[key] != "*"}
+        assert {key: identity[key] for key in expected} == expected, row
+
+
+@pytest.fixture
+def fake(monkeypatch):
+    monkeypatch.setenv("CLUTCH_LIBRARY", os.environ["FAKE_LIBRARY"])
+    monkeypatch.setenv("CLUTCH_FAKE", "mali-g78,bare-1.2")
+    monkeypatch.delenv("CLUTCH_DEVICE", raising=False)
+    monkeypatch.delenv("CLUTCH_QUIRKS", raising=False)
+
+
+def test_devices_shows_quirks_with_their_reasons(clutch, fake):
+    mali, bare = clutch("devices").stdout.split("\n\n")
+    assert "quirks       flush_period=1: Mali-G78" in mali
+    assert "no_rectangles" not in mali
+    assert "quirks       none" in bare
+    mali, bare = (device["quirks"] for device in json.loads(clutch("devices", "--json").stdout))
+    assert mali["flush_period"]["value"] == 1
+    assert "Mali-G78" in mali["flush_period"]["reason"]
+    assert mali.keys() == bare.keys()
+    assert all(quirk["value"] == 0 and quirk["meaning"] and "reason" not in quirk for quirk in bare.values())
+
+
+def test_devices_shows_overrides_and_refuses_wrong_ones(clutch, fake, monkeypatch):
+    monkeypatch.setenv("CLUTCH_QUIRKS", "flush_period=0")
+    assert clutch("devices").stdout.count("flush_period=0: CLUTCH_QUIRKS") == 2
+    monkeypatch.setenv("CLUTCH_QUIRKS", "flush=0")
+    assert 'CLUTCH_QUIRKS: no quirk is named "flush"' in clutch("devices", status=1).stderr
+
+
+def test_the_manual_names_every_quirk(clutch, fake):
+    manual = (Path(__file__).parents[2] / "docs" / "devices.md").read_text()
+    quirks = json.loads(clutch("devices", "--json").stdout)[0]["quirks"]
+    assert [name for name in quirks if f"| `{name}` |" not in manual] == []
+
+
+def test_doctor_lists_each_library_and_registration_with_the_cure(clutch, monkeypatch):
+    for name in ("CLUTCH_LIBRARY", "OCL_ICD_FILENAMES"):
+        monkeypatch.delenv(name, raising=False)
+    Path("vendors").mkdir()
+    Path("vendors/gone.icd").write_text("libgone.so\n")
+    monkeypatch.setenv("OCL_ICD_VENDORS", str(Path("vendors").resolve()))
+    report = clutch("doctor", status=1).stdout
+    for part in ("libOpenCL.so.1: ", "gone.icd: names libgone.so", "libgone.so: cannot open", "Install the"):
+        assert part in report
