@@ -71,10 +71,19 @@ cl_mem fake_create_memory(void *parent, cl_mem_flags flags, size_t size, void *b
     return memory;
 }
 
-static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error)
+/* The one property that is known, Qualcomm's for large buffers, lifts the limit on size. */
+static cl_mem create_with_properties(cl_context context, const cl_mem_properties *properties,
+                                     cl_mem_flags flags, size_t size, void *host, cl_int *error)
 {
     FAKE_NEED_FOR_OBJECT(context, FAKE_CONTEXT);
-    if (!size || size > context->base.profile->max_allocation)
+    const fake_profile *profile = context->base.profile;
+    uint64_t limit = profile->max_allocation;
+    for (; properties && *properties; properties += 2) {
+        if (fake_check_setting(profile, FAKE_MEMORY_PROPERTY, properties[0], (int64_t)properties[1]))
+            return fake_no_object(error, CL_INVALID_PROPERTY);
+        limit = profile->global_memory;
+    }
+    if (!size || size > limit)
         return fake_no_object(error,
                               FAKE_REFUSE(CL_INVALID_BUFFER_SIZE, "a buffer cannot have %zu bytes", size));
     *error = fake_check_memory_flags(context, flags, host);
@@ -86,13 +95,9 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
     return buffer;
 }
 
-static cl_mem create_with_properties(cl_context context, const cl_mem_properties *properties,
-                                     cl_mem_flags flags, size_t size, void *host, cl_int *error)
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error)
 {
-    if (properties && *properties)
-        return fake_no_object(
-            error, FAKE_REFUSE(CL_INVALID_PROPERTY, "property 0x%x is unknown", (unsigned)*properties));
-    return create_buffer(context, flags, size, host, error);
+    return create_with_properties(context, NULL, flags, size, host, error);
 }
 
 static cl_int check_sub_buffer(cl_mem buffer, cl_mem_flags flags, const cl_buffer_region *region)

@@ -51,6 +51,7 @@ typedef struct fake_properties {
 typedef struct fake_build {
     char options[4096];
     char source[65536]; /* Empty for a binary or IL. */
+    char decimal_point; /* In the locale of the building thread. */
 } fake_build;
 
 typedef struct fake_argument {

@@ -299,6 +299,7 @@ enum { FAKE_NOT_MINE = 1 };
 typedef enum fake_setting_place {
     FAKE_CONTEXT_PROPERTY,
     FAKE_QUEUE_PROPERTY,
+    FAKE_MEMORY_PROPERTY,
     FAKE_EXEC_INFO
 } fake_setting_place;
 

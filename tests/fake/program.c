@@ -101,6 +101,9 @@ static void begin_source_build(void)
 static cl_int compile(cl_program program)
 {
     bool loads = program->origin == FAKE_FROM_BINARY;
+    char half[8];
+    (void)snprintf(half, sizeof half, "%.1f", 0.5);
+    fake_seen.build.decimal_point = half[1];
     fake_seen.counts.binary_builds += loads;
     if (loads && strcmp(fake_told.refuse_binary, "build") == 0)
         return CL_INVALID_BINARY;

@@ -1,0 +1,163 @@
+/* What linking the library does to a process, and what a fork does to the library. */
+#include "fake/os.h"
+#include "scenario.h"
+
+#include <clutch/opencl.h>
+
+#include <dirent.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const fake_controls *fake;
+
+static size_t count_threads(void)
+{
+    size_t count = 0;
+    DIR *folder = opendir("/proc/self/task");
+    if (!folder)
+        test_skip("/proc does not list the threads");
+    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;)
+        count += entry->d_name[0] != '.';
+    closedir(folder);
+    return count;
+}
+
+TEST_CHILD(use_no_driver)
+{
+    clutch_identity identity;
+    assert_ok(clutch_identify(&(clutch_device_strings){.name = "Mali-G78"}, &identity));
+    assert_false(fake_os_is_loaded(FAKE_LIBRARY));
+    size_t before = count_threads();
+    test_context();
+    assert_int_equal(count_threads(), before);
+    if (before != 1 && !EMULATED) /* An emulator has threads of its own. */
+        test_fail("%zu threads ran before the first call", before);
+}
+
+TEST(loading_opens_no_driver_and_a_context_starts_no_thread)
+{
+    test_set_env("CLUTCH_LIBRARY", FAKE_LIBRARY);
+    test_set_env("CLUTCH_DEVICE", NULL);
+    test_run_child("use_no_driver");
+}
+
+static int play_whole(void *play)
+{
+    return (int)scenario_run(play);
+}
+
+TEST(a_child_forked_before_the_first_use_works)
+{
+    fake_use(FAKE_LIBRARY, "mali-g78");
+    assert_int_equal(test_fork(play_whole, scenario_new()), CLUTCH_OK);
+}
+
+/* Returns the position of the first call that does not fail as it should, or 0. */
+static int try_everything(void *user)
+{
+    scenario *play = user;
+    scenario made = {0};
+    const clutch_device *device = NULL;
+    const void *binary = NULL;
+    size_t size = 0;
+    bool done = false;
+    const clutch_status statuses[] = {
+        clutch_driver_create(NULL, &made.driver),
+        clutch_driver_choose(play->driver, NULL, 0, &device),
+        clutch_context_create(NULL, &made.context),
+        clutch_context_shared(NULL, &made.shared),
+        clutch_context_add_source(play->context, "late.h", "", 0),
+        clutch_queue_create(play->context, NULL, &made.queue),
+        clutch_queue_flush(play->queue),
+        clutch_queue_finish(play->queue),
+        clutch_queue_barrier(play->queue, NULL, 0, NULL),
+        clutch_event_create(play->context, &made.gate),
+        clutch_event_signal(play->gate),
+        clutch_event_wait(play->launched),
+        clutch_event_poll(play->launched, &done),
+        clutch_program_create(play->context, &(clutch_program_desc){.source = TEST_PROBE_SOURCE},
+                              &made.program),
+        clutch_program_binary(play->file_program, &binary, &size),
+        clutch_kernel_create(play->context, &(clutch_kernel_desc){.program = play->program, .name = "scale"},
+                             &made.kernel),
+        clutch_buffer_create(play->context, &(clutch_buffer_desc){.size = 4}, &made.buffer),
+        clutch_buffer_wrap(play->context, clutch_buffer_handle(play->buffer), &made.wrapped_buffer),
+        clutch_buffer_read(play->queue, play->buffer, made.host, 4, NULL),
+        clutch_image_create(play->context, &(clutch_image_desc){.width = 1, .height = 1}, &made.image),
+        clutch_image_read(play->queue, play->image, made.host, NULL),
+        clutch_run(play->queue, play->kernel, CLUTCH_ARGS(play->buffer, 1, clutch_arg_local(4)),
+                   &(clutch_launch){.global = clutch_1d(1)}),
+    };
+    for (size_t i = 0; i < COUNT_OF(statuses); i++)
+        if (statuses[i] != CLUTCH_FORKED)
+            return (int)i + 1;
+    return 0;
+}
+
+static int try_and_release(void *user)
+{
+    enum { CALLED_THE_DRIVER = 100 };
+    scenario *play = user;
+    uint64_t before = fake->calls(NULL);
+    int wrong = try_everything(play);
+    clutch_device_function(clutch_context_device(play->context), "clImportMemoryARM");
+    scenario_release(play);
+    return fake->calls(NULL) != before ? CALLED_THE_DRIVER : wrong;
+}
+
+static scenario *start(void)
+{
+    fake = fake_use(FAKE_LIBRARY, "mali-g78");
+    scenario *play = scenario_new();
+    assert_ok(scenario_run(play));
+    return play;
+}
+
+TEST(in_a_forked_child_calls_fail_and_none_reaches_the_driver)
+{
+    scenario *play = start();
+    assert_int_equal(test_fork(try_and_release, play), 0);
+    assert_ok(clutch_queue_finish(play->queue));
+    scenario_release(play);
+}
+
+/* Another thread may hold the fake's lock at the fork, so this child leaves the fake's controls alone. */
+static const char *fork_when_building(scenario *play)
+{
+    while (!fake->counts().builds_under_way)
+        test_sleep_ms(1);
+    pid_t child = fork();
+    if (child == 0) {
+        int wrong = try_everything(play);
+        scenario_release(play);
+        _exit(wrong);
+    }
+    int status = -1;
+    if (child > 0)
+        waitpid(child, &status, 0);
+    fake->set("hold_builds=0");
+    return status == 0 ? NULL : "a call in the child did not fail with CLUTCH_FORKED";
+}
+
+static const char *build_or_fork(size_t index, void *user)
+{
+    scenario *play = user;
+    if (index)
+        return fork_when_building(play);
+    clutch_program *program = NULL;
+    clutch_status failed =
+        clutch_program_create(play->context, &(clutch_program_desc){.source = TEST_PROBE_SOURCE}, &program);
+    clutch_program_release(program);
+    return failed ? clutch_last_error() : NULL;
+}
+
+TEST(a_fork_in_mid_build_fails_promptly_and_spares_the_parents_cache)
+{
+    scenario *play = start();
+    assert_true(fake->set("hold_builds=1"));
+    test_run_threads(2, build_or_fork, play);
+    scenario_release(play);
+    clutch_context *next = test_new_context(&(clutch_context_desc){.cache_dir = play->cache_dir});
+    test_program(next, &(clutch_program_desc){.source = TEST_PROBE_SOURCE});
+    assert_int_equal(test_cache_stats(next).hits, 1);
+}

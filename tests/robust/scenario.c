@@ -1,0 +1,263 @@
+/* The steps of the scenario. */
+#include "scenario.h"
+
+#include <clutch/opencl.h>
+
+#include <string.h>
+
+#define TRY(call)                      \
+    do {                               \
+        clutch_status failed = (call); \
+        if (failed)                    \
+            return failed;             \
+    } while (0)
+
+static const int32_t numbers[SCENARIO_ITEMS] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
+static const char source[] = "#include \"types.h\"\n"
+                             "kernel void scale(global VALUE *x, int by, local int *room) { x[0] *= by; }";
+
+static void expect_numbers(scenario *play, const void *data)
+{
+    play->wrong_results |= memcmp(data, numbers, sizeof numbers) != 0;
+}
+
+static bool device_has(const scenario *play, uint32_t feature)
+{
+    return clutch_device_get_info(clutch_context_device(play->context))->features & feature;
+}
+
+static void ignore_print(void *user, const char *text, size_t size)
+{
+    (void)user, (void)text, (void)size;
+}
+
+static void ignore_log(void *user, clutch_log_level level, const char *message)
+{
+    (void)user, (void)level, (void)message;
+}
+
+static clutch_status open_context(scenario *play)
+{
+    const clutch_device *device = NULL;
+    TRY(clutch_driver_create(NULL, &play->driver));
+    TRY(clutch_driver_choose(play->driver, "gpu", 0, &device));
+    clutch_context_desc desc = {.driver = play->driver,
+                                .cache_dir = play->cache_dir,
+                                .log = ignore_log,
+                                .log_level = CLUTCH_LOG_DEBUG,
+                                .quirks = "max_in_flight=2",
+                                .performance = CLUTCH_HINT_HIGH,
+                                .priority = CLUTCH_HINT_LOW,
+                                .print = ignore_print};
+    TRY(clutch_context_create(&desc, &play->context));
+    play->queue = clutch_context_queue(play->context);
+    return clutch_queue_create(play->context, &(clutch_queue_desc){.label = "second"}, &play->second_queue);
+}
+
+static clutch_status set_options(scenario *play)
+{
+    TRY(clutch_options_create(&play->options));
+    TRY(clutch_options_create(&play->more_options));
+    TRY(clutch_options_add(play->options, "-cl-mad-enable -D A=1"));
+    TRY(clutch_options_define(play->more_options, "TEXT", "\"two words\""));
+    TRY(clutch_options_define_int(play->more_options, "A", 2));
+    TRY(clutch_options_define_float(play->more_options, "B", 0.1F));
+    TRY(clutch_options_include_dir(play->more_options, "headers"));
+    return clutch_options_merge(play->options, play->more_options);
+}
+
+static clutch_status build_named(scenario *play, clutch_context *context, clutch_program **program)
+{
+    clutch_program_desc desc = {.source_name = "scale.cl", .flags = CLUTCH_BUILD_DEVICE_MACROS};
+    TRY(clutch_context_add_source(context, "types.h", "typedef int VALUE;", 0));
+    TRY(clutch_context_add_source(context, "scale.cl", source, 0));
+    TRY(clutch_options_text(play->options, &desc.options));
+    return clutch_program_create(context, &desc, program);
+}
+
+static clutch_status build_programs(scenario *play)
+{
+    TRY(build_named(play, play->context, &play->program));
+    TRY(clutch_kernel_create(play->context, &(clutch_kernel_desc){.program = play->program, .name = "scale"},
+                             &play->kernel));
+    TRY(clutch_program_create(play->context, &(clutch_program_desc){.file = play->file},
+                              &play->file_program));
+    clutch_program_desc desc = {0};
+    TRY(clutch_program_binary(play->program, &desc.binary, &desc.size));
+    return clutch_program_create(play->context, &desc, &play->binary_program);
+}
+
+static clutch_status name_programs(scenario *play)
+{
+    size_t count = 0;
+    TRY(clutch_context_add_program(play->context, "mine", play->program));
+    TRY(clutch_context_find_program(play->context, "mine", &play->found_program));
+    TRY(clutch_context_drop_program(play->context, play->file_program));
+    TRY(clutch_context_list_programs(play->context, NULL, 0, &count));
+    play->wrong_results |= count != 2 || play->found_program != play->program;
+    return CLUTCH_OK;
+}
+
+static clutch_status move_buffers(scenario *play)
+{
+    clutch_buffer_desc desc = {.size = sizeof numbers, .host_visible = true, .label = "numbers"};
+    void *mapped = NULL;
+    TRY(clutch_buffer_create(play->context, &desc, &play->buffer));
+    TRY(clutch_buffer_create(play->context, &desc, &play->second_buffer));
+    TRY(clutch_buffer_fill(play->queue, play->buffer, numbers, sizeof *numbers, desc.size, NULL));
+    TRY(clutch_buffer_write(play->queue, play->buffer, numbers, desc.size / 4,
+                            &(clutch_transfer){.rows = 4}));
+    TRY(clutch_buffer_copy(play->queue, play->second_buffer, play->buffer, desc.size, NULL));
+    TRY(clutch_buffer_read(play->queue, play->second_buffer, play->host, desc.size, NULL));
+    expect_numbers(play, play->host);
+    TRY(clutch_buffer_map(play->queue, play->buffer, CLUTCH_MAP_READ, desc.size, NULL, &mapped));
+    expect_numbers(play, mapped);
+    return clutch_buffer_unmap(play->queue, play->buffer, mapped, NULL);
+}
+
+static clutch_status move_images(scenario *play)
+{
+    clutch_image_desc desc = {.width = 2, .height = 2, .type = CLUTCH_I32};
+    void *mapped = NULL;
+    size_t pitch = 0;
+    memset(play->host, 0, sizeof play->host);
+    TRY(clutch_image_create(play->context, &desc, &play->image));
+    TRY(clutch_image_create(play->context, &desc, &play->second_image));
+    TRY(clutch_image_fill(play->queue, play->image, numbers, NULL));
+    TRY(clutch_image_write(play->queue, play->image, numbers, NULL));
+    TRY(clutch_image_copy(play->queue, play->second_image, play->image, NULL));
+    TRY(clutch_image_read(play->queue, play->second_image, play->host, NULL));
+    expect_numbers(play, play->host);
+    TRY(clutch_image_map(play->queue, play->image, CLUTCH_MAP_READ, NULL, &mapped, &pitch));
+    return clutch_image_unmap(play->queue, play->image, mapped, NULL);
+}
+
+static clutch_status launch_across_queues(scenario *play)
+{
+    clutch_event *waits[20];
+    bool done = false;
+    TRY(clutch_event_create(play->context, &play->gate));
+    clutch_launch launch = {.global = clutch_1d(SCENARIO_ITEMS),
+                            .wait = &play->gate,
+                            .wait_count = 1,
+                            .event = &play->launched,
+                            .batch_modifier = device_has(play, CLUTCH_FEATURE_BATCH_MODIFIER)};
+    TRY(clutch_run(play->queue, play->kernel, CLUTCH_ARGS(play->buffer, 1, clutch_arg_local(64)), &launch));
+    for (size_t i = 0; i < COUNT_OF(waits); i++)
+        waits[i] = play->launched;
+    TRY(clutch_queue_barrier(play->second_queue, waits, COUNT_OF(waits), NULL));
+    TRY(clutch_event_poll(play->launched, &done));
+    play->wrong_results |= done;
+    TRY(clutch_event_signal(play->gate));
+    TRY(clutch_event_wait(play->launched));
+    for (int i = 0; i < 3; i++)
+        TRY(clutch_run(play->second_queue, play->kernel, CLUTCH_ARGS(play->buffer, i, clutch_arg_local(64)),
+                       &(clutch_launch){.global = clutch_1d((size_t)i)}));
+    TRY(clutch_queue_flush(play->queue));
+    return clutch_queue_finish(play->second_queue);
+}
+
+static clutch_status wrap_handles(scenario *play)
+{
+    clutch_context_desc desc = {.driver = play->driver, .cache_dir = play->cache_dir};
+    TRY(clutch_context_wrap(clutch_context_handle(play->context), NULL, clutch_queue_handle(play->queue),
+                            &desc, &play->wrapped_context));
+    clutch_context *other = play->wrapped_context;
+    TRY(clutch_queue_wrap(other, clutch_queue_handle(play->second_queue), &play->wrapped_queue));
+    TRY(clutch_event_wrap(other, clutch_event_handle(play->launched), &play->wrapped_event));
+    TRY(clutch_program_wrap(other, clutch_program_handle(play->program), &play->wrapped_program));
+    TRY(clutch_kernel_wrap(other, clutch_kernel_handle(play->kernel), &play->wrapped_kernel));
+    TRY(clutch_buffer_wrap(other, clutch_buffer_handle(play->buffer), &play->wrapped_buffer));
+    return clutch_image_wrap(other, clutch_image_handle(play->image), &play->wrapped_image);
+}
+
+static clutch_status start_warm(scenario *play)
+{
+    clutch_cache_stats stats;
+    TRY(clutch_context_shared(&(clutch_context_desc){.driver = play->driver, .cache_dir = play->cache_dir},
+                              &play->shared));
+    TRY(build_named(play, play->shared, &play->cached_program));
+    return clutch_context_cache_stats(play->shared, &stats);
+}
+
+/* The queue's end waits for this work, which only the release of its event lets go. */
+static clutch_status abandon_a_gate(scenario *play)
+{
+    clutch_event *gate = NULL;
+    TRY(clutch_event_create(play->context, &gate));
+    clutch_status status = clutch_queue_barrier(play->queue, &gate, 1, NULL);
+    clutch_event_release(gate);
+    return status;
+}
+
+#define STEP(function)      \
+    {                       \
+#function, function \
+    }
+static const struct {
+    const char *name;
+    clutch_status (*take)(scenario *play);
+} steps[] = {
+    STEP(open_context), STEP(set_options),    STEP(build_programs),       STEP(name_programs),
+    STEP(move_buffers), STEP(move_images),    STEP(launch_across_queues), STEP(wrap_handles),
+    STEP(start_warm),   STEP(abandon_a_gate),
+};
+
+scenario *scenario_new(void)
+{
+    static unsigned made;
+    static const char *file;
+    if (!file) {
+        test_write_text("kernels/value.h", "#define VALUE 1\n");
+        file = test_write_text("kernels/probe.cl", "#include \"value.h\"\n" TEST_PROBE_SOURCE);
+    }
+    scenario *play = test_alloc(sizeof *play);
+    play->cache_dir = test_path(test_format("caches/%u", made++));
+    play->file = file;
+    return play;
+}
+
+clutch_status scenario_run(scenario *play)
+{
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        play->step = steps[i].name;
+        TRY(steps[i].take(play));
+    }
+    return CLUTCH_OK;
+}
+
+#define RELEASE_EACH(kind, ...)                        \
+    do {                                               \
+        clutch_##kind *objects[] = {__VA_ARGS__};      \
+        for (size_t i = 0; i < COUNT_OF(objects); i++) \
+            clutch_##kind##_release(objects[i]);       \
+    } while (0)
+
+/* Owners go before what they own, which is the harder order. */
+void scenario_release(scenario *play)
+{
+    clutch_event_release(play->gate);
+    clutch_driver_release(play->driver);
+    RELEASE_EACH(context, play->context, play->shared, play->wrapped_context);
+    RELEASE_EACH(queue, play->second_queue, play->wrapped_queue);
+    RELEASE_EACH(options, play->options, play->more_options);
+    RELEASE_EACH(program, play->program, play->file_program, play->binary_program, play->found_program,
+                 play->cached_program, play->wrapped_program);
+    RELEASE_EACH(kernel, play->kernel, play->wrapped_kernel);
+    RELEASE_EACH(buffer, play->buffer, play->second_buffer, play->wrapped_buffer);
+    RELEASE_EACH(image, play->image, play->second_image, play->wrapped_image);
+    RELEASE_EACH(event, play->launched, play->wrapped_event);
+}
+
+void scenario_check(const scenario *play, clutch_status status, const fake_controls *fake,
+                    const char *profile, uint64_t fault)
+{
+    const char *problem = play->wrong_results               ? "the results are wrong"
+                          : *fake->violations()             ? fake->violations()
+                          : fake->live(FAKE_ANY_KIND)       ? "driver objects are left"
+                          : status && !*clutch_last_error() ? "the error has no text"
+                                                            : NULL;
+    if (problem)
+        test_fail("on %s, with fault %u, in %s: %s (%s: %s)", profile, (unsigned)fault, play->step, problem,
+                  clutch_status_name(status), clutch_last_error());
+}

@@ -1,0 +1,39 @@
+/* One use of the whole interface, for tests that disturb it. A new feature adds its objects here, and a step
+ * and their release in scenario.c. */
+#ifndef TEST_SCENARIO_H
+#define TEST_SCENARIO_H
+
+#include "fake/client.h"
+
+enum { SCENARIO_ITEMS = 16 };
+
+typedef struct scenario {
+    const char *cache_dir;
+    const char *file;   /* A source file to build. */
+    const char *step;   /* The latest that began. */
+    bool wrong_results; /* A call succeeded, and gave the wrong data. */
+    clutch_driver *driver;
+    clutch_context *context, *shared, *wrapped_context;
+    clutch_queue *queue, *second_queue, *wrapped_queue;
+    clutch_options *options, *more_options;
+    clutch_program *program, *file_program, *binary_program, *found_program, *cached_program,
+        *wrapped_program;
+    clutch_kernel *kernel, *wrapped_kernel;
+    clutch_buffer *buffer, *second_buffer, *wrapped_buffer;
+    clutch_image *image, *second_image, *wrapped_image;
+    clutch_event *gate, *launched, *wrapped_event;
+    int32_t host[SCENARIO_ITEMS];
+} scenario;
+
+/* A scenario that has not begun, with an empty cache of its own. */
+scenario *scenario_new(void);
+
+/* Takes the steps until one fails. This and the next allocate nothing themselves, and assert nothing. */
+clutch_status scenario_run(scenario *play);
+void scenario_release(scenario *play);
+
+/* Fails the case unless a released scenario's failure, if any, has a reason, and the fake is clean. */
+void scenario_check(const scenario *play, clutch_status status, const fake_controls *fake,
+                    const char *profile, uint64_t fault);
+
+#endif
