@@ -74,9 +74,7 @@ def main() -> int:
     chosen = [entries[path] for path in map(Path.resolve, arguments.files) if path in entries]
     # The later lines name the processor.
     version = run(["clang-tidy", "--version"]).stdout.partition("Default target")[0]
-    work = functools.partial(
-        check, build=arguments.build.resolve(), passes=arguments.passes, version=version
-    )
+    work = functools.partial(check, build=arguments.build.resolve(), passes=arguments.passes, version=version)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(work, chosen))
     return 0 if all(results) else 1

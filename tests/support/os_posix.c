@@ -33,7 +33,7 @@ void test_set_user_cache(const char *folder)
 
 void test_sleep_ms(unsigned milliseconds)
 {
-    nanosleep(&(struct timespec){milliseconds / 1000, (long)(milliseconds % 1000) * 1000000}, NULL);
+    nanosleep(&(struct timespec){(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000}, NULL);
 }
 
 static int wait_for(pid_t child)
