@@ -1,14 +1,23 @@
 /* The list of the extensions that have behaviour of their own, each defined in extensions/. */
 #include "model.h"
 
-#define EXTENSIONS(X)                                                                          \
-    X(arm_dot_product)                                                                         \
-    X(arm_dot_product_accumulate)                                                              \
-    X(arm_non_uniform)                                                                         \
-    X(arm_printf)                                                                              \
-    X(arm_scheduling)                                                                          \
-    X(khr_create_queue) X(khr_dot_product) X(khr_il_program) X(khr_priority) X(khr_sub_groups) \
-        X(khr_throttle) X(qcom_large_buffer) X(qcom_performance) X(qcom_priority)
+/* clang-format off */
+#define EXTENSIONS(X) \
+    X(arm_dot_product) \
+    X(arm_dot_product_accumulate) \
+    X(arm_non_uniform) \
+    X(arm_printf) \
+    X(arm_scheduling) \
+    X(khr_create_queue) \
+    X(khr_dot_product) \
+    X(khr_il_program) \
+    X(khr_priority) \
+    X(khr_sub_groups) \
+    X(khr_throttle) \
+    X(qcom_large_buffer) \
+    X(qcom_performance) \
+    X(qcom_priority)
+/* clang-format on */
 
 #define DECLARE(name) extern const fake_extension fake_##name;
 #define LIST(name) &fake_##name,
