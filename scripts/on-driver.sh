@@ -1,13 +1,17 @@
 #!/usr/bin/env bash
 # Runs a command on one of the drivers that scripts/setup.sh installs.
 #
-# usage: scripts/on-driver.sh oclgrind|rusticl|intel COMMAND [ARG...]
+# usage: scripts/on-driver.sh pocl|oclgrind|rusticl|intel COMMAND [ARG...]
 set -euo pipefail
 source "$(dirname "$0")/places.sh"
 
 unset CLUTCH_LIBRARY CLUTCH_DEVICE OCL_ICD_FILENAMES
 # With the device named, a driver that does not load is an error, and no other stands in for it.
 case ${1:-} in
+pocl)
+    needed=/etc/OpenCL/vendors/pocl.icd
+    export OCL_ICD_VENDORS=$needed
+    ;;
 oclgrind)
     # The `oclgrind` launcher preloads its library, which a program that loads OpenCL at run time never calls.
     prefix=$(dirname "$(dirname "$(command -v oclgrind || echo /usr/bin/oclgrind)")")
@@ -23,12 +27,12 @@ intel)
     export OCL_ICD_VENDORS=${needed%/*} CLUTCH_DEVICE="Intel(R) OpenCL"
     ;;
 *)
-    echo "usage: $0 oclgrind|rusticl|intel COMMAND [ARG...]" >&2
+    echo "usage: $0 pocl|oclgrind|rusticl|intel COMMAND [ARG...]" >&2
     exit 2
     ;;
 esac
 if [[ ! -f $needed ]]; then
-    echo "on-driver.sh: $1 is not installed; run scripts/setup.sh $1" >&2
+    echo "on-driver.sh: $1 is not installed; run scripts/setup.sh ${1/pocl/tests}" >&2
     exit 1
 fi
 exec "${@:2}"

@@ -108,8 +108,10 @@ static void clean_environment(void)
         test_set_env(removed[i], NULL);
     test_set_env("CLUTCH_CACHE_DIR", test_path("cache"));
     test_set_user_cache(test_path("user-cache"));
-    test_set_env("POCL_CACHE_DIR", TEST_DRIVER_CACHE "-pocl");
-    test_set_env("MESA_SHADER_CACHE_DIR", TEST_DRIVER_CACHE "-mesa");
+    const char *chosen_cache = getenv("CLUTCH_TEST_DRIVER_CACHE");
+    const char *shared = test_format("%s", chosen_cache ? chosen_cache : TEST_DRIVER_CACHE);
+    test_set_env("POCL_CACHE_DIR", test_format("%s-pocl", shared));
+    test_set_env("MESA_SHADER_CACHE_DIR", test_format("%s-mesa", shared));
 }
 
 /* A failed case keeps its objects, since to release them could wait for ever on work that it left held. */
