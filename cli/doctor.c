@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { ITEMS = 64, PATH_SIZE = 4096 };
+enum { ITEMS = 64 };
 
 static const char source[] =
     "kernel void square(global int *x) { int i = get_global_id(0); x[i] = x[i] * x[i] + i; }";
@@ -24,10 +24,10 @@ static void print_paragraph(const char *text)
 
 static void print_variables(void)
 {
-    static const char *const names[] = {"CLUTCH_DEVICE",    "CLUTCH_LIBRARY",   "CLUTCH_CACHE",
-                                        "CLUTCH_CACHE_DIR", "CLUTCH_CACHE_MAX", "CLUTCH_TRACE",
-                                        "CLUTCH_LOG",       "OCL_ICD_VENDORS",  "OCL_ICD_FILENAMES",
-                                        "OPENCL_LAYERS",    "RUSTICL_ENABLE"};
+    static const char *const names[] = {
+        "CLUTCH_DEVICE",  "CLUTCH_LIBRARY", "CLUTCH_CACHE",    "CLUTCH_CACHE_DIR",  "CLUTCH_CACHE_MAX",
+        "CLUTCH_TRACE",   "CLUTCH_LOG",     "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_LAYERS",
+        "RUSTICL_ENABLE", "CLUTCH_QUIRKS",  "CLUTCH_WORKER",   "OPENCL_VENDOR_PATH"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *value = getenv(names[i]);
         if (value)
@@ -112,19 +112,6 @@ static bool examine_device(clutch_driver *driver, size_t index, bool chosen)
     return !fault;
 }
 
-static bool find_cache_folder(char path[PATH_SIZE])
-{
-    static const char *const places[][2] = {
-        {"CLUTCH_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/clutch"}, {"HOME", "/.cache/clutch"}};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *base = getenv(places[i][0]);
-        /* Only Clutch's own variable may be relative. */
-        if (base && (i == 0 ? *base != '\0' : *base == '/'))
-            return snprintf(path, PATH_SIZE, "%s%s", base, places[i][1]) < PATH_SIZE;
-    }
-    return false;
-}
-
 static const char *folder_state(const char *path)
 {
     struct stat facts;
@@ -144,12 +131,16 @@ static void examine_cache(clutch_driver *driver, const char *selector)
     if (!fault && stats.misses)
         fault = try_kernel(desc, &stats);
 
-    char path[PATH_SIZE];
+    clutch_cache *cache = NULL;
+    const char *path = clutch_cache_create(&(clutch_cache_desc){.mode = CLUTCH_CACHE_ON}, &cache)
+                           ? NULL
+                           : clutch_cache_get_info(cache)->dir;
     describe_label("folder");
-    if (find_cache_folder(path))
+    if (path)
         printf("%s (%s)\n", path, folder_state(path));
     else
         puts("none; set CLUTCH_CACHE_DIR");
+    clutch_cache_release(cache);
     describe_label("state");
     if (fault)
         printf("failed: %s\n", fault);
@@ -166,9 +157,11 @@ static outcome examine(const request *asked)
     puts("\nDrivers");
     fflush(stdout);
     clutch_driver *driver = NULL;
-    if (clutch_driver_create(NULL, &driver)) {
+    clutch_status failed = clutch_driver_create(NULL, &driver);
+    if (failed) {
         print_paragraph(clutch_last_error());
-        return complain(FAILED, "no OpenCL device was found");
+        return complain(FAILED, "%s",
+                        failed == CLUTCH_UNAVAILABLE ? "no OpenCL device was found" : clutch_last_error());
     }
     print_paragraph(clutch_driver_report(driver));
 

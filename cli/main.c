@@ -53,6 +53,8 @@ static outcome dispatch(int argc, char **argv)
         print_overview(stdout);
         return DONE;
     }
+    if (strcmp(name, CLUTCH_WORKER_ARGUMENT) == 0)
+        return clutch_worker_main() ? FAILED : DONE;
     if (strcmp(name, "--version") == 0) {
         printf("clutch %s\n", clutch_version());
         return DONE;

@@ -1,6 +1,6 @@
 /* Puts a context together from its parts, and takes it apart. */
 #include "context/hints.h"
-#include "program/program.h"
+#include "program/saver.h"
 
 #include <clutch/opencl.h>
 
@@ -20,9 +20,10 @@ static void destroy(clutch_context *context)
         shared.context = NULL;
     clutch__unlock(&shared.mutex);
 
+    clutch__saver_close(context);
     clutch__programs_close(context);
     clutch__context_close(context);
-    clutch__store_close(&context->store);
+    clutch_cache_release(context->cache);
     clutch__named_close(&context->target.named);
     clutch_driver_release(context->driver);
     free(context);
@@ -66,7 +67,25 @@ static clutch_status open_device(clutch_context *context, const clutch_context_d
     if (!status &&
         clutch_driver_choose(context->driver, desc->device, required_features(desc), &context->device))
         status = CLUTCH_UNSUPPORTED;
-    return status ? status : clutch__context_open(context, desc->quirks);
+    uint64_t start = clutch__os_now();
+    if (!status)
+        status = clutch__context_open(context, desc->quirks);
+    context->opening_time = clutch__os_now() - start;
+    return status;
+}
+
+static clutch_status open_cache(clutch_context *context, const clutch_context_desc *desc)
+{
+    if (desc->cache && (desc->cache_dir || desc->cache_mode))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a context takes a cache, or a cache folder and mode, not both");
+    context->cache = desc->cache;
+    clutch_cache_retain(desc->cache);
+    clutch_cache_desc own = {.dir = desc->cache_dir,
+                             .mode = desc->cache_mode,
+                             .log_level = context->logger.level,
+                             .log = desc->log,
+                             .log_user = desc->log_user};
+    return desc->cache ? CLUTCH_OK : clutch_cache_create(&own, &context->cache);
 }
 
 static clutch_status assemble(clutch_context *context, const clutch_context_desc *desc,
@@ -91,7 +110,9 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
     if (!status)
         status = clutch__named_open(&context->target.named, desc->source_dir);
     if (!status)
-        status = clutch__store_open(&context->store, desc->cache_dir, desc->cache_mode, &context->logger);
+        status = open_cache(context, desc);
+    if (!status)
+        status = clutch__saver_open(context);
     if (!status)
         status = clutch__programs_open(context);
     if (!status)

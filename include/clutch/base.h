@@ -47,6 +47,8 @@ typedef struct clutch_context clutch_context;
 typedef struct clutch_queue clutch_queue;
 typedef struct clutch_event clutch_event;
 typedef struct clutch_options clutch_options;
+typedef struct clutch_cache clutch_cache;
+typedef struct clutch_batch clutch_batch;
 typedef struct clutch_program clutch_program;
 typedef struct clutch_kernel clutch_kernel;
 typedef struct clutch_buffer clutch_buffer;
@@ -93,6 +95,9 @@ typedef enum clutch_log_level {
 
 /* Called from any thread, with no lock held. The message has no final newline and lives for the call. */
 typedef void (*clutch_log_fn)(void *user, clutch_log_level level, const char *message);
+
+/* Told how many of `total` steps are done, with no lock held. Returning false cancels the rest. */
+typedef bool (*clutch_progress_fn)(void *user, size_t done, size_t total);
 
 /* The type of an image's channels, or of a kernel's scalar or vector argument. */
 typedef enum clutch_type {

@@ -5,6 +5,7 @@
 
 #include <clutch/args.h>
 #include <clutch/base.h>
+#include <clutch/batch.h>
 #include <clutch/buffer.h>
 #include <clutch/cache.h>
 #include <clutch/context.h>

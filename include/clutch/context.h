@@ -2,6 +2,7 @@
 #ifndef CLUTCH_CONTEXT_H
 #define CLUTCH_CONTEXT_H
 
+#include <clutch/cache.h>
 #include <clutch/queue.h>
 
 CLUTCH_BEGIN_DECLARATIONS
@@ -15,13 +16,6 @@ typedef enum clutch_precision {
     CLUTCH_PRECISION_NONE,         /* No macros, for kernels that use those names for something else. */
 } clutch_precision;
 
-typedef enum clutch_cache_mode {
-    CLUTCH_CACHE_DEFAULT, /* $CLUTCH_CACHE, or on. */
-    CLUTCH_CACHE_ON,
-    CLUTCH_CACHE_READ_ONLY,
-    CLUTCH_CACHE_OFF,
-} clutch_cache_mode;
-
 /* Receives what kernels print, from one of the driver's threads. The text has no NUL. Call nothing of
  * Clutch's. */
 typedef void (*clutch_print_fn)(void *user, const char *text, size_t size);
@@ -34,6 +28,7 @@ typedef struct clutch_context_desc {
         precision; /* The default of its programs. Requiring half also requires it of the device. */
     /* A folder whose files stand in for named sources of the same name, to edit kernels with no rebuild. */
     const char *source_dir;
+    clutch_cache *cache;   /* Default: one of its own, made from the next two fields. */
     const char *cache_dir; /* Default: $CLUTCH_CACHE_DIR, or "clutch" in the user's cache folder. */
     clutch_cache_mode cache_mode;
     clutch_log_level log_level;

@@ -5,6 +5,8 @@
 #define XXH_NO_STREAM
 #include <xxhash.h>
 
+static const char digits[] = "0123456789abcdef";
+
 clutch__digest clutch__digest_of(const void *data, size_t size)
 {
     XXH128_canonical_t canonical;
@@ -16,11 +18,21 @@ clutch__digest clutch__digest_of(const void *data, size_t size)
 
 char *clutch__digest_text(const clutch__digest *digest, char text[CLUTCH__DIGEST_TEXT_SIZE])
 {
-    static const char digits[] = "0123456789abcdef";
+
     for (size_t i = 0; i < sizeof digest->bytes; i++) {
         text[2 * i] = digits[digest->bytes[i] >> 4];
         text[2 * i + 1] = digits[digest->bytes[i] & 15];
     }
     text[CLUTCH__DIGEST_TEXT_SIZE - 1] = '\0';
     return text;
+}
+
+bool clutch__digest_parse(const char *text, clutch__digest *digest)
+{
+    if (strspn(text, digits) < 2 * sizeof digest->bytes)
+        return false;
+    for (size_t i = 0; i < sizeof digest->bytes; i++)
+        digest->bytes[i] = (unsigned char)((strchr(digits, text[2 * i]) - digits) * 16 +
+                                           (strchr(digits, text[2 * i + 1]) - digits));
+    return true;
 }

@@ -28,4 +28,7 @@ static inline bool clutch__digest_equal(const clutch__digest *a, const clutch__d
 /* Lower-case hexadecimal. Returns `text`. */
 char *clutch__digest_text(const clutch__digest *digest, char text[CLUTCH__DIGEST_TEXT_SIZE]);
 
+/* Reads the start of `text`, in that form. */
+bool clutch__digest_parse(const char *text, clutch__digest *digest);
+
 #endif

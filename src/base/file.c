@@ -1,6 +1,8 @@
 /* Whole files: reading with a limit, and writing in one step. */
 #include "base/file.h"
 
+#include "base/os_shared.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -27,52 +29,78 @@ clutch_status clutch__path_join(char path[CLUTCH__PATH_SIZE], const char *folder
     return CLUTCH_OK;
 }
 
-static clutch_status read_open_file(int file, const char *path, size_t limit, clutch__text *contents)
+clutch_status clutch__file_open(const char *path, int *file, clutch__file_facts *facts)
 {
-    clutch__file_facts facts = {0};
-    int error = clutch__os_file_facts(file, &facts);
+    int error = clutch__os_open(path, CLUTCH__OPEN_READ, file);
     if (error)
         return clutch__file_error(error, "read", path);
-    if (!facts.regular)
-        return CLUTCH__FAIL(CLUTCH_NOT_FOUND, "cannot read \"%s\": it is %s", path,
-                            facts.folder ? "a folder" : "not a regular file");
-    if (facts.size > limit)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "\"%s\" has %" PRIu64 " bytes, but the limit is %zu", path,
-                            facts.size, limit);
+    error = clutch__os_file_facts(*file, facts);
+    if (!error && facts->regular)
+        return CLUTCH_OK;
+    clutch__os_close(*file);
+    return error ? clutch__file_error(error, "read", path)
+                 : CLUTCH__FAIL(CLUTCH_NOT_FOUND, "cannot read \"%s\": it is %s", path,
+                                facts->folder ? "a folder" : "not a regular file");
+}
 
+static clutch_status read_all(int file, const char *path, size_t size, clutch__text *contents)
+{
     size_t start = contents->size;
     size_t got = 0;
-    char *room = clutch__text_extend(contents, (size_t)facts.size);
+    char *room = clutch__text_extend(contents, size);
     if (!room)
         return CLUTCH__NO_MEMORY();
-    error = clutch__os_read(file, room, (size_t)facts.size, &got);
+    int error = clutch__os_read(file, room, size, &got);
     clutch__text_truncate(contents, start + got);
     return error ? clutch__file_error(error, "read", path) : CLUTCH_OK;
 }
 
-clutch_status clutch__file_read(const char *path, size_t limit, clutch__text *contents)
+static clutch_status read_file(const char *path, size_t limit, bool own, clutch__text *contents)
 {
     int file = -1;
-    int error = clutch__os_open(path, CLUTCH__OPEN_READ, &file);
-    if (error)
-        return clutch__file_error(error, "read", path);
-    clutch_status status = read_open_file(file, path, limit, contents);
+    clutch__file_facts facts = {0};
+    clutch_status status = clutch__file_open(path, &file, &facts);
+    if (status)
+        return status;
+    if (own && facts.foreign)
+        status = CLUTCH__FAIL(CLUTCH_DAMAGED, "another user can have written \"%s\"", path);
+    else if (facts.size > limit)
+        status = CLUTCH__FAIL(CLUTCH_INVALID, "\"%s\" has %" PRIu64 " bytes, but the limit is %zu", path,
+                              facts.size, limit);
+    else
+        status = read_all(file, path, (size_t)facts.size, contents);
     clutch__os_close(file);
     return status;
 }
 
-clutch_status clutch__file_replace(const char *path, const void *data, size_t size)
+clutch_status clutch__file_read(const char *path, size_t limit, clutch__text *contents)
 {
-    /* Containers that share a folder may share process ids too, hence the clock. */
-    static atomic_uint serial;
-    char temporary[CLUTCH__PATH_SIZE + 64];
-    (void)snprintf(temporary, sizeof temporary, "%s.%" PRIx64 "-%x-%" PRIx64 ".tmp", path,
-                   clutch__os_process_id(), atomic_fetch_add(&serial, 1), clutch__os_now());
+    return read_file(path, limit, false, contents);
+}
 
+clutch_status clutch__file_read_own(const char *path, size_t limit, clutch__text *contents)
+{
+    return read_file(path, limit, true, contents);
+}
+
+/* Containers that share a folder may share process ids too, hence the clock. */
+void clutch__unique_path(const char *stem, char path[CLUTCH__UNIQUE_PATH_SIZE])
+{
+    static atomic_uint serial;
+    (void)snprintf(path, CLUTCH__UNIQUE_PATH_SIZE, "%.*s.%" PRIx64 "-%x-%" PRIx64 ".tmp", CLUTCH__PATH_SIZE,
+                   stem, clutch__os_process_id(), atomic_fetch_add(&serial, 1), clutch__os_now());
+}
+
+clutch_status clutch__file_replace(const char *path, const void *data, size_t size, bool others_may_read)
+{
+    char temporary[CLUTCH__UNIQUE_PATH_SIZE];
+    clutch__unique_path(path, temporary);
     int file = -1;
     int error = clutch__os_open(temporary, CLUTCH__OPEN_NEW_PRIVATE, &file);
     if (error)
         return clutch__file_error(error, "write", path);
+    if (others_may_read)
+        clutch__os_publish(file);
     error = clutch__os_write(file, data, size);
     int close_error = clutch__os_close(file);
     if (!error)

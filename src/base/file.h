@@ -16,9 +16,19 @@ clutch_status clutch__path_join(char path[CLUTCH__PATH_SIZE], const char *folder
  */
 clutch_status clutch__file_read(const char *path, size_t limit, clutch__text *contents);
 
+/* The same for a file that holds code, which is CLUTCH_DAMAGED if another user can have written it. */
+clutch_status clutch__file_read_own(const char *path, size_t limit, clutch__text *contents);
+
+/* Opens a regular file to read. */
+clutch_status clutch__file_open(const char *path, int *file, clutch__file_facts *facts);
+
 /* Writes a temporary file beside `path` and renames it, so a reader sees the old contents or all of the new.
  */
-clutch_status clutch__file_replace(const char *path, const void *data, size_t size);
+clutch_status clutch__file_replace(const char *path, const void *data, size_t size, bool others_may_read);
+
+/* `stem`, with an ending that no other thread or process will choose. */
+enum { CLUTCH__UNIQUE_PATH_SIZE = CLUTCH__PATH_SIZE + 64 };
+void clutch__unique_path(const char *stem, char path[CLUTCH__UNIQUE_PATH_SIZE]);
 
 /* Makes the folder that holds `path`, and those above it. */
 clutch_status clutch__make_parents(const char *path);

@@ -81,6 +81,7 @@ typedef struct clutch__file_facts {
     uint64_t modified; /* Nanoseconds since 1970. */
     bool regular;
     bool folder;
+    bool foreign; /* Another ordinary user owns it, or may write to it. */
 } clutch__file_facts;
 
 typedef enum clutch__open_mode {

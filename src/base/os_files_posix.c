@@ -74,6 +74,7 @@ static int facts_from(int result, const struct stat *status, clutch__file_facts 
         .modified = (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec,
         .regular = S_ISREG(status->st_mode),
         .folder = S_ISDIR(status->st_mode),
+        .foreign = (status->st_uid && status->st_uid != geteuid()) || status->st_mode & S_IWOTH,
     };
     return 0;
 }

@@ -62,7 +62,7 @@ static bool native_path(const char *path, wchar_t native[CLUTCH__PATH_SIZE])
     return true;
 }
 
-static int open_handle(const char *path, DWORD access, DWORD disposition, int *file)
+int clutch__open_handle(const char *path, DWORD access, DWORD disposition, int *file)
 {
     wchar_t native[CLUTCH__PATH_SIZE];
     HANDLE handle = native_path(path, native) ? CreateFileW(native, access, SHARE_ALL, NULL, disposition,
@@ -82,7 +82,7 @@ int clutch__os_open(const char *path, clutch__open_mode mode, int *file)
         [CLUTCH__OPEN_READ] = {GENERIC_READ, OPEN_EXISTING},
         [CLUTCH__OPEN_NEW_PRIVATE] = {GENERIC_WRITE, CREATE_NEW},
     };
-    return open_handle(path, modes[mode].access, modes[mode].disposition, file);
+    return clutch__open_handle(path, modes[mode].access, modes[mode].disposition, file);
 }
 
 int clutch__os_read(int file, void *data, size_t size, size_t *got)
@@ -114,17 +114,24 @@ int clutch__os_close(int file)
     return error_unless(CloseHandle(LongToHandle(file)));
 }
 
-int clutch__os_file_facts(int file, clutch__file_facts *facts)
+uint64_t clutch__date_of(FILETIME time)
 {
     const uint64_t ticks_to_1970 = 116444736000000000;
+    uint64_t ticks = (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
+    return ticks > ticks_to_1970 ? (ticks - ticks_to_1970) * 100 : 0;
+}
+
+int clutch__os_file_facts(int file, clutch__file_facts *facts)
+{
+
     BY_HANDLE_FILE_INFORMATION info;
     if (!GetFileInformationByHandle(LongToHandle(file), &info))
         return last_error();
-    uint64_t ticks = (uint64_t)info.ftLastWriteTime.dwHighDateTime << 32 | info.ftLastWriteTime.dwLowDateTime;
+
     bool folder = info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
     *facts = (clutch__file_facts){
         .size = (uint64_t)info.nFileSizeHigh << 32 | info.nFileSizeLow,
-        .modified = ticks > ticks_to_1970 ? (ticks - ticks_to_1970) * 100 : 0,
+        .modified = clutch__date_of(info.ftLastWriteTime),
         .regular = !folder,
         .folder = folder,
     };
@@ -134,7 +141,7 @@ int clutch__os_file_facts(int file, clutch__file_facts *facts)
 int clutch__os_path_facts(const char *path, clutch__file_facts *facts)
 {
     int file = -1;
-    int error = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, &file);
+    int error = clutch__open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, &file);
     if (error)
         return error;
     error = clutch__os_file_facts(file, facts);
@@ -166,7 +173,7 @@ int clutch__os_real_path(const char *path, char real[CLUTCH__PATH_SIZE])
 {
     wchar_t wide[CLUTCH__PATH_SIZE];
     int file = -1;
-    int error = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, &file);
+    int error = clutch__open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, &file);
     if (error)
         return error;
     DWORD length = GetFinalPathNameByHandleW(LongToHandle(file), wide, CLUTCH__PATH_SIZE, 0);

@@ -11,4 +11,10 @@
 bool clutch__widen(const char *text, wchar_t wide[CLUTCH__PATH_SIZE]);
 bool clutch__narrow(const wchar_t *wide, char text[CLUTCH__PATH_SIZE]);
 
+/* Returns 0 or an errno value. */
+int clutch__open_handle(const char *path, DWORD access, DWORD disposition, int *file);
+
+/* Nanoseconds since 1970. */
+uint64_t clutch__date_of(FILETIME time);
+
 #endif

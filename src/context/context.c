@@ -89,7 +89,10 @@ static clutch_status adopt_device(clutch_context *context, const clutch__api *ap
         return status;
     }
     context->device = context->own_device = device;
-    return CLUTCH_OK;
+    char quirks[CLUTCH__PATH_SIZE];
+    return clutch__os_variable("CLUTCH_QUIRKS", quirks)
+               ? clutch__quirks_override(device, quirks, "CLUTCH_QUIRKS sets it")
+               : CLUTCH_OK;
 }
 
 clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, cl_device_id device,

@@ -27,13 +27,15 @@ struct clutch_context {
     void *print_user;
     atomic_size_t open_user_events; /* Events that only the host can end, or that may be such. */
     clutch__target target;
-    clutch__store store;
+    clutch_cache *cache;
+    uint64_t opening_time; /* Nanoseconds that the driver took to make the context; 0 if it is wrapped. */
     atomic_bool lost;
     clutch__mutex mutex; /* Guards the next two while they are written. */
     cl_int lost_error;
     char lost_reason[512];
     _Atomic uint64_t memory_serial;
     struct clutch__programs *programs;
+    struct clutch__saver *saver;
 };
 
 /* Makes the OpenCL context and its queue. */

@@ -20,6 +20,8 @@
     X(DOT_PRODUCT_ACCUMULATE, "dot_product_accumulate", 1, "they may use one that adds to a sum")           \
     X(BUILD_RETRIES, "build_retries", 10, "further tries of a build that runs out of memory")               \
     X(BUILD_IN_C_LOCALE, "build_in_c_locale", 1, "the building thread takes the C locale")                  \
+    X(SAVE_IN_BACKGROUND, "save_in_background", 1, "binaries are fetched and saved later, on a thread")     \
+    X(ONE_BUILD_AT_A_TIME, "one_build_at_a_time", 1, "threads take turns in the compiler")                  \
     X(SOURCE_ONLY_FLAGS, "source_only_flags", 1,                                                            \
       "-fregister-allocation is left out when a binary is loaded")                                          \
     X(ACCELERATE_16_BIT, "accelerate_16_bit", 3,                                                            \

@@ -1,10 +1,14 @@
-/* Gives a program its handle: from the cache if it can, else from the compiler, saving the result. */
+/* The driver's calls that compile a program, load a binary and fetch one. */
 #include "program/program.h"
 #include "program/signature.h"
 
 #include <stdlib.h>
 
-enum { LABEL = 1, KEY_PARTS, LOG, SIGNATURES, BINARY };
+static void take_turn(const clutch_context *context, void (*step)(clutch__mutex *mutex))
+{
+    if (context->device->quirks[CLUTCH__ONE_BUILD_AT_A_TIME])
+        step(&context->programs->compiler);
+}
 
 static cl_int query_build(const void *subject, cl_uint name, size_t size, void *value, size_t *size_out)
 {
@@ -25,7 +29,7 @@ clutch_status clutch__program_build_text(const clutch_program *program, cl_uint 
 }
 
 /* The driver answers for all of the cl_context's devices at once, and some do not skip a NULL pointer. */
-clutch_status clutch__program_fetch_binary(const clutch_program *program, clutch__text *binary)
+static clutch_status fetch_binary(const clutch_program *program, clutch__text *binary)
 {
     enum { MAX_DEVICES = 64 };
     const clutch__api *api = program->context->api;
@@ -63,11 +67,12 @@ clutch_status clutch__program_fetch_binary(const clutch_program *program, clutch
     return clutch__opencl_check(error, "clGetProgramInfo");
 }
 
-static void drop_handle(clutch_program *program)
+clutch_status clutch__program_fetch_binary(const clutch_program *program, clutch__text *binary)
 {
-    if (program->handle)
-        program->context->api->clReleaseProgram(program->handle);
-    program->handle = NULL;
+    take_turn(program->context, clutch__lock);
+    clutch_status status = fetch_binary(program, binary);
+    take_turn(program->context, clutch__unlock);
+    return status;
 }
 
 static clutch_status explain_failure(clutch_program *program, cl_int error, const char *options)
@@ -98,8 +103,10 @@ static void call_build(void *user)
 {
     build_call *call = user;
     const clutch_context *context = call->program->context;
+    take_turn(context, clutch__lock);
     call->error = context->api->clBuildProgram(call->program->handle, 1, &context->device->id, call->options,
                                                NULL, NULL);
+    take_turn(context, clutch__unlock);
 }
 
 static clutch_status run_driver_build(clutch_program *program, const char *options)
@@ -131,14 +138,17 @@ static clutch_status build_binary(clutch_program *program, const clutch__recipe 
     return status;
 }
 
-static clutch_status load_binary(clutch_program *program, const clutch__recipe *recipe, clutch__bytes binary)
+clutch_status clutch__program_load(clutch_program *program, const clutch__recipe *recipe,
+                                   clutch__bytes binary)
 {
     const clutch_context *context = program->context;
     const unsigned char *bytes = (const unsigned char *)binary.data;
     cl_int verdict = CL_SUCCESS;
     cl_int error = CL_SUCCESS;
+    take_turn(context, clutch__lock);
     program->handle = context->api->clCreateProgramWithBinary(context->handle, 1, &context->device->id,
                                                               &binary.size, &bytes, &verdict, &error);
+    take_turn(context, clutch__unlock);
     if (program->handle && !error && !verdict)
         return build_binary(program, recipe);
     clutch_status status = clutch__opencl_fail(error ? error : verdict, "clCreateProgramWithBinary");
@@ -163,7 +173,7 @@ static clutch_status set_constants(const clutch_program *program, const clutch__
     return CLUTCH_OK;
 }
 
-static clutch_status compile(clutch_program *program, const clutch__recipe *recipe)
+clutch_status clutch__program_compile(clutch_program *program, const clutch__recipe *recipe, bool *whole)
 {
     const clutch_context *context = program->context;
     const char *input = recipe->input.data;
@@ -177,75 +187,9 @@ static clutch_status compile(clutch_program *program, const clutch__recipe *reci
     clutch_status status = set_constants(program, recipe);
     if (!status)
         status = run_driver_build(program, clutch__text_string(&recipe->options));
-    return status ? status : clutch__program_build_text(program, CL_PROGRAM_BUILD_LOG, &program->log);
-}
-
-static clutch_status load_cached(clutch_program *program, const clutch__recipe *recipe)
-{
-    clutch__stored entry = {.kind = CLUTCH__STORED_PROGRAM, .key = recipe->key};
-    clutch__text holder = {0};
-    clutch_status status = clutch__store_get(&program->context->store, &entry, &holder);
     if (!status)
-        status = load_binary(program, recipe, clutch__field(entry.payload, BINARY));
-    clutch__text_free(&program->log);
-    if (!status) {
-        clutch__bytes signatures = clutch__field(entry.payload, SIGNATURES);
-        clutch__text_append(&program->signatures, signatures.data, signatures.size);
-        clutch__text_add(&program->log, clutch__string_field(entry.payload, LOG));
-        status = program->log.failed ? CLUTCH__NO_MEMORY() : clutch__text_status(&program->signatures);
-    }
-    if (status) {
-        drop_handle(program);
-        clutch__text_free(&program->signatures);
-    }
-    clutch__text_free(&holder);
-    return status;
-}
-
-static void save(const clutch_program *program, const clutch__recipe *recipe)
-{
-    clutch_context *context = program->context;
-    clutch__text binary = {0};
-    clutch__text fields = {0};
-    if (context->store.writable && !clutch__program_fetch_binary(program, &binary)) {
-        clutch__put_string_field(&fields, LABEL, program->info.label);
-        clutch__put_field(&fields, KEY_PARTS, &recipe->parts, sizeof recipe->parts);
-        clutch__put_string_field(&fields, LOG, clutch__text_string(&program->log));
-        clutch__put_field(&fields, SIGNATURES, program->signatures.data, program->signatures.size);
-        clutch__put_field(&fields, BINARY, binary.data, binary.size);
-        clutch__stored entry = {CLUTCH__STORED_PROGRAM, recipe->key,
-                                clutch__bytes_of(fields.data, fields.size)};
-        if (!fields.failed && clutch__store_put(&context->store, &entry))
-            context->programs->stored++;
-    }
-    clutch__text_free(&binary);
-    clutch__text_free(&fields);
-}
-
-clutch_status clutch__program_build(clutch_program *program, const clutch__recipe *recipe)
-{
-    clutch_context *context = program->context;
-    if (recipe->kind == CLUTCH__INPUT_BINARY) {
-        program->info.origin = CLUTCH_PROGRAM_BINARY;
-        return load_binary(program, recipe, clutch__bytes_of(recipe->input.data, recipe->input.size));
-    }
-    const char *bypass = context->store.folder ? recipe->uncacheable : "the cache is off";
-    if (!bypass && !load_cached(program, recipe)) {
-        context->programs->hits++;
-        program->info.origin = CLUTCH_PROGRAM_CACHED;
-        return CLUTCH_OK;
-    }
-    atomic_fetch_add(bypass ? &context->programs->bypassed : &context->programs->misses, 1);
-    clutch__log(&context->logger, CLUTCH_LOG_INFO, "compiling \"%s\": %s", program->info.label,
-                bypass ? bypass : clutch_last_error());
-
-    clutch_status status = compile(program, recipe);
-    /* A signature that was lost to a passing fault must not stay lost in the cache. */
-    if (!status &&
-        clutch__signatures_learn(context->api, program->handle,
-                                 recipe->kind == CLUTCH__INPUT_SOURCE ? recipe->input.data : "",
-                                 &program->signatures) &&
-        !bypass)
-        save(program, recipe);
+        status = clutch__program_build_text(program, CL_PROGRAM_BUILD_LOG, &program->log);
+    *whole = !status && !clutch__make_each_kernel(context->api, program->handle, spirv ? "" : input,
+                                                  &program->signatures);
     return status;
 }

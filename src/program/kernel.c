@@ -1,6 +1,8 @@
 /* The kernel object. */
 #include "program/kernel.h"
 
+#include "context/command.h"
+
 #include <clutch/opencl.h>
 
 #include <stdlib.h>
@@ -131,7 +133,7 @@ static clutch_status create_in(clutch_program *program, const char *name, clutch
         handle ? make_kernel(program, handle, name, kernel) : clutch__opencl_fail(error, "clCreateKernel");
     if (status)
         clutch__error_prefix("kernel \"%s\"", name);
-    return status;
+    return clutch__note_loss(program->context, status);
 }
 
 clutch_status clutch_kernel_create_sized(clutch_context *context, const clutch_kernel_desc *desc,

@@ -32,6 +32,7 @@ void clutch__program_drop(void *program)
     clutch__text_free(&dropped->log);
     clutch__text_free(&dropped->signatures);
     clutch__text_free(&dropped->binary);
+    clutch__text_free(&dropped->delivery);
     free(dropped);
 }
 

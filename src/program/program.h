@@ -14,9 +14,14 @@ struct clutch_program {
     clutch__text log;        /* After a failure, the error. */
     clutch__text signatures; /* See signature.h. */
     clutch__text binary;     /* Once the caller has asked for it. */
+    clutch__text delivery;   /* A worker's record, until it is loaded. */
+    clutch__key_parts parts; /* These two go into its entry. */
+    uint32_t strikes;
+    clutch_program *next_to_save;
 
     /* Guarded by the table's lock. */
     bool building;
+    bool handed_over; /* Whoever next asks for it finishes the build. */
     clutch_status failure;
     cl_int opencl_error;
 };
@@ -24,9 +29,11 @@ struct clutch_program {
 typedef struct clutch__programs {
     clutch__mutex mutex;
     clutch__condition built;
+    clutch__mutex compiler; /* For a driver that cannot build on two threads. */
     clutch__table by_key;
     clutch__table by_name;
-    _Atomic uint64_t hits, misses, bypassed, stored;
+    _Atomic uint64_t hits, stored, by_workers;
+    _Atomic uint64_t reasons[CLUTCH__REASON_COUNT];
 } clutch__programs;
 
 clutch_status clutch__programs_open(clutch_context *context);
@@ -36,8 +43,24 @@ void clutch__programs_close(clutch_context *context);
 clutch_program *clutch__program_allocate(clutch_context *context, const char *label);
 void clutch__program_drop(void *program);
 
-/* Gives a program its handle, from the cache or the compiler. */
+/* Finds, waits for or builds a program. The reference does not hold the context. */
+clutch_status clutch__program_obtain(clutch_context *context, const clutch__recipe *recipe,
+                                     clutch_program **program);
+bool clutch__program_known(clutch_context *context, const clutch__recipe *recipe);
+
+/* Enters a program as under way, for a worker to fill its `delivery`; NULL if the table has it already.
+ * Someone must obtain it after it is handed over. */
+clutch_program *clutch__program_claim(clutch_context *context, const clutch__recipe *recipe);
+void clutch__program_hand_over(clutch_program *program);
+
+/* Gives a program its handle: from a worker's delivery, the cache or the compiler. */
 clutch_status clutch__program_build(clutch_program *program, const clutch__recipe *recipe);
+
+/* `whole` says that every kernel was made and its signature learnt, so that the program is fit to be saved.
+ */
+clutch_status clutch__program_compile(clutch_program *program, const clutch__recipe *recipe, bool *whole);
+clutch_status clutch__program_load(clutch_program *program, const clutch__recipe *recipe,
+                                   clutch__bytes binary);
 
 clutch_status clutch__program_fetch_binary(const clutch_program *program, clutch__text *binary);
 

@@ -3,6 +3,7 @@
 
 #include "base/count.h"
 #include "base/types.h"
+#include "driver/errors.h"
 #include "driver/platform.h"
 
 #include <stdio.h>
@@ -113,21 +114,24 @@ bool clutch__signature_learn(const clutch__api *api, cl_kernel kernel, const cha
     return (whole || error == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) && !signatures->failed;
 }
 
-bool clutch__signatures_learn(const clutch__api *api, cl_program program, const char *source,
-                              clutch__text *signatures)
+clutch_status clutch__make_each_kernel(const clutch__api *api, cl_program program, const char *source,
+                                       clutch__text *signatures)
 {
     cl_uint count = 0;
-    if (api->clCreateKernelsInProgram(program, 0, NULL, &count))
-        return false;
+    cl_int error = api->clCreateKernelsInProgram(program, 0, NULL, &count);
     cl_kernel *kernels = calloc((size_t)count + 1, sizeof(cl_kernel));
-    bool made = kernels && (!count || !api->clCreateKernelsInProgram(program, count, kernels, NULL));
-    bool learnt = made;
-    for (size_t i = 0; made && i < count; i++) {
-        learnt = learnt && clutch__signature_learn(api, kernels[i], source, signatures);
+    if (!kernels)
+        return CLUTCH__NO_MEMORY();
+    if (!error && count)
+        error = api->clCreateKernelsInProgram(program, count, kernels, NULL);
+    clutch_status status = clutch__opencl_check(error, "clCreateKernelsInProgram");
+    for (size_t i = 0; !error && i < count; i++) {
+        if (!status && signatures && !clutch__signature_learn(api, kernels[i], source, signatures))
+            status = CLUTCH__FAIL(CLUTCH_DRIVER_ERROR, "a kernel's signature could not be read");
         api->clReleaseKernel(kernels[i]);
     }
     free(kernels);
-    return learnt;
+    return status;
 }
 
 clutch__bytes clutch__signature_find(const clutch__text *signatures, const char *kernel_name)

@@ -33,9 +33,10 @@ typedef struct clutch__parameter {
 bool clutch__signature_learn(const clutch__api *api, cl_kernel kernel, const char *source,
                              clutch__text *signatures);
 
-/* The same for every kernel of a program. Making them all also has a lazy driver finish the binary. */
-bool clutch__signatures_learn(const clutch__api *api, cl_program program, const char *source,
-                              clutch__text *signatures);
+/* Makes every kernel of a program once, which has a lazy driver finish the binary. Unless `signatures` is
+ * NULL, it learns theirs. */
+clutch_status clutch__make_each_kernel(const clutch__api *api, cl_program program, const char *source,
+                                       clutch__text *signatures);
 
 /* The kernel's fields, to be read by clutch__signature_next; `failed` if it is not there. */
 clutch__bytes clutch__signature_find(const clutch__text *signatures, const char *kernel_name);

@@ -1,7 +1,6 @@
 /* A context's table of programs, which builds each once however many threads ask. */
+#include "context/command.h"
 #include "program/program.h"
-
-#include <clutch/cache.h>
 
 #include <stdlib.h>
 
@@ -23,6 +22,7 @@ clutch_status clutch__programs_open(clutch_context *context)
     if (!context->programs)
         return CLUTCH__NO_MEMORY();
     clutch__mutex_init(&context->programs->mutex);
+    clutch__mutex_init(&context->programs->compiler);
     clutch__condition_init(&context->programs->built);
     return CLUTCH_OK;
 }
@@ -47,6 +47,7 @@ static clutch_status build_claimed(clutch_program *program, const clutch__recipe
     clutch_status status = clutch__program_build(program, recipe);
     if (status) {
         clutch__error_prefix("program \"%s\"", program->info.label);
+        status = clutch__note_loss(context, status);
         clutch__text_free(&program->log);
         clutch__text_add(&program->log, clutch_last_error());
     }
@@ -67,22 +68,63 @@ static clutch_status build_claimed(clutch_program *program, const clutch__recipe
     return status;
 }
 
-/* Gives a reference that does not hold the context. */
-static clutch_status obtain(clutch_context *context, const clutch__recipe *recipe, clutch_program **program)
+/* Hold the lock. */
+static clutch_program *enter(clutch_context *context, const clutch__recipe *recipe)
+{
+    clutch_program *program = clutch__program_allocate(context, recipe->label.data);
+    if (program) {
+        program->node.key = recipe->key;
+        program->building = true;
+        clutch__table_insert(&context->programs->by_key, &program->node);
+    }
+    return program;
+}
+
+bool clutch__program_known(clutch_context *context, const clutch__recipe *recipe)
+{
+    clutch__lock(&context->programs->mutex);
+    const clutch_program *found =
+        (clutch_program *)clutch__table_find(&context->programs->by_key, &recipe->key);
+    bool built = found && !found->building;
+    clutch__unlock(&context->programs->mutex);
+    return built;
+}
+
+clutch_program *clutch__program_claim(clutch_context *context, const clutch__recipe *recipe)
+{
+    clutch__lock(&context->programs->mutex);
+    clutch_program *program =
+        clutch__table_find(&context->programs->by_key, &recipe->key) ? NULL : enter(context, recipe);
+    clutch__unlock(&context->programs->mutex);
+    return program;
+}
+
+void clutch__program_hand_over(clutch_program *program)
+{
+    clutch__programs *programs = program->context->programs;
+    clutch__lock(&programs->mutex);
+    program->handed_over = true;
+    clutch__condition_wake_all(&programs->built);
+    clutch__unlock(&programs->mutex);
+}
+
+clutch_status clutch__program_obtain(clutch_context *context, const clutch__recipe *recipe,
+                                     clutch_program **program)
 {
     clutch__programs *programs = context->programs;
     clutch__lock(&programs->mutex);
     clutch_program *found = (clutch_program *)clutch__table_find(&programs->by_key, &recipe->key);
-    bool claimed = !found && (found = clutch__program_allocate(context, recipe->label.data)) != NULL;
-    if (claimed) {
-        found->node.key = recipe->key;
-        found->building = true;
-        clutch__table_insert(&programs->by_key, &found->node);
-    }
+    bool claimed = !found;
+    if (claimed)
+        found = enter(context, recipe);
     if (found)
         clutch__reference(&found->references);
-    while (found && !claimed && found->building)
-        clutch__condition_wait(&programs->built, &programs->mutex);
+    while (!claimed && found->building) {
+        claimed = found->handed_over;
+        found->handed_over = false;
+        if (!claimed)
+            clutch__condition_wait(&programs->built, &programs->mutex);
+    }
     clutch__unlock(&programs->mutex);
     if (!found)
         return CLUTCH__NO_MEMORY();
@@ -110,7 +152,7 @@ clutch_status clutch_program_create_sized(clutch_context *context, const clutch_
     if (!status)
         status = clutch__prepare(&context->target, &wanted, &recipe);
     if (!status)
-        status = obtain(context, &recipe, program);
+        status = clutch__program_obtain(context, &recipe, program);
     if (!status)
         clutch_context_retain(context);
     clutch__recipe_free(&recipe);
@@ -230,16 +272,5 @@ clutch_status clutch_context_drop_program(clutch_context *context, clutch_progra
         more = taken != NULL;
         clutch__program_drop(taken);
     }
-    return CLUTCH_OK;
-}
-
-clutch_status clutch_context_cache_stats_sized(const clutch_context *context, clutch_cache_stats *stats,
-                                               size_t stats_size)
-{
-    if (!context || !stats)
-        return CLUTCH__NULL("context and stats");
-    clutch__programs *programs = context->programs;
-    clutch_cache_stats counts = {programs->hits, programs->misses, programs->bypassed, programs->stored};
-    clutch__struct_out(stats, stats_size, &counts, sizeof counts);
     return CLUTCH_OK;
 }

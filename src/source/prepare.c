@@ -121,9 +121,9 @@ static clutch_status prepare_source(clutch__target *target, const clutch_program
     };
     clutch_status status = clutch__expand(&expansion, &recipe->input);
     if (expansion.uses_time)
-        recipe->uncacheable = "it uses the date or the time";
+        recipe->uncacheable = CLUTCH__USES_TIME;
     if (expansion.unsure) {
-        recipe->uncacheable = "an include cannot be resolved with certainty";
+        recipe->uncacheable = CLUTCH__UNSURE_INCLUDE;
         add_include_folders(desc, options, recipe);
     }
     return status;

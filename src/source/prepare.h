@@ -2,8 +2,8 @@
 #ifndef CLUTCH_SOURCE_PREPARE_H
 #define CLUTCH_SOURCE_PREPARE_H
 
-#include "source/key.h"
 #include "source/named.h"
+#include "source/record.h"
 
 #include <clutch/program.h>
 
@@ -30,7 +30,7 @@ typedef struct clutch__recipe {
     clutch__text label;
     clutch__key_parts parts;
     clutch__digest key;
-    const char *uncacheable; /* Why the key may not cover everything; NULL if it does. */
+    clutch__reason uncacheable; /* Why the key may not cover everything. */
     bool half;
     bool fell_back; /* Half was preferred, and the device has none. */
     bool non_uniform;

@@ -1,10 +1,21 @@
-/* Checksummed entries in a folder. */
+/* The cache object: its settings, and getting and putting entries. */
 #include "store/store.h"
 
 #include "base/file.h"
+#include "base/os_shared.h"
+#include "store/bundle.h"
+#include "store/folder.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { DEFAULT_MAX_SIZE = 1 << 30, KEY_TEXT_SIZE = 48 };
+
+static void warn_once(clutch_cache *cache, const char *what, const char *why)
+{
+    if (!atomic_exchange(&cache->warned, true))
+        clutch__log(&cache->logger, CLUTCH_LOG_WARN, "%s: %s", what, why);
+}
 
 static clutch_cache_mode mode_from_environment(const clutch__logger *logger)
 {
@@ -13,92 +24,217 @@ static clutch_cache_mode mode_from_environment(const clutch__logger *logger)
     char value[CLUTCH__PATH_SIZE];
     if (!clutch__os_variable("CLUTCH_CACHE", value))
         return CLUTCH_CACHE_ON;
+    clutch__trim(value);
     int mode = clutch__word_index(value, words, CLUTCH__COUNT(words));
     if (mode >= 0)
         return (clutch_cache_mode)mode;
-    clutch__log(logger, CLUTCH_LOG_WARN, "CLUTCH_CACHE is \"%s\", not on, read-only or off; the cache is off",
-                value);
+    clutch__log(logger, CLUTCH_LOG_WARN, "CLUTCH_CACHE is \"%s\", not on, read-only or off; the cache is off", value);
     return CLUTCH_CACHE_OFF;
 }
 
-static bool default_folder(char path[CLUTCH__PATH_SIZE])
+/* Reads "512M", "1.5 GiB", "4096" and the like. Every unit is a power of 1024. Gives 0 for anything else. */
+static uint64_t parse_size(const char *text)
 {
-    return clutch__os_variable("CLUTCH_CACHE_DIR", path) ||
-           (clutch__os_cache_folder(path) && !clutch__path_join(path, path, "clutch"));
+    static const char *const endings[] = {"", "b", "ib"};
+    static const char units[] = "kmgt";
+    uint64_t whole = 0;
+    uint64_t thousandths = 0;
+    if (!clutch__parse_number(&text, &whole))
+        return 0;
+    if (*text == '.')
+        for (unsigned worth = 100; clutch__is_digit(*++text); worth /= 10)
+            thousandths += worth * (uint64_t)(*text - '0');
+    text += strspn(text, " ");
+    const char *unit = *text ? strchr(units, clutch__lower(*text)) : NULL;
+    unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
+    if (clutch__word_index(text + (unit != NULL), endings, CLUTCH__COUNT(endings)) < 0 || whole >= UINT64_MAX >> shift)
+        return 0;
+    return (whole << shift) + (thousandths << shift) / 1000;
 }
 
-clutch_status clutch__store_open(clutch__store *store, const char *folder, clutch_cache_mode mode,
-                                 const clutch__logger *logger)
+static uint64_t max_size_from_environment(const clutch__logger *logger)
 {
-    store->logger = *logger;
-    if ((unsigned)mode > CLUTCH_CACHE_OFF)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a cache mode", (unsigned)mode);
-    if (mode == CLUTCH_CACHE_DEFAULT)
-        mode = mode_from_environment(logger);
-    if (mode == CLUTCH_CACHE_OFF)
-        return CLUTCH_OK;
+    char value[CLUTCH__PATH_SIZE];
+    if (!clutch__os_variable("CLUTCH_CACHE_MAX", value))
+        return DEFAULT_MAX_SIZE;
+    clutch__trim(value);
+    uint64_t size = parse_size(value);
+    if (!size)
+        clutch__log(logger, CLUTCH_LOG_WARN, "CLUTCH_CACHE_MAX is \"%s\", not a size such as 512M; 1G is used", value);
+    return size ? size : DEFAULT_MAX_SIZE;
+}
 
+static clutch_status choose_folder(clutch_cache *cache, const char *folder)
+{
     char fallback[CLUTCH__PATH_SIZE];
     char absolute[CLUTCH__PATH_SIZE];
-    if (!folder || !*folder)
-        folder = default_folder(fallback) ? fallback : NULL;
+    if (!folder || !*folder) {
+        bool found = clutch__os_variable("CLUTCH_CACHE_DIR", fallback) ||
+                     (clutch__os_cache_folder(fallback) && !clutch__path_join(fallback, fallback, "clutch"));
+        folder = found ? fallback : NULL;
+    }
     if (!folder || clutch__os_absolute_path(folder, absolute)) {
-        clutch__log(logger, CLUTCH_LOG_WARN, "there is no cache folder, so every start compiles; name one");
+        warn_once(cache, "there is no cache folder", "every start compiles until one is named");
         return CLUTCH_OK;
     }
-    store->writable = mode == CLUTCH_CACHE_ON;
-    store->folder = clutch__copy_string(absolute);
-    return store->folder ? CLUTCH_OK : CLUTCH__NO_MEMORY();
+    clutch__file_facts facts = {0};
+    if (cache->info.mode == CLUTCH_CACHE_READ_ONLY && (clutch__os_path_facts(absolute, &facts) || !facts.folder))
+        warn_once(cache, "the read-only cache is not a folder", absolute);
+    cache->info.dir = clutch__copy_string(absolute);
+    return cache->info.dir ? CLUTCH_OK : CLUTCH__NO_MEMORY();
 }
 
-void clutch__store_close(clutch__store *store)
+static clutch_status configure(clutch_cache *cache, const clutch_cache_desc *desc)
 {
-    free(store->folder);
-}
-
-static clutch_status entry_path(const clutch__store *store, const clutch__stored *entry,
-                                char path[CLUTCH__PATH_SIZE])
-{
-    char key[CLUTCH__DIGEST_TEXT_SIZE];
-    char name[64];
-    clutch__digest_text(&entry->key, key);
-    (void)snprintf(name, sizeof name, "programs/%.2s/%s", key, key);
-    return clutch__path_join(path, store->folder, name);
-}
-
-clutch_status clutch__store_get(clutch__store *store, clutch__stored *entry, clutch__text *holder)
-{
-    char path[CLUTCH__PATH_SIZE];
-    clutch__stored found;
-    clutch_status status = entry_path(store, entry, path);
-    if (!status)
-        status = clutch__file_read(path, CLUTCH__MAX_ENTRY_SIZE, holder);
-    if (!status)
-        status = clutch__entry_decode(clutch__bytes_of(holder->data, holder->size), &found);
+    if ((unsigned)desc->mode > CLUTCH_CACHE_OFF)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a cache mode", (unsigned)desc->mode);
+    if ((desc->put && !desc->get) || (desc->get && desc->dir))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a cache takes a folder, or a get function with or without a put");
+    clutch_status status = clutch__logger_open(&cache->logger, desc->log_level, desc->log, desc->log_user);
     if (status)
         return status;
-    if (found.kind != entry->kind || !clutch__digest_equal(&found.key, &entry->key))
-        return CLUTCH__FAIL(CLUTCH_DAMAGED, "it holds another key");
-    *entry = found;
-    return CLUTCH_OK;
+    cache->info.mode = desc->mode ? desc->mode : mode_from_environment(&cache->logger);
+    cache->info.max_size = desc->max_size ? desc->max_size : max_size_from_environment(&cache->logger);
+    if (cache->info.mode == CLUTCH_CACHE_OFF)
+        return CLUTCH_OK;
+    cache->get = desc->get;
+    cache->put = desc->put;
+    cache->user = desc->user;
+    if (desc->get && !desc->put)
+        cache->info.mode = CLUTCH_CACHE_READ_ONLY;
+    return desc->get ? CLUTCH_OK : choose_folder(cache, desc->dir);
 }
 
-bool clutch__store_put(clutch__store *store, const clutch__stored *entry)
+clutch_status clutch_cache_create_sized(const clutch_cache_desc *desc, size_t desc_size, clutch_cache **cache)
 {
-    if (!store->writable)
-        return false;
+    if (!CLUTCH__CLEAR(cache))
+        return CLUTCH__NULL("cache");
+    clutch_cache_desc wanted;
+    clutch_status status = clutch__forked() ? CLUTCH__FORK_ERROR() : clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    if (status)
+        return status;
+    clutch_cache *made = calloc(1, sizeof *made);
+    if (!made)
+        return CLUTCH__NO_MEMORY();
+    atomic_init(&made->references, 1);
+    clutch__mutex_init(&made->mutex);
+    status = configure(made, &wanted);
+    if (status)
+        clutch_cache_release(made);
+    else
+        *cache = made;
+    return status;
+}
+
+void clutch_cache_retain(clutch_cache *cache)
+{
+    if (cache)
+        clutch__reference(&cache->references);
+}
+
+void clutch_cache_release(clutch_cache *cache)
+{
+    if (!cache || clutch__forked() || !clutch__unreference(&cache->references))
+        return;
+    clutch__journal_close(cache);
+    clutch__bundles_close(cache->bundles);
+    free((void *)cache->info.dir);
+    free(cache);
+}
+
+const clutch_cache_info *clutch_cache_get_info(const clutch_cache *cache)
+{
+    return cache ? &cache->info : NULL;
+}
+
+static const char *callers_key(const clutch__stored *entry, char text[KEY_TEXT_SIZE])
+{
+    char digest[CLUTCH__DIGEST_TEXT_SIZE];
+    (void)snprintf(text, KEY_TEXT_SIZE, "%s-%s", entry->kind == CLUTCH_ENTRY_TUNING ? "tuning" : "program",
+                   clutch__digest_text(&entry->key, digest));
+    return text;
+}
+
+static clutch_status get_from_caller(const clutch_cache *cache, clutch__stored *entry, clutch__text *holder)
+{
+    char key[KEY_TEXT_SIZE];
+    size_t size = cache->get(cache->user, callers_key(entry, key), NULL, 0);
+    if (!size)
+        return CLUTCH__FAIL(CLUTCH_NOT_FOUND, "the caller's storage has no %s", key);
+    if (size > CLUTCH__MAX_ENTRY_SIZE)
+        return CLUTCH__FAIL(CLUTCH_DAMAGED, "it has %zu bytes, but the limit is %d", size, CLUTCH__MAX_ENTRY_SIZE);
+    if (!clutch__text_extend(holder, size))
+        return CLUTCH__NO_MEMORY();
+    if (cache->get(cache->user, key, holder->data, size) != size)
+        return CLUTCH__FAIL(CLUTCH_NOT_FOUND, "the caller's %s changed while it was read", key);
+    return clutch__entry_match(clutch__bytes_of(holder->data, size), entry);
+}
+
+static clutch_status get_from_folder(clutch_cache *cache, clutch__stored *entry, clutch__text *holder)
+{
     char path[CLUTCH__PATH_SIZE];
+    clutch__journal_open(cache);
+    clutch_status status = clutch__folder_path(cache, entry, path);
+    if (!status)
+        status = clutch__folder_read(path, entry, holder);
+    /* An emptied entry is left to age, so that its program gets another chance in time. */
+    if (!status && cache->info.mode == CLUTCH_CACHE_ON && entry->payload.size)
+        clutch__os_touch(path);
+    return status;
+}
+
+clutch_status clutch__store_get(clutch_cache *cache, clutch__stored *entry, clutch__text *holder)
+{
+    if (!clutch__store_readable(cache))
+        return CLUTCH__FAIL(CLUTCH_NOT_FOUND, "the cache is off");
+    clutch_status status = cache->get        ? get_from_caller(cache, entry, holder)
+                           : cache->info.dir ? get_from_folder(cache, entry, holder)
+                                             : CLUTCH__FAIL(CLUTCH_NOT_FOUND, "no bundle has it");
+    for (const clutch__bundle_reader *bundle = cache->bundles; bundle && status; bundle = bundle->next) {
+        size_t index = clutch__bundle_find(bundle, entry);
+        if (index < bundle->count)
+            status = clutch__bundle_entry(bundle, index, entry, holder);
+    }
+    return status;
+}
+
+bool clutch__store_has(clutch_cache *cache, const clutch__stored *entry)
+{
+    char text[CLUTCH__PATH_SIZE];
+    clutch__file_facts facts = {0};
+    if (!clutch__store_readable(cache))
+        return false;
+    for (const clutch__bundle_reader *bundle = cache->bundles; bundle; bundle = bundle->next)
+        if (clutch__bundle_find(bundle, entry) < bundle->count)
+            return true;
+    if (cache->get)
+        return cache->get(cache->user, callers_key(entry, text), NULL, 0) != 0;
+    return cache->info.dir && !clutch__folder_path(cache, entry, text) && !clutch__os_path_facts(text, &facts);
+}
+
+clutch_status clutch__store_write(clutch_cache *cache, const clutch__stored *entry)
+{
+    if (entry->payload.size > CLUTCH__MAX_ENTRY_SIZE - CLUTCH__ENTRY_HEADER_SIZE)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "an entry of %zu bytes passes the limit of %d", entry->payload.size,
+                            CLUTCH__MAX_ENTRY_SIZE);
+    char key[KEY_TEXT_SIZE];
     clutch__text bytes = {0};
     clutch__entry_encode(entry, &bytes);
     clutch_status status = clutch__text_status(&bytes);
-    if (!status)
-        status = entry_path(store, entry, path);
-    if (!status)
-        status = clutch__make_parents(path);
-    if (!status)
-        status = clutch__file_replace(path, bytes.data, bytes.size);
+    if (!status && !cache->put)
+        status = clutch__folder_write(cache, entry, clutch__bytes_of(bytes.data, bytes.size));
+    else if (!status && !cache->put(cache->user, callers_key(entry, key), bytes.data, bytes.size))
+        status = CLUTCH__FAIL(CLUTCH_IO_ERROR, "the caller's storage refuses %s", key);
     clutch__text_free(&bytes);
-    if (status && !atomic_exchange(&store->warned, true))
-        clutch__log(&store->logger, CLUTCH_LOG_WARN, "the cache cannot be written: %s", clutch_last_error());
+    return status;
+}
+
+bool clutch__store_put(clutch_cache *cache, const clutch__stored *entry)
+{
+    if (!clutch__store_writable(cache))
+        return false;
+    clutch_status status = clutch__store_write(cache, entry);
+    if (status)
+        warn_once(cache, "the cache cannot be written", clutch_last_error());
     return !status;
 }

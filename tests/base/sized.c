@@ -107,7 +107,7 @@ TEST(a_result_fills_exactly_the_size_that_the_caller_has)
     struct {
         clutch_cache_stats stats;
         uint64_t later_field;
-    } result = {{9, 9, 9, 9}, 9};
+    } result = {{.hits = 9, .misses = 9, .bypassed = 9, .stored = 9}, 9};
     assert_ok(clutch_context_cache_stats_sized(test_context(), &result.stats,
                                                offsetof(clutch_cache_stats, bypassed)));
     assert_int_equal(result.stats.hits, 0);

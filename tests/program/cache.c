@@ -2,6 +2,22 @@
 #include "support/test.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* The folder also holds a count of its size, and each running process's journal. */
+static size_t list_entries(const char *folder, const char **entries, size_t capacity)
+{
+    const char *files[64];
+    size_t count = 0;
+    for (size_t i = test_list_files(folder, files, COUNT_OF(files)); i-- > 0;) {
+        if (strspn(files[i] + strlen(files[i]) - 32, "0123456789abcdef") != 32)
+            continue;
+        if (count < capacity)
+            entries[count] = files[i];
+        count++;
+    }
+    return count;
+}
 
 static const clutch_program_desc seven = {.source = TEST_PROBE_SOURCE, .options = "-D VALUE=7"};
 static const clutch_program_desc eight = {.source = TEST_PROBE_SOURCE, .options = "-D VALUE=8"};
@@ -16,6 +32,7 @@ static outcome start(const clutch_context_desc *settings, const clutch_program_d
     assert_ok(clutch_context_create(settings, &context));
     assert_ok(clutch_program_create(context, desc, &program));
     assert_int_equal(test_probe(context, program)[0], value);
+    assert_ok(clutch_context_flush_cache(context));
     clutch_cache_stats stats = test_cache_stats(context);
     assert_int_equal(stats.hits + stats.misses + stats.bypassed, 1);
     assert_in_range(stats.stored, 0, stats.misses);
@@ -30,25 +47,13 @@ static outcome start(const clutch_context_desc *settings, const clutch_program_d
 
 static size_t file_count(const char *folder)
 {
-    return test_list_files(folder, NULL, 0);
+    return list_entries(folder, NULL, 0);
 }
 
-/* The largest file, since the cache may keep small notes beside its entries. */
 static const char *entry_path(void)
 {
-    const char *paths[8] = {0};
-    size_t count = test_list_files("cache", paths, COUNT_OF(paths));
-    assert_in_range(count, 1, COUNT_OF(paths));
     const char *entry = NULL;
-    size_t largest = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t size = 0;
-        test_read_file(paths[i], &size);
-        if (size > largest) {
-            largest = size;
-            entry = paths[i];
-        }
-    }
+    assert_int_equal(list_entries("cache", &entry, 1), 1);
     return entry;
 }
 
@@ -146,7 +151,9 @@ TEST(the_signature_and_the_build_log_are_kept_with_the_binary)
     clutch_program *compiled = test_program(test_new_context(NULL), &desc);
     clutch_program *cached = test_program(test_context(), &desc);
     assert_int_equal(clutch_program_get_info(cached)->origin, CLUTCH_PROGRAM_CACHED);
-    assert_contains(clutch_program_get_info(compiled)->build_log, "mind the gap");
+    /* Rusticl leaves warnings out of its log. */
+    if (strcmp(clutch_device_get_identity(clutch_context_device(test_context()))->driver, "rusticl") != 0)
+        assert_contains(clutch_program_get_info(compiled)->build_log, "mind the gap");
     assert_string_equal(clutch_program_get_info(cached)->build_log,
                         clutch_program_get_info(compiled)->build_log);
 

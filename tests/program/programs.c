@@ -121,6 +121,7 @@ TEST(threads_that_race_share_each_build_and_each_failure)
 {
     race all = {.context = test_context()};
     test_run_threads(RACERS, build_one_of_three, &all);
+    assert_ok(clutch_context_flush_cache(all.context));
     assert_int_equal(test_cache_stats(all.context).stored, 2);
     assert_int_equal(test_cache_stats(all.context).hits, 0);
     assert_int_equal(program_count(), 2);

@@ -77,6 +77,7 @@ clutch_program *test_program(clutch_context *context, const clutch_program_desc 
     clutch_program *program = NULL;
     assert_ok(clutch_program_create(context, desc, &program));
     test_defer(release_program, program);
+    assert_ok(clutch_context_flush_cache(context));
     return program;
 }
 

@@ -1,0 +1,49 @@
+/* Threads and child processes. */
+#ifndef CLUTCH_BASE_OS_PROCESS_H
+#define CLUTCH_BASE_OS_PROCESS_H
+
+#include "base/os.h"
+
+typedef struct clutch__thread {
+    void (*run)(void *user);
+    void *user;
+    bool started;
+    uintptr_t handle;
+} clutch__thread;
+
+/* The thread takes none of the host's signals. `thread` must stay in place until it is joined. */
+bool clutch__thread_start(clutch__thread *thread, void (*run)(void *user), void *user);
+
+/* Does nothing if it was not started. */
+void clutch__thread_join(clutch__thread *thread);
+
+/* May also return early. */
+void clutch__condition_wait_for(clutch__condition *condition, clutch__mutex *mutex, uint64_t nanoseconds);
+void clutch__os_sleep(uint64_t nanoseconds);
+
+/* The processors that this process may use. */
+size_t clutch__os_processor_count(void);
+
+/* The file of the running program, or of the library that holds this code. */
+bool clutch__os_program_path(char path[CLUTCH__PATH_SIZE]);
+bool clutch__os_module_path(char path[CLUTCH__PATH_SIZE]);
+
+/* A child, and a two-way channel that it finds as CLUTCH__PARENT_CHANNEL. Its standard streams lead nowhere. */
+typedef struct clutch__child {
+    int64_t id;
+    int channel;
+} clutch__child;
+
+enum { CLUTCH__PARENT_CHANNEL = 3 };
+
+/* These return 0 or an errno value. A bare name is looked for on PATH. Receive with clutch__os_read. */
+int clutch__child_start(clutch__child *child, const char *program, const char *argument);
+int clutch__channel_send(int channel, const void *data, size_t size);
+
+/* Whether a read would return at once, within some milliseconds. */
+bool clutch__channel_ready(int channel, int milliseconds);
+
+/* Kills the child and waits for it. */
+void clutch__child_end(clutch__child *child);
+
+#endif

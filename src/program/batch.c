@@ -1,0 +1,233 @@
+/* Builds a list of programs on threads of this process, and gives callers the results. */
+#include "program/batch.h"
+
+#include "base/background.h"
+
+#include <stdlib.h>
+
+void clutch__batch_move(clutch_batch *batch, clutch__batch_item *item, clutch__item_state state)
+{
+    batch->in_state[item->state]--;
+    batch->in_state[state]++;
+    item->state = state;
+    clutch__condition_wake_all(&batch->changed);
+}
+
+clutch__batch_item *clutch__batch_find(clutch_batch *batch, clutch__item_state state)
+{
+    for (size_t i = 0; batch->in_state[state] && i < batch->count; i++)
+        if (batch->items[i].state == state)
+            return &batch->items[i];
+    return NULL;
+}
+
+static void keep_failure(clutch__batch_item *item, clutch_status status)
+{
+    item->failure = status;
+    item->opencl_error = clutch_last_opencl_error();
+    item->error = clutch__copy_string(clutch_last_error());
+}
+
+/* Hold the lock, which it lets go of meanwhile. */
+static void build_item(clutch_batch *batch, clutch__batch_item *item)
+{
+    bool cold = item->state == CLUTCH__ITEM_COLD;
+    bool wanted = !batch->cancelled || item->delivered;
+    clutch__batch_move(batch, item, CLUTCH__ITEM_LOCAL);
+    clutch__unlock(&batch->mutex);
+
+    uint64_t start = clutch__os_now();
+    clutch_status status = CLUTCH_OK;
+    bool entered = wanted && clutch__background_enter();
+    if (!entered)
+        status = CLUTCH__FAIL(CLUTCH_CANCELLED, "the build of \"%s\" was cancelled", item->recipe.label.data);
+    else if (!(status = clutch__context_check(batch->context)))
+        status = clutch__program_obtain(batch->context, &item->recipe, &item->program);
+    if (entered)
+        clutch__background_leave();
+    if (status)
+        keep_failure(item, status);
+    clutch__recipe_free(&item->recipe);
+
+    clutch__lock(&batch->mutex);
+    if (cold && !status)
+        batch->compile_time = clutch__os_now() - start;
+    clutch__batch_move(batch, item, CLUTCH__ITEM_ENDED);
+    size_t done = batch->in_state[CLUTCH__ITEM_ENDED];
+    if (entered && batch->desc.progress) {
+        clutch__unlock(&batch->mutex);
+        bool go_on = batch->desc.progress(batch->desc.progress_user, done, batch->count);
+        clutch__lock(&batch->mutex);
+        batch->cancelled |= !go_on;
+    }
+    batch->reported++;
+    if (cold)
+        clutch__batch_hire(batch);
+    clutch__condition_wake_all(&batch->changed);
+}
+
+/* What is quick goes first, so that no hit waits behind a compile. */
+static void run_lane(void *user)
+{
+    clutch_batch *batch = user;
+    clutch__lock(&batch->mutex);
+    for (;;) {
+        clutch__batch_item *item = clutch__batch_find(batch, CLUTCH__ITEM_QUICK);
+        if (!item)
+            item = clutch__batch_find(batch, CLUTCH__ITEM_COLD);
+        if (item)
+            build_item(batch, item);
+        else if (batch->in_state[CLUTCH__ITEM_REMOTE])
+            clutch__condition_wait(&batch->changed, &batch->mutex);
+        else
+            break;
+    }
+    clutch__unlock(&batch->mutex);
+}
+
+static void prepare_item(clutch_batch *batch, clutch__batch_item *item, const void *given, size_t given_size)
+{
+    clutch_context *context = batch->context;
+    clutch_program_desc desc;
+    clutch_status status = clutch__struct_in(&desc, sizeof desc, given, given_size);
+    if (!status)
+        status = clutch__prepare(&context->target, &desc, &item->recipe);
+    if (status) {
+        keep_failure(item, status);
+        item->state = CLUTCH__ITEM_ENDED;
+        batch->reported++;
+    } else if (item->recipe.kind == CLUTCH__INPUT_BINARY || clutch__program_known(context, &item->recipe) ||
+               (!item->recipe.uncacheable &&
+                clutch__store_has(context->cache, &(clutch__stored){.kind = CLUTCH_ENTRY_PROGRAM, .key = item->recipe.key}))) {
+        item->state = CLUTCH__ITEM_QUICK;
+    }
+    batch->in_state[item->state]++;
+}
+
+static void start(clutch_batch *batch)
+{
+    clutch__lock(&batch->mutex);
+    size_t lanes = clutch__min(batch->desc.threads, clutch__max(batch->in_state[CLUTCH__ITEM_COLD], 1));
+    bool running = false;
+    for (size_t i = 0; i < lanes; i++)
+        running |= clutch__thread_start(&batch->threads[i], run_lane, batch);
+    clutch__batch_hire(batch);
+    clutch__unlock(&batch->mutex);
+    if (!running)
+        run_lane(batch);
+}
+
+clutch_status clutch_batch_create_sized(clutch_context *context, const clutch_program_desc *programs, size_t count,
+                                        size_t program_size, const clutch_batch_desc *desc, size_t desc_size,
+                                        clutch_batch **batch)
+{
+    enum { MOST_PROGRAMS = 1 << 16 };
+    if (!CLUTCH__CLEAR(batch) || !context || (count && !programs))
+        return CLUTCH__NULL("context, programs and batch");
+    if (count > MOST_PROGRAMS)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a batch takes at most %d programs, not %zu", MOST_PROGRAMS, count);
+    clutch_batch_desc wanted;
+    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    if (!status)
+        status = clutch__context_check(context);
+    if (status)
+        return status;
+    size_t worker_size = wanted.worker ? strlen(wanted.worker) + 1 : 0;
+    clutch_batch *made = calloc(1, sizeof *made + count * sizeof made->items[0] + worker_size);
+    if (!made)
+        return CLUTCH__NO_MEMORY();
+    if (wanted.worker)
+        wanted.worker = memcpy(made->items + count, wanted.worker, worker_size);
+    wanted.threads = (uint32_t)clutch__min(clutch__max(wanted.threads, 1), CLUTCH__MAX_LANES);
+    wanted.processes = (uint32_t)clutch__min(wanted.processes, CLUTCH__MAX_LANES);
+    atomic_init(&made->references, 1);
+    clutch__mutex_init(&made->mutex);
+    clutch__condition_init(&made->changed);
+    clutch_context_retain(context);
+    made->context = context;
+    made->desc = wanted;
+    made->count = count;
+    for (size_t i = 0; i < count; i++)
+        prepare_item(made, &made->items[i], (const char *)programs + i * program_size, program_size);
+    *batch = made;
+    start(made);
+    return CLUTCH_OK;
+}
+
+static clutch_status outcome(const clutch__batch_item *item)
+{
+    if (item->failure)
+        clutch__error_set(item->opencl_error, "%s", item->error ? item->error : "the build failed");
+    return item->failure;
+}
+
+clutch_status clutch_batch_wait(clutch_batch *batch)
+{
+    if (!batch)
+        return CLUTCH__NULL("batch");
+    if (clutch__forked())
+        return CLUTCH__FORK_ERROR();
+    clutch__lock(&batch->mutex);
+    while (batch->reported < batch->count)
+        clutch__condition_wait(&batch->changed, &batch->mutex);
+    clutch__unlock(&batch->mutex);
+    clutch_status status = CLUTCH_OK;
+    for (size_t i = 0; i < batch->count && !status; i++)
+        status = outcome(&batch->items[i]);
+    return status;
+}
+
+clutch_status clutch_batch_program(clutch_batch *batch, size_t index, clutch_program **program)
+{
+    if (!CLUTCH__CLEAR(program) || !batch)
+        return CLUTCH__NULL("batch and program");
+    if (clutch__forked())
+        return CLUTCH__FORK_ERROR();
+    if (index >= batch->count)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the batch has %zu programs, and none at index %zu", batch->count, index);
+    clutch__batch_item *item = &batch->items[index];
+    clutch__lock(&batch->mutex);
+    while (item->state != CLUTCH__ITEM_ENDED) {
+        if (item->state == CLUTCH__ITEM_COLD || item->state == CLUTCH__ITEM_QUICK)
+            build_item(batch, item);
+        else
+            clutch__condition_wait(&batch->changed, &batch->mutex);
+    }
+    clutch__unlock(&batch->mutex);
+    *program = item->program;
+    clutch_program_retain(*program);
+    return outcome(item);
+}
+
+void clutch_batch_cancel(clutch_batch *batch)
+{
+    if (!batch || clutch__forked())
+        return;
+    clutch__lock(&batch->mutex);
+    batch->cancelled = true;
+    clutch__unlock(&batch->mutex);
+}
+
+void clutch_batch_retain(clutch_batch *batch)
+{
+    if (batch)
+        clutch__reference(&batch->references);
+}
+
+void clutch_batch_release(clutch_batch *batch)
+{
+    if (!batch || clutch__forked() || !clutch__unreference(&batch->references))
+        return;
+    clutch_batch_cancel(batch);
+    for (size_t i = 0; i < CLUTCH__MAX_LANES; i++)
+        clutch__thread_join(&batch->threads[i]);
+    for (size_t i = 0; i < batch->worker_count; i++)
+        clutch__thread_join(&batch->workers[i]);
+    for (size_t i = 0; i < batch->count; i++) {
+        clutch__recipe_free(&batch->items[i].recipe);
+        clutch__program_drop(batch->items[i].program);
+        free(batch->items[i].error);
+    }
+    clutch_context_release(batch->context);
+    free(batch);
+}

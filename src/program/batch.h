@@ -1,0 +1,56 @@
+/* A list of programs under construction, shared by its threads and its workers. */
+#ifndef CLUTCH_PROGRAM_BATCH_H
+#define CLUTCH_PROGRAM_BATCH_H
+
+#include "base/os_process.h"
+#include "program/program.h"
+
+#include <clutch/batch.h>
+
+enum { CLUTCH__MAX_LANES = 64 };
+
+typedef enum clutch__item_state {
+    CLUTCH__ITEM_COLD,   /* It needs a compile. */
+    CLUTCH__ITEM_QUICK,  /* It should need none: the cache has it, or a worker has delivered it. */
+    CLUTCH__ITEM_REMOTE, /* A worker has it. */
+    CLUTCH__ITEM_LOCAL,  /* A thread of this process has it. */
+    CLUTCH__ITEM_ENDED,
+    CLUTCH__ITEM_STATES
+} clutch__item_state;
+
+typedef struct clutch__batch_item {
+    clutch__recipe recipe;
+    clutch__item_state state;
+    bool delivered; /* The context's table waits for it, so a cancel must not drop it. */
+    clutch_program *program;
+    clutch_status failure;
+    cl_int opencl_error;
+    char *error;
+} clutch__batch_item;
+
+struct clutch_batch {
+    clutch__references references;
+    clutch_context *context;
+    clutch_batch_desc desc;
+    clutch__mutex mutex; /* Guards all that follows. */
+    clutch__condition changed;
+    size_t in_state[CLUTCH__ITEM_STATES];
+    size_t reported; /* Items whose end the progress callback has seen. */
+    bool cancelled;
+    bool workers_failed;
+    uint64_t compile_time; /* Of the latest compile here, in nanoseconds. */
+    size_t worker_count;
+    clutch__thread workers[CLUTCH__MAX_LANES];
+    clutch__thread threads[CLUTCH__MAX_LANES];
+    size_t count;
+    clutch__batch_item items[];
+};
+
+/* Hold the lock for these three. */
+void clutch__batch_move(clutch_batch *batch, clutch__batch_item *item, clutch__item_state state);
+clutch__batch_item *clutch__batch_find(clutch_batch *batch, clutch__item_state state);
+
+/* Starts the workers that the work still left will pay for. */
+void clutch__batch_hire(clutch_batch *batch);
+
+#endif

@@ -1,0 +1,87 @@
+/* A batch's worker processes. Each is minded by a thread that never calls the driver, where it would queue behind
+ * this process's own compile; it leaves the result for whoever next asks for the program. */
+#include "program/batch.h"
+#include "program/worker.h"
+
+static bool worth_taking(const clutch_batch *batch)
+{
+    /* Where a worker must also fetch slowly, this process finishes the last few sooner alone. */
+    size_t reserve = batch->context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] ? 3 : 0;
+    return !batch->cancelled && batch->in_state[CLUTCH__ITEM_COLD] > reserve;
+}
+
+/* False if the worker failed, or the work ran out first. */
+static bool await_greeting(clutch_batch *batch, const clutch__child *worker, bool *failed)
+{
+    enum { POLL_MILLISECONDS = 5 };
+    while (!clutch__channel_ready(worker->channel, POLL_MILLISECONDS)) {
+        clutch__lock(&batch->mutex);
+        bool wanted = worth_taking(batch);
+        clutch__unlock(&batch->mutex);
+        if (!wanted)
+            return false;
+    }
+    clutch__text answer = {0};
+    *failed = !clutch__message_receive(worker->channel, CLUTCH__ANSWER, &answer);
+    clutch__text_free(&answer);
+    return !*failed;
+}
+
+/* False if the worker died. */
+static bool feed(clutch_batch *batch, const clutch__child *worker)
+{
+    bool alive = true;
+    clutch__lock(&batch->mutex);
+    while (alive && worth_taking(batch)) {
+        clutch__batch_item *item = clutch__batch_find(batch, CLUTCH__ITEM_COLD);
+        clutch__batch_move(batch, item, CLUTCH__ITEM_REMOTE);
+        clutch__unlock(&batch->mutex);
+        clutch_program *claimed = clutch__program_claim(batch->context, &item->recipe);
+        if (claimed) {
+            alive = clutch__worker_compile(worker, &item->recipe, &claimed->delivery);
+            clutch__program_hand_over(claimed);
+        }
+        clutch__lock(&batch->mutex);
+        item->delivered = true;
+        clutch__batch_move(batch, item, CLUTCH__ITEM_QUICK);
+    }
+    clutch__unlock(&batch->mutex);
+    return alive;
+}
+
+static void mind_worker(void *user)
+{
+    clutch_batch *batch = user;
+    clutch__child worker;
+    bool started = !clutch__worker_start(batch->context, batch->desc.worker, &worker);
+    bool failed = !started;
+    if (started && await_greeting(batch, &worker, &failed))
+        failed = !feed(batch, &worker);
+    if (started)
+        clutch__child_end(&worker);
+
+    clutch__lock(&batch->mutex);
+    bool first = failed && !batch->workers_failed;
+    batch->workers_failed |= failed;
+    clutch__unlock(&batch->mutex);
+    if (first)
+        clutch__log(&batch->context->logger, CLUTCH_LOG_WARN, "a worker is lost, and its share is built in this process: %s",
+                    started ? "it ended, or could not open the device" : clutch_last_error());
+}
+
+/* Drivers open contexts one at a time, so the Nth worker is ready after N openings, while those before it work. It
+ * pays if work is left by then: N(N+1)/2 openings must cost less than all the compiles. */
+void clutch__batch_hire(clutch_batch *batch)
+{
+    enum { USUAL_COMPILE = 75000000, LEAST_OPENING = 50000000 };
+    const clutch_context *context = batch->context;
+    if (batch->worker_count >= batch->desc.processes || batch->workers_failed || !worth_taking(batch) ||
+        !context->device->platform->library->handle)
+        return;
+    uint64_t opening = context->opening_time > LEAST_OPENING ? context->opening_time : LEAST_OPENING;
+    uint64_t left = batch->in_state[CLUTCH__ITEM_COLD];
+    uint64_t work = left * (batch->compile_time ? batch->compile_time : USUAL_COMPILE);
+    size_t most = clutch__min(batch->desc.processes, clutch__os_processor_count() - 1);
+    for (size_t next = batch->worker_count + 1; next <= most && next < left && next * (next + 1) / 2 * opening < work; next++)
+        clutch__thread_start(&batch->workers[batch->worker_count++], mind_worker, batch);
+}

@@ -1,0 +1,118 @@
+/* Compiling in another process: the messages, and finding and starting a worker. */
+#include "program/worker.h"
+
+#include "base/file.h"
+#include "program/saver.h"
+
+#include <clutch/batch.h>
+
+bool clutch__message_send(int channel, clutch__message_kind kind, clutch__text *fields)
+{
+    clutch__text message = {0};
+    clutch__entry_encode(&(clutch__stored){.kind = kind, .payload = clutch__bytes_of(fields->data, fields->size)}, &message);
+    bool sent = !fields->failed && !message.failed && !clutch__channel_send(channel, message.data, message.size);
+    clutch__text_free(&message);
+    clutch__text_free(fields);
+    return sent;
+}
+
+static bool receive(int channel, size_t size, clutch__text *out)
+{
+    size_t got = 0;
+    char *room = clutch__text_extend(out, size);
+    return room && !clutch__os_read(channel, room, size, &got) && got == size;
+}
+
+bool clutch__message_receive(int channel, clutch__message_kind kind, clutch__text *fields)
+{
+    clutch__stored claimed;
+    clutch__stored entry = {.kind = kind};
+    clutch__text_free(fields);
+    bool sound = receive(channel, CLUTCH__ENTRY_HEADER_SIZE, fields) &&
+                 clutch__entry_peek(fields->data, &claimed) <= CLUTCH__MAX_ENTRY_SIZE && claimed.kind == kind &&
+                 receive(channel, claimed.payload.size, fields) &&
+                 !clutch__entry_match(clutch__bytes_of(fields->data, fields->size), &entry);
+    if (sound)
+        memmove(fields->data, entry.payload.data, entry.payload.size);
+    clutch__text_truncate(fields, sound ? entry.payload.size : 0);
+    return sound;
+}
+
+/* Leaves a bare name, for PATH, if the command is in none of the places where an installation puts it. */
+static void find_command(char path[CLUTCH__PATH_SIZE])
+{
+    static const struct {
+        bool (*anchor)(char path[CLUTCH__PATH_SIZE]);
+        const char *name;
+    } places[] = {
+        {clutch__os_program_path, "clutch"},
+        {clutch__os_module_path, "../bin/clutch"},
+        {clutch__os_module_path, "../../bin/clutch"},
+    };
+    if (clutch__os_variable("CLUTCH_WORKER", path))
+        return;
+    for (size_t i = 0; i < CLUTCH__COUNT(places); i++) {
+        clutch__file_facts facts = {0};
+        if (!places[i].anchor(path))
+            continue;
+        path[clutch__os_folder_length(path)] = '\0';
+        if (!clutch__path_join(path, path, places[i].name) && !clutch__os_path_facts(path, &facts) && facts.regular)
+            return;
+    }
+    memcpy(path, "clutch", sizeof "clutch");
+}
+
+clutch_status clutch__worker_start(const clutch_context *context, const char *program, clutch__child *worker)
+{
+    char found[CLUTCH__PATH_SIZE];
+    if (!program) {
+        find_command(found);
+        program = found;
+    }
+    int error = clutch__child_start(worker, program, CLUTCH_WORKER_ARGUMENT);
+    if (error)
+        return clutch__file_error(error, "start", program);
+
+    const clutch_device *device = context->device;
+    clutch__text fields = {0};
+    clutch__put_string_field(&fields, CLUTCH__SAYS_RELEASE, clutch_version());
+    clutch__put_string_field(&fields, CLUTCH__SAYS_LIBRARY, device->info.library);
+    clutch__put_field(&fields, CLUTCH__SAYS_DEVICE_KEY, &context->target.device_key, sizeof(clutch__digest));
+    clutch__put_field(&fields, CLUTCH__SAYS_QUIRKS, device->quirks, sizeof device->quirks);
+    if (clutch__message_send(worker->channel, CLUTCH__GREETING, &fields))
+        return CLUTCH_OK;
+    clutch__child_end(worker);
+    return CLUTCH__FAIL(CLUTCH_IO_ERROR, "\"%s\" does not listen", program);
+}
+
+bool clutch__worker_compile(const clutch__child *worker, const clutch__recipe *recipe, clutch__text *record)
+{
+    clutch__text fields = {0};
+    clutch__put_number_field(&fields, CLUTCH__SAYS_INPUT_KIND, recipe->kind);
+    clutch__put_field(&fields, CLUTCH__SAYS_INPUT, recipe->input.data, recipe->input.size);
+    clutch__put_field(&fields, CLUTCH__SAYS_OPTIONS, recipe->options.data, recipe->options.size);
+    clutch__put_field(&fields, CLUTCH__SAYS_CONSTANTS, recipe->constants.data, recipe->constants.size);
+    return clutch__message_send(worker->channel, CLUTCH__JOB, &fields) &&
+           clutch__message_receive(worker->channel, CLUTCH__ANSWER, record);
+}
+
+void clutch__worker_answer(clutch_context *context, clutch__bytes job, clutch__text *answer)
+{
+    clutch__recipe recipe = {.kind = (clutch__input_kind)clutch__number_field(job, CLUTCH__SAYS_INPUT_KIND)};
+    clutch__text *parts[] = {&recipe.input, &recipe.options, &recipe.constants};
+    bool whole = true;
+    for (uint32_t i = 0; i < CLUTCH__COUNT(parts); i++) {
+        clutch__bytes field = clutch__field(job, CLUTCH__SAYS_INPUT + i);
+        clutch__text_append(parts[i], field.data, field.size);
+        whole &= !parts[i]->failed;
+    }
+    clutch_program *program = whole ? clutch__program_allocate(context, "") : NULL;
+    clutch__text binary = {0};
+    clutch__record record;
+    if (program && !clutch__program_compile(program, &recipe, &whole) && whole &&
+        !clutch__program_record(program, &binary, &record))
+        clutch__record_encode(&record, answer);
+    clutch__text_free(&binary);
+    clutch__program_drop(program);
+    clutch__recipe_free(&recipe);
+}

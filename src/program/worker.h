@@ -1,0 +1,39 @@
+/* Compiling in another process.
+ *
+ * Each message is a stored entry, and so has a length and a checksum. The parent sends a greeting, which the worker
+ * answers once its device is open, and then one job at a time, each answered by a record or by nothing. */
+#ifndef CLUTCH_PROGRAM_WORKER_H
+#define CLUTCH_PROGRAM_WORKER_H
+
+#include "base/os_process.h"
+#include "program/program.h"
+
+typedef enum clutch__message_kind { CLUTCH__GREETING = 101, CLUTCH__JOB, CLUTCH__ANSWER } clutch__message_kind;
+
+enum {
+    CLUTCH__SAYS_RELEASE = 1,
+    CLUTCH__SAYS_LIBRARY,
+    CLUTCH__SAYS_DEVICE_KEY,
+    CLUTCH__SAYS_QUIRKS,
+    CLUTCH__SAYS_INPUT_KIND,
+    CLUTCH__SAYS_INPUT,
+    CLUTCH__SAYS_OPTIONS,
+    CLUTCH__SAYS_CONSTANTS,
+};
+
+/* Sends the fields, and frees them. */
+bool clutch__message_send(int channel, clutch__message_kind kind, clutch__text *fields);
+
+/* Replaces `fields` with those of the next message. */
+bool clutch__message_receive(int channel, clutch__message_kind kind, clutch__text *fields);
+
+/* Starts a worker and greets it, without waiting for the answer. `program` may be NULL. */
+clutch_status clutch__worker_start(const clutch_context *context, const char *program, clutch__child *worker);
+
+/* False if the worker is gone. The record is empty if it could not compile. */
+bool clutch__worker_compile(const clutch__child *worker, const clutch__recipe *recipe, clutch__text *record);
+
+/* The worker's side of one job: appends the record, unless the compile fails. */
+void clutch__worker_answer(clutch_context *context, clutch__bytes job, clutch__text *answer);
+
+#endif

@@ -1,0 +1,150 @@
+/* What the cache keeps of a compiled program, and the rules for using it. */
+#include "source/record.h"
+
+#include "store/folder.h"
+
+enum { KEY_PARTS = CLUTCH__FIELD_OWN, LOG, ANSWERS, BINARY };
+enum { MOST_STRIKES = 2 };
+
+const char *clutch__reason_text(clutch__reason reason)
+{
+    static const char *const texts[CLUTCH__REASON_COUNT] = {
+        [CLUTCH__NO_REASON] = "",
+        [CLUTCH__ABSENT] = "the cache has no entry for it",
+        [CLUTCH__DAMAGED] = "its entry is damaged",
+        [CLUTCH__REFUSED] = "the driver refuses its entry",
+        [CLUTCH__CRASHED] = "a process died while the driver loaded its entry",
+        [CLUTCH__CACHE_OFF] = "the cache is off",
+        [CLUTCH__UNSURE_INCLUDE] = "an include cannot be resolved with certainty, so it is not cached",
+        [CLUTCH__USES_TIME] = "it uses the date or the time, so it is not cached",
+        [CLUTCH__CRASHED_TWICE] = "its binary has crashed the driver twice running, so it is not cached",
+    };
+    return texts[reason];
+}
+
+void clutch__record_encode(const clutch__record *record, clutch__text *payload)
+{
+    clutch__put_string_field(payload, CLUTCH__FIELD_LABEL, record->label);
+    clutch__put_string_field(payload, CLUTCH__FIELD_DEVICE, record->device);
+    clutch__put_field(payload, KEY_PARTS, &record->parts, sizeof record->parts);
+    clutch__put_string_field(payload, LOG, record->log);
+    clutch__put_field(payload, ANSWERS, record->answers.data, record->answers.size);
+    clutch__put_field(payload, BINARY, record->binary.data, record->binary.size);
+}
+
+clutch__record clutch__record_decode(clutch__bytes payload)
+{
+    clutch__record record = {
+        .label = clutch__string_field(payload, CLUTCH__FIELD_LABEL),
+        .device = clutch__string_field(payload, CLUTCH__FIELD_DEVICE),
+        .log = clutch__string_field(payload, LOG),
+        .answers = clutch__field(payload, ANSWERS),
+        .binary = clutch__field(payload, BINARY),
+    };
+    clutch__bytes parts = clutch__field(payload, KEY_PARTS);
+    if (parts.size == sizeof record.parts)
+        memcpy(&record.parts, parts.data, parts.size);
+    return record;
+}
+
+static clutch__reason load_entry(clutch_cache *cache, clutch__stored *entry,
+                                 bool (*load)(void *user, const clutch__record *record), void *user)
+{
+    if (entry->strikes && !entry->payload.size)
+        return entry->strikes < MOST_STRIKES ? CLUTCH__CRASHED : CLUTCH__CRASHED_TWICE;
+    clutch__record record = clutch__record_decode(entry->payload);
+    if (!record.binary.size) {
+        clutch__error_set(0, "it holds no binary");
+        return CLUTCH__DAMAGED;
+    }
+    int slot = clutch__journal_begin(cache, &entry->key);
+    bool loaded = load(user, &record);
+    clutch__journal_end(cache, slot);
+    if (!loaded)
+        return CLUTCH__REFUSED;
+    /* The process that died was then only killed at a bad moment. */
+    if (entry->strikes) {
+        entry->strikes = 0;
+        clutch__store_put(cache, entry);
+    }
+    return CLUTCH__NO_REASON;
+}
+
+clutch__reason clutch__record_load(clutch_cache *cache, const clutch__digest *key,
+                                   bool (*load)(void *user, const clutch__record *record), void *user, uint32_t *strikes)
+{
+    *strikes = 0;
+    if (!clutch__store_readable(cache))
+        return CLUTCH__CACHE_OFF;
+    clutch__stored entry = {.kind = CLUTCH_ENTRY_PROGRAM, .key = *key};
+    clutch__text holder = {0};
+    clutch_status status = clutch__store_get(cache, &entry, &holder);
+    clutch__reason reason = status == CLUTCH_NOT_FOUND || status == CLUTCH_OUT_OF_HOST_MEMORY ? CLUTCH__ABSENT : CLUTCH__DAMAGED;
+    if (!status)
+        reason = load_entry(cache, &entry, load, user);
+    *strikes = entry.strikes;
+    clutch__text_free(&holder);
+    return reason;
+}
+
+bool clutch__record_save(clutch_cache *cache, const clutch__record *record, uint32_t strikes)
+{
+    clutch__text payload = {0};
+    clutch__record_encode(record, &payload);
+    clutch__stored entry = {CLUTCH_ENTRY_PROGRAM, strikes, clutch__program_key(&record->parts),
+                            clutch__bytes_of(payload.data, payload.size)};
+    bool saved = !payload.failed && record->binary.size && clutch__store_put(cache, &entry);
+    clutch__text_free(&payload);
+    return saved;
+}
+
+typedef struct comparison {
+    const char *label;
+    size_t read;
+    uint64_t modified; /* Of the latest with that label; 0 for none. */
+    clutch__key_parts parts;
+} comparison;
+
+static clutch_status compare_item(void *user, const clutch__folder_item *item)
+{
+    enum { MOST_READS = 2000 };
+    comparison *latest = user;
+    if (item->facts.modified <= latest->modified)
+        return CLUTCH_OK;
+    clutch__stored entry = item->entry;
+    clutch__text holder = {0};
+    clutch__folder_read(item->path, &entry, &holder);
+    clutch__record record = clutch__record_decode(entry.payload);
+    if (strcmp(record.label, latest->label) == 0) {
+        latest->modified = item->facts.modified;
+        latest->parts = record.parts;
+    }
+    clutch__text_free(&holder);
+    return ++latest->read < MOST_READS ? CLUTCH_OK : CLUTCH_CANCELLED;
+}
+
+void clutch__record_explain(clutch_cache *cache, const char *label, const clutch__key_parts *parts, clutch__text *out)
+{
+    comparison latest = {.label = label};
+    if (cache->info.dir)
+        clutch__folder_walk(cache, CLUTCH_ENTRY_PROGRAM, false, compare_item, &latest);
+    if (!latest.modified) {
+        clutch__text_add(out, "no entry has that label");
+        return;
+    }
+    const struct {
+        const clutch__digest *ours, *theirs;
+        const char *name;
+    } table[] = {
+        {&parts->device, &latest.parts.device, "the device or its driver"},
+        {&parts->input, &latest.parts.input, "the source, a header or a macro"},
+        {&parts->options, &latest.parts.options, "the options"},
+    };
+    const char *joint = "the latest entry with that label differs in ";
+    for (size_t i = 0; i < CLUTCH__COUNT(table); i++) {
+        if (!clutch__digest_equal(table[i].ours, table[i].theirs)) {
+            clutch__text_format(out, "%s%s", joint, table[i].name);
+            joint = ", and in ";
+        }
+    }
+}

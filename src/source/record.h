@@ -1,0 +1,52 @@
+/* What the cache keeps of a compiled program, and the rules for using it, which the drop-in shares. */
+#ifndef CLUTCH_SOURCE_RECORD_H
+#define CLUTCH_SOURCE_RECORD_H
+
+#include "source/key.h"
+#include "store/store.h"
+
+/* Why a program is compiled. The misses come first. */
+typedef enum clutch__reason {
+    CLUTCH__NO_REASON,
+    CLUTCH__ABSENT,
+    CLUTCH__DAMAGED,
+    CLUTCH__REFUSED,
+    CLUTCH__CRASHED,
+    CLUTCH__CACHE_OFF,
+    CLUTCH__UNSURE_INCLUDE,
+    CLUTCH__USES_TIME,
+    CLUTCH__CRASHED_TWICE,
+    CLUTCH__REASON_COUNT
+} clutch__reason;
+
+static inline bool clutch__is_miss(clutch__reason reason)
+{
+    return reason && reason < CLUTCH__CACHE_OFF;
+}
+
+const char *clutch__reason_text(clutch__reason reason);
+
+/* Everything in it is borrowed. */
+typedef struct clutch__record {
+    clutch__key_parts parts;
+    const char *label;
+    const char *device;
+    const char *log;
+    clutch__bytes answers; /* What only a compile tells: the library's signatures, or the drop-in's queries. */
+    clutch__bytes binary;
+} clutch__record;
+
+void clutch__record_encode(const clutch__record *record, clutch__text *payload);
+clutch__record clutch__record_decode(clutch__bytes payload);
+
+/* Finds the record for a key and gives it to `load`, which returns false if the driver refuses it. A crash in
+ * there is noticed at the next start. `strikes` receives what a replacement must be saved with. */
+clutch__reason clutch__record_load(clutch_cache *cache, const clutch__digest *key,
+                                   bool (*load)(void *user, const clutch__record *record), void *user, uint32_t *strikes);
+
+bool clutch__record_save(clutch_cache *cache, const clutch__record *record, uint32_t strikes);
+
+/* Appends how the key differs from that of the latest entry with the same label. It reads the whole folder. */
+void clutch__record_explain(clutch_cache *cache, const char *label, const clutch__key_parts *parts, clutch__text *out);
+
+#endif

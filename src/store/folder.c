@@ -1,0 +1,214 @@
+/* Entries as files, and the cap on their size.
+ *
+ * Adding up the folder at each write would be slow, and a counter would need a lock. So the length of the file
+ * `usage` is the counter: each writer first appends a byte for each KiB that it stores. A kill or a replaced entry
+ * makes it too long, which only brings forward the next trim, and a trim sets it right. */
+#include "store/folder.h"
+
+#include "base/file.h"
+#include "base/os_shared.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { USAGE_UNIT = 1024, TUNING_CAP = 64 << 20 };
+static const uint64_t temporary_lifetime = UINT64_C(600) * 1000000000;
+
+static const char *const kind_folders[] = {[CLUTCH_ENTRY_PROGRAM] = "programs", [CLUTCH_ENTRY_TUNING] = "tuning"};
+
+static clutch_status path_in_kind(const clutch_cache *cache, uint32_t kind, const char *name, char path[CLUTCH__PATH_SIZE])
+{
+    clutch_status status = clutch__path_join(path, cache->info.dir, kind_folders[kind]);
+    return status ? status : clutch__path_join(path, path, name);
+}
+
+clutch_status clutch__folder_path(const clutch_cache *cache, const clutch__stored *entry, char path[CLUTCH__PATH_SIZE])
+{
+    char name[3 + CLUTCH__DIGEST_TEXT_SIZE];
+    clutch__digest_text(&entry->key, name + 3);
+    name[0] = name[3];
+    name[1] = name[4];
+    name[2] = '/';
+    return path_in_kind(cache, entry->kind, name, path);
+}
+
+clutch_status clutch__folder_read(const char *path, clutch__stored *entry, clutch__text *holder)
+{
+    clutch_status status = clutch__file_read_own(path, CLUTCH__MAX_ENTRY_SIZE, holder);
+    return status ? status : clutch__entry_match(clutch__bytes_of(holder->data, holder->size), entry);
+}
+
+clutch_status clutch__folder_require(const clutch_cache *cache, bool write)
+{
+    if (clutch__forked())
+        return CLUTCH__FORK_ERROR();
+    if (!cache)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the cache is NULL");
+    if (!cache->info.dir)
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "the cache %s",
+                            cache->info.mode == CLUTCH_CACHE_OFF ? "is off" : "has no folder");
+    if (write && cache->info.mode != CLUTCH_CACHE_ON)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the cache in \"%s\" is read-only", cache->info.dir);
+    return CLUTCH_OK;
+}
+
+typedef struct walk {
+    clutch_entry_kind kind;
+    bool sweep;
+    clutch_status (*visit)(void *user, const clutch__folder_item *item);
+    void *user;
+    clutch_status status;
+    char top[CLUTCH__PATH_SIZE];
+    char shard[CLUTCH__PATH_SIZE];
+} walk;
+
+/* Only names of our own form are touched, since the folder may hold a user's files. */
+static bool visit_file(void *user, const char *name)
+{
+    walk *state = user;
+    char path[CLUTCH__PATH_SIZE];
+    clutch__folder_item item = {.entry.kind = state->kind, .path = path};
+    if (!clutch__digest_parse(name, &item.entry.key) || clutch__path_join(path, state->shard, name) ||
+        clutch__os_path_facts(path, &item.facts) || !item.facts.regular)
+        return true;
+    if (strlen(name) == CLUTCH__DIGEST_TEXT_SIZE - 1)
+        state->status = state->visit(state->user, &item);
+    else if (state->sweep && clutch__ends_with(name, ".tmp") && item.facts.modified + temporary_lifetime < clutch__os_date())
+        clutch__os_remove(path);
+    return !state->status;
+}
+
+static bool visit_shard(void *user, const char *name)
+{
+    walk *state = user;
+    if (strlen(name) == 2 && !clutch__path_join(state->shard, state->top, name))
+        clutch__os_list(state->shard, visit_file, state);
+    return !state->status;
+}
+
+clutch_status clutch__folder_walk(const clutch_cache *cache, clutch_entry_kind kind, bool sweep,
+                                  clutch_status (*visit)(void *user, const clutch__folder_item *item), void *user)
+{
+    walk state = {.kind = kind, .sweep = sweep, .visit = visit, .user = user};
+    clutch_status status = path_in_kind(cache, kind, "", state.top);
+    int error = status ? 0 : clutch__os_list(state.top, visit_shard, &state);
+    if (error && error != ENOENT)
+        return clutch__file_error(error, "list", state.top);
+    return status ? status : state.status;
+}
+
+typedef struct census {
+    struct aged {
+        uint64_t modified;
+        uint64_t size;
+        clutch__digest key;
+    } *items;
+    size_t count;
+    size_t capacity;
+    uint64_t total;
+} census;
+
+static clutch_status count_item(void *user, const clutch__folder_item *item)
+{
+    census *all = user;
+    if (!clutch__array_grow(&all->items, all->count, &all->capacity, sizeof *all->items))
+        return CLUTCH__NO_MEMORY();
+    all->items[all->count++] = (struct aged){item->facts.modified, item->facts.size, item->entry.key};
+    all->total += item->facts.size;
+    return CLUTCH_OK;
+}
+
+static int oldest_first(const void *a, const void *b)
+{
+    uint64_t first = ((const struct aged *)a)->modified;
+    uint64_t second = ((const struct aged *)b)->modified;
+    return (first > second) - (first < second);
+}
+
+static uint64_t usage_length(const char *path)
+{
+    clutch__file_facts facts = {0};
+    return clutch__os_path_facts(path, &facts) ? 0 : facts.size;
+}
+
+/* Does nothing up to `cap`; past it, it removes entries down to `goal`, but never `spared`. */
+static clutch_status trim(clutch_cache *cache, clutch_entry_kind kind, uint64_t cap, uint64_t goal, const clutch__digest *spared)
+{
+    char usage[CLUTCH__PATH_SIZE];
+    char path[CLUTCH__PATH_SIZE];
+    census all = {0};
+    clutch_status status = path_in_kind(cache, kind, "usage", usage);
+    uint64_t before = status ? 0 : usage_length(usage);
+    if (!status)
+        status = clutch__folder_walk(cache, kind, true, count_item, &all);
+    if (!status && all.count && all.total > cap) {
+        qsort(all.items, all.count, sizeof *all.items, oldest_first);
+        for (size_t i = 0; i < all.count && (all.total > goal || !goal) && !status; i++) {
+            if (spared && clutch__digest_equal(spared, &all.items[i].key))
+                continue;
+            status = clutch__folder_path(cache, &(clutch__stored){.kind = kind, .key = all.items[i].key}, path);
+            int error = status ? 0 : clutch__os_remove(path);
+            if (error && error != ENOENT)
+                status = clutch__file_error(error, "remove", path);
+            all.total -= all.items[i].size;
+        }
+    }
+    free(all.items);
+    uint64_t now = status ? 0 : usage_length(usage);
+    if (!status)
+        clutch__os_resize(usage, (all.total + USAGE_UNIT - 1) / USAGE_UNIT + (now > before ? now - before : 0));
+    return status;
+}
+
+/* True if the folder may be over its cap, or has not been counted yet. */
+static bool note_usage(const char *usage, size_t size, uint64_t cap)
+{
+    static const char zeros[256];
+    int file = -1;
+    clutch__file_facts facts = {0};
+    if (clutch__os_open_shared(usage, true, &file))
+        return true;
+    size_t units = (size + USAGE_UNIT - 1) / USAGE_UNIT;
+    int error = 0;
+    for (size_t done = 0; done < units && !error; done += sizeof zeros)
+        error = clutch__os_write(file, zeros, clutch__min(units - done, sizeof zeros));
+    if (!error)
+        error = clutch__os_file_facts(file, &facts);
+    clutch__os_close(file);
+    return error || facts.size <= units || facts.size > cap / USAGE_UNIT;
+}
+
+clutch_status clutch__folder_write(clutch_cache *cache, const clutch__stored *entry, clutch__bytes bytes)
+{
+    char path[CLUTCH__PATH_SIZE];
+    char usage[CLUTCH__PATH_SIZE];
+    uint64_t cap = entry->kind == CLUTCH_ENTRY_TUNING ? TUNING_CAP : cache->info.max_size;
+    if (bytes.size > cap)
+        return CLUTCH__FAIL(CLUTCH_IO_ERROR, "an entry of %zu bytes is larger than the cache's cap of %" PRIu64, bytes.size, cap);
+    clutch_status status = clutch__folder_path(cache, entry, path);
+    if (!status)
+        status = path_in_kind(cache, entry->kind, "usage", usage);
+    if (!status)
+        status = clutch__make_parents(path);
+    if (status)
+        return status;
+    bool crowded = note_usage(usage, bytes.size, cap);
+    status = clutch__file_replace(path, bytes.data, bytes.size, false);
+    if (status)
+        return status;
+    clutch__os_touch(path);
+    /* Going a tenth below the cap spares the next writes a trim of their own. */
+    if (crowded)
+        trim(cache, (clutch_entry_kind)entry->kind, cap, cap - cap / 10, &entry->key);
+    return CLUTCH_OK;
+}
+
+clutch_status clutch_cache_trim(clutch_cache *cache, uint64_t max_size)
+{
+    clutch_status status = clutch__folder_require(cache, true);
+    if (!status)
+        status = trim(cache, CLUTCH_ENTRY_PROGRAM, max_size, max_size, NULL);
+    return status ? status : trim(cache, CLUTCH_ENTRY_TUNING, TUNING_CAP, TUNING_CAP, NULL);
+}
