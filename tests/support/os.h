@@ -38,6 +38,9 @@ int test_fork(int (*work)(void *), void *user);
 /* Makes the C library write numbers with a decimal comma. Skips if no such locale can be had. */
 void test_use_comma_locale(void);
 
+/* Skips unless the C library can give one thread a locale of its own. */
+void test_require_thread_locale(void);
+
 /* The rest serves the other files of this folder. */
 
 bool test_os_make_scratch(char *path, size_t capacity);

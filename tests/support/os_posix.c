@@ -89,6 +89,11 @@ void test_use_comma_locale(void)
     assert_string_equal(test_format("%.1f", 0.5), "0,5");
 }
 
+/* POSIX requires uselocale. */
+void test_require_thread_locale(void)
+{
+}
+
 bool test_os_make_scratch(char *path, size_t capacity)
 {
     const char *parent = getenv("TMPDIR");

@@ -132,6 +132,14 @@ void test_use_comma_locale(void)
     assert_string_equal(test_format("%.1f", 0.5), "0,5");
 }
 
+void test_require_thread_locale(void)
+{
+    int mode = _configthreadlocale(_ENABLE_PER_THREAD_LOCALE);
+    if (mode == -1)
+        test_skip("msvcrt.dll has one locale for all threads");
+    _configthreadlocale(mode);
+}
+
 bool test_os_make_scratch(char *path, size_t capacity)
 {
     wchar_t parent[MAX_PATH + 1];
