@@ -56,8 +56,16 @@ static clutch__reason reason_to_bypass(clutch_context *context, const clutch__re
 static bool take_delivery(clutch_program *program, const clutch__recipe *recipe)
 {
     clutch_context *context = program->context;
-    clutch__record record = clutch__record_decode(clutch__bytes_of(program->delivery.data, program->delivery.size));
-    bool loaded = record.binary.size && load_record(&(load_job){program, recipe}, &record);
+    clutch__record record =
+        clutch__record_decode(clutch__bytes_of(program->delivery.data, program->delivery.size));
+    if (!record.binary.size) {
+        clutch__text_free(&program->delivery);
+        return false;
+    }
+    /* A crash here leaves an emptied entry, which keeps the next start from asking a worker again. */
+    int slot = clutch__journal_begin(context->cache, &recipe->key);
+    bool loaded = load_record(&(load_job){program, recipe}, &record);
+    clutch__journal_end(context->cache, slot);
     if (loaded) {
         clutch__reason bypass = reason_to_bypass(context, recipe);
         count_compile(program, recipe, bypass ? bypass : CLUTCH__ABSENT);
@@ -76,13 +84,15 @@ clutch_status clutch__program_build(clutch_program *program, const clutch__recip
     clutch_context *context = program->context;
     if (recipe->kind == CLUTCH__INPUT_BINARY) {
         program->info.origin = CLUTCH_PROGRAM_BINARY;
-        return clutch__program_load(program, recipe, clutch__bytes_of(recipe->input.data, recipe->input.size));
+        return clutch__program_load(program, recipe,
+                                    clutch__bytes_of(recipe->input.data, recipe->input.size));
     }
     if (take_delivery(program, recipe))
         return CLUTCH_OK;
     clutch__reason reason = reason_to_bypass(context, recipe);
     if (!reason)
-        reason = clutch__record_load(context->cache, &recipe->key, load_record, &(load_job){program, recipe}, &program->strikes);
+        reason = clutch__record_load(context->cache, &recipe->key, load_record, &(load_job){program, recipe},
+                                     &program->strikes);
     if (!reason) {
         context->programs->hits++;
         program->info.origin = CLUTCH_PROGRAM_CACHED;
@@ -105,17 +115,19 @@ clutch_cache *clutch_context_cache(const clutch_context *context)
     return context ? context->cache : NULL;
 }
 
-clutch_status clutch_context_cache_stats_sized(const clutch_context *context, clutch_cache_stats *stats, size_t stats_size)
+clutch_status clutch_context_cache_stats_sized(const clutch_context *context, clutch_cache_stats *stats,
+                                               size_t stats_size)
 {
     if (!context || !stats)
         return CLUTCH__NULL("context and stats");
     clutch__programs *programs = context->programs;
-    clutch_cache_stats counts = {.hits = programs->hits, .stored = programs->stored, .by_workers = programs->by_workers};
+    clutch_cache_stats counts = {
+        .hits = programs->hits, .stored = programs->stored, .by_workers = programs->by_workers};
     uint64_t *const by_reason[CLUTCH__REASON_COUNT] = {
-        [CLUTCH__ABSENT] = &counts.missed_absent,      [CLUTCH__DAMAGED] = &counts.missed_damaged,
-        [CLUTCH__REFUSED] = &counts.missed_refused,    [CLUTCH__CRASHED] = &counts.missed_crashed,
-        [CLUTCH__CACHE_OFF] = &counts.bypassed_off,    [CLUTCH__UNSURE_INCLUDE] = &counts.bypassed_include,
-        [CLUTCH__USES_TIME] = &counts.bypassed_time,   [CLUTCH__CRASHED_TWICE] = &counts.bypassed_crashed,
+        [CLUTCH__ABSENT] = &counts.missed_absent,    [CLUTCH__DAMAGED] = &counts.missed_damaged,
+        [CLUTCH__REFUSED] = &counts.missed_refused,  [CLUTCH__CRASHED] = &counts.missed_crashed,
+        [CLUTCH__CACHE_OFF] = &counts.bypassed_off,  [CLUTCH__UNSURE_INCLUDE] = &counts.bypassed_include,
+        [CLUTCH__USES_TIME] = &counts.bypassed_time, [CLUTCH__CRASHED_TWICE] = &counts.bypassed_crashed,
     };
     for (clutch__reason reason = CLUTCH__ABSENT; reason < CLUTCH__REASON_COUNT; reason++) {
         *by_reason[reason] = programs->reasons[reason];

@@ -21,7 +21,8 @@ typedef struct clutch__saver {
     bool ending;
 } clutch__saver;
 
-clutch_status clutch__program_record(const clutch_program *program, clutch__text *binary, clutch__record *record)
+clutch_status clutch__program_record(const clutch_program *program, clutch__text *binary,
+                                     clutch__record *record)
 {
     clutch_status status = clutch__program_fetch_binary(program, binary);
     *record = (clutch__record){
@@ -41,7 +42,8 @@ static void save(const clutch_program *program)
     clutch__text binary = {0};
     clutch__record record;
     if (clutch__program_record(program, &binary, &record))
-        clutch__log(&context->logger, CLUTCH_LOG_INFO, "\"%s\" is not saved: %s", program->info.label, clutch_last_error());
+        clutch__log(&context->logger, CLUTCH_LOG_INFO, "\"%s\" is not saved: %s", program->info.label,
+                    clutch_last_error());
     else
         context->programs->stored += clutch__record_save(context->cache, &record, program->strikes);
     clutch__text_free(&binary);

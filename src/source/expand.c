@@ -32,8 +32,9 @@ typedef struct expander {
     clutch__text *out;
     unit *units;
     size_t unit_count;
-    size_t inclusions;
-    int conditions; /* Open around the present line, not counting guards. */
+    size_t inclusions; /* Those not found too, since each costs a search. */
+    size_t scanned;    /* Bytes, not all of which reach the output. */
+    int conditions;    /* Open around the present line, not counting guards. */
     clutch__directive directive;
     char path[CLUTCH__PATH_SIZE];
     char shown[CLUTCH__PATH_SIZE];
@@ -172,16 +173,22 @@ static void leave_branch(expander *state)
             file->settled_at = UNSETTLED;
 }
 
+static clutch_status check_limits(const expander *state, const unit *file)
+{
+    if (state->inclusions <= CLUTCH__MAX_INCLUSIONS && state->scanned <= CLUTCH__MAX_EXPANDED_SIZE &&
+        state->out->size <= CLUTCH__MAX_EXPANDED_SIZE)
+        return CLUTCH_OK;
+    return CLUTCH__FAIL(
+        CLUTCH_INVALID,
+        "the headers come to more than %d inclusions or %d bytes, at \"%s\"; give them guards",
+        CLUTCH__MAX_INCLUSIONS, CLUTCH__MAX_EXPANDED_SIZE, file->shown);
+}
+
 static clutch_status expand_unit(expander *state, unit *file, unsigned depth);
 
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by CLUTCH__MAX_INCLUDE_DEPTH. */
 static clutch_status include(expander *state, unit *header, unsigned depth)
 {
-    if (++state->inclusions > CLUTCH__MAX_INCLUSIONS || state->out->size > CLUTCH__MAX_EXPANDED_SIZE)
-        return CLUTCH__FAIL(
-            CLUTCH_INVALID,
-            "the headers come to more than %d inclusions or %d bytes, at \"%s\"; give them guards",
-            CLUTCH__MAX_INCLUSIONS, CLUTCH__MAX_EXPANDED_SIZE, header->shown);
     bool settled = header->settled_at != UNSETTLED && state->out->size > REPEAT_LIMIT;
     if (header->guard[0] && (header->open || settled)) {
         clutch__text_format(
@@ -273,7 +280,10 @@ static clutch_status expand_unit(expander *state, unit *file, unsigned depth)
 {
     clutch__scanner scanner = {.at = file->text.data};
     cursor at = {.file = file, .copied = file->text.data, .line = 1};
-    clutch_status status = CLUTCH_OK;
+    state->scanned += file->text.size;
+    clutch_status status = check_limits(state, file);
+    if (status)
+        return status;
     file->open++;
     if (file->once)
         clutch__text_format(state->out, "#ifndef %s\n", file->guard);
@@ -281,15 +291,18 @@ static clutch_status expand_unit(expander *state, unit *file, unsigned depth)
     while (!status && clutch__scan(&scanner, &state->directive)) {
         clutch__directive_kind kind = state->directive.kind;
         if (kind == CLUTCH__DIRECTIVE_INCLUDE) {
+            state->inclusions++;
             status = replace_include(state, &at, depth);
         } else if (kind == CLUTCH__DIRECTIVE_ONCE) {
             advance(state, &at, state->directive.start, true);
             advance(state, &at, state->directive.end, false);
             clutch__text_format(state->out, "#define %s\n", file->guard);
             mark_line(state->out, at.line, file->shown);
+            at.shifted = true;
         } else if (kind >= CLUTCH__DIRECTIVE_IF && kind <= CLUTCH__DIRECTIVE_ENDIF) {
             follow_condition(state, &at);
         }
+        status = status ? status : check_limits(state, file);
     }
     clutch__text_add(state->out, at.copied);
     /* The empty line ends a splice that the last line may begin. */

@@ -3,12 +3,20 @@
 
 #include "base/os.h"
 
+#include <stdlib.h>
+
 clutch_status clutch__key_finish(clutch__text *fields, clutch__digest *key)
 {
     clutch_status status = clutch__text_status(fields);
     *key = clutch__digest_of(fields->data, fields->size);
     clutch__text_free(fields);
     return status;
+}
+
+static cl_int query_platform(const void *subject, cl_uint name, size_t size, void *value, size_t *size_out)
+{
+    const clutch_device *device = subject;
+    return device->api.clGetPlatformInfo(device->platform->id, name, size, value, size_out);
 }
 
 /* Stored entries are found by this digest: add to it only what is empty for everyone so far. */
@@ -20,14 +28,20 @@ clutch_status clutch__device_key(const clutch_device *device, clutch__digest *ke
         "AMD_OCL_BUILD_OPTIONS_APPEND", "OCLGRIND_BUILD_OPTIONS", "CL_CONFIG_CPU_TARGET_ARCH",
         "CLVK_CLSPV_OPTIONS",           "RUSTICL_FEATURES",
     };
+    char *platform_vendor = NULL;
+    clutch_status status = clutch__query_string(query_platform, device, CL_PLATFORM_VENDOR,
+                                                "clGetPlatformInfo", &platform_vendor);
+    if (status)
+        return status;
     const clutch_device_info *info = &device->info;
     const char *strings[] = {info->platform_name,    info->platform_version, info->name,
                              info->vendor,           info->version,          info->driver_version,
-                             info->language_version, info->extensions};
+                             info->language_version, info->extensions,       platform_vendor};
     clutch__text fields = {0};
     clutch__put_number_field(&fields, ADDRESS_BITS, info->address_bits);
     for (uint32_t i = 0; i < CLUTCH__COUNT(strings); i++)
         clutch__put_string_field(&fields, FIRST_STRING + i, strings[i]);
+    free(platform_vendor);
     for (size_t i = 0; i < CLUTCH__COUNT(variables); i++) {
         char value[CLUTCH__PATH_SIZE];
         if (clutch__os_variable(variables[i], value)) {

@@ -71,7 +71,8 @@ static clutch__reason load_entry(clutch_cache *cache, clutch__stored *entry,
 }
 
 clutch__reason clutch__record_load(clutch_cache *cache, const clutch__digest *key,
-                                   bool (*load)(void *user, const clutch__record *record), void *user, uint32_t *strikes)
+                                   bool (*load)(void *user, const clutch__record *record), void *user,
+                                   uint32_t *strikes)
 {
     *strikes = 0;
     if (!clutch__store_readable(cache))
@@ -79,7 +80,8 @@ clutch__reason clutch__record_load(clutch_cache *cache, const clutch__digest *ke
     clutch__stored entry = {.kind = CLUTCH_ENTRY_PROGRAM, .key = *key};
     clutch__text holder = {0};
     clutch_status status = clutch__store_get(cache, &entry, &holder);
-    clutch__reason reason = status == CLUTCH_NOT_FOUND || status == CLUTCH_OUT_OF_HOST_MEMORY ? CLUTCH__ABSENT : CLUTCH__DAMAGED;
+    clutch__reason reason =
+        status == CLUTCH_NOT_FOUND || status == CLUTCH_OUT_OF_HOST_MEMORY ? CLUTCH__ABSENT : CLUTCH__DAMAGED;
     if (!status)
         reason = load_entry(cache, &entry, load, user);
     *strikes = entry.strikes;
@@ -123,7 +125,8 @@ static clutch_status compare_item(void *user, const clutch__folder_item *item)
     return ++latest->read < MOST_READS ? CLUTCH_OK : CLUTCH_CANCELLED;
 }
 
-void clutch__record_explain(clutch_cache *cache, const char *label, const clutch__key_parts *parts, clutch__text *out)
+void clutch__record_explain(clutch_cache *cache, const char *label, const clutch__key_parts *parts,
+                            clutch__text *out)
 {
     comparison latest = {.label = label};
     if (cache->info.dir)

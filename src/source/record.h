@@ -32,7 +32,8 @@ typedef struct clutch__record {
     const char *label;
     const char *device;
     const char *log;
-    clutch__bytes answers; /* What only a compile tells: the library's signatures, or the drop-in's queries. */
+    clutch__bytes
+        answers; /* What only a compile tells: the library's signatures, or the drop-in's queries. */
     clutch__bytes binary;
 } clutch__record;
 
@@ -42,11 +43,14 @@ clutch__record clutch__record_decode(clutch__bytes payload);
 /* Finds the record for a key and gives it to `load`, which returns false if the driver refuses it. A crash in
  * there is noticed at the next start. `strikes` receives what a replacement must be saved with. */
 clutch__reason clutch__record_load(clutch_cache *cache, const clutch__digest *key,
-                                   bool (*load)(void *user, const clutch__record *record), void *user, uint32_t *strikes);
+                                   bool (*load)(void *user, const clutch__record *record), void *user,
+                                   uint32_t *strikes);
 
 bool clutch__record_save(clutch_cache *cache, const clutch__record *record, uint32_t strikes);
 
-/* Appends how the key differs from that of the latest entry with the same label. It reads the whole folder. */
-void clutch__record_explain(clutch_cache *cache, const char *label, const clutch__key_parts *parts, clutch__text *out);
+/* Appends how the key differs from that of the latest entry with the same label. It reads the whole folder.
+ */
+void clutch__record_explain(clutch_cache *cache, const char *label, const clutch__key_parts *parts,
+                            clutch__text *out);
 
 #endif

@@ -118,6 +118,16 @@ static const char *read_header_name(clutch__scanner *scanner, const char *at, cl
     return at;
 }
 
+/* In a message, Clang sees no comment where the standard does, so they differ on what a long one hides. */
+static bool opens_long_comment(const char *at)
+{
+    clutch__scanner probe = {0};
+    const char *end = finish_line(&probe, at);
+    while (*at && *at != '\n')
+        at = next(at);
+    return end > at + 1;
+}
+
 static const char *read_directive(clutch__scanner *scanner, const char *at, clutch__directive *directive)
 {
     static const struct {
@@ -136,6 +146,7 @@ static const char *read_directive(clutch__scanner *scanner, const char *at, clut
         if (clutch__has_word(kinds[i].names, name))
             directive->kind = kinds[i].kind;
     scanner->unsure |= clutch__has_word("include_next import embed __include_macros", name);
+    scanner->unsure |= clutch__has_word("warning error", name) && opens_long_comment(at);
     if (directive->kind == CLUTCH__DIRECTIVE_INCLUDE)
         return read_header_name(scanner, at, directive);
 

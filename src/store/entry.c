@@ -14,13 +14,15 @@ void clutch__seal_end(clutch__text *out, size_t start)
 {
     if (out->failed)
         return;
-    clutch__digest checksum = clutch__digest_of(out->data + start + CLUTCH__SEAL_SIZE, out->size - start - CLUTCH__SEAL_SIZE);
+    clutch__digest checksum =
+        clutch__digest_of(out->data + start + CLUTCH__SEAL_SIZE, out->size - start - CLUTCH__SEAL_SIZE);
     memcpy(out->data + start + MAGIC_SIZE, &checksum, sizeof checksum);
 }
 
 clutch_status clutch__seal_check(clutch__bytes sealed)
 {
-    clutch__digest checksum = clutch__digest_of(sealed.data + CLUTCH__SEAL_SIZE, sealed.size - CLUTCH__SEAL_SIZE);
+    clutch__digest checksum =
+        clutch__digest_of(sealed.data + CLUTCH__SEAL_SIZE, sealed.size - CLUTCH__SEAL_SIZE);
     if (memcmp(sealed.data + MAGIC_SIZE, &checksum, sizeof checksum) != 0)
         return CLUTCH__FAIL(CLUTCH_DAMAGED, "its checksum is wrong");
     return CLUTCH_OK;
@@ -59,9 +61,11 @@ clutch_status clutch__entry_match(clutch__bytes bytes, clutch__stored *entry)
     clutch_status status = clutch__seal_check(bytes);
     if (status)
         return status;
-    uint32_t version = clutch__take_u32(&(clutch__bytes){bytes.data + CLUTCH__SEAL_SIZE, sizeof version, false});
+    uint32_t version =
+        clutch__take_u32(&(clutch__bytes){bytes.data + CLUTCH__SEAL_SIZE, sizeof version, false});
     if (version != VERSION)
-        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "it has format %u, and this release reads format %d", (unsigned)version, VERSION);
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "it has format %u, and this release reads format %d",
+                            (unsigned)version, VERSION);
 
     clutch__stored found;
     if (clutch__entry_peek(bytes.data, &found) != bytes.size)

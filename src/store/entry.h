@@ -2,7 +2,8 @@
  *
  *   entry = magic:"CLUTCH-E" checksum:byte[16] version:u32 kind:u32 key:byte[16] strikes:u32 size:u32 field*
  *
- * Numbers are little-endian. The checksum is the digest of all that follows it, and `size` counts the fields' bytes. */
+ * Numbers are little-endian. The checksum is the digest of all that follows it, and `size` counts the fields'
+ * bytes. */
 #ifndef CLUTCH_STORE_ENTRY_H
 #define CLUTCH_STORE_ENTRY_H
 
@@ -34,8 +35,8 @@ void clutch__entry_encode(const clutch__stored *entry, clutch__text *out);
 /* Reads a header with no check, and gives the whole entry's size. */
 uint64_t clutch__entry_peek(const char *header, clutch__stored *entry);
 
-/* Checks the bytes, and that they have the entry's kind and key; the payload then points into them. CLUTCH_DAMAGED
- * says what is wrong, and CLUTCH_UNSUPPORTED is a later format. */
+/* Checks the bytes, and that they have the entry's kind and key; the payload then points into them.
+ * CLUTCH_DAMAGED says what is wrong, and CLUTCH_UNSUPPORTED is a later format. */
 clutch_status clutch__entry_match(clutch__bytes bytes, clutch__stored *entry);
 
 #endif

@@ -20,16 +20,20 @@ static clutch_status gather(void *user, const clutch__folder_item *item)
     clutch__text holder = {0};
     clutch_status status = clutch__folder_read(item->path, &entry, &holder);
     /* A copy in the wrong subfolder would put its key in the index twice. */
-    bool sound = !status && !entry.strikes && !clutch__folder_path(all->cache, &entry, home) && strcmp(home, item->path) == 0;
-    if (sound && (all->count == CLUTCH__MAX_BUNDLE_ENTRIES || holder.size > CLUTCH__MAX_BUNDLE_SIZE - all->entries.size)) {
+    bool sound = !status && !entry.strikes && !clutch__folder_path(all->cache, &entry, home) &&
+                 strcmp(home, item->path) == 0;
+    if (sound && (all->count == CLUTCH__MAX_BUNDLE_ENTRIES ||
+                  holder.size > CLUTCH__MAX_BUNDLE_SIZE - all->entries.size)) {
         clutch__text_free(&holder);
-        return CLUTCH__FAIL(CLUTCH_INVALID, "a bundle holds at most %d entries and %d bytes; trim the cache first",
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "a bundle holds at most %d entries and %d bytes; trim the cache first",
                             CLUTCH__MAX_BUNDLE_ENTRIES, CLUTCH__MAX_BUNDLE_SIZE);
     }
     if (sound)
         clutch__text_append(&all->entries, holder.data, holder.size);
     else if (status && status != CLUTCH_NOT_FOUND)
-        clutch__log(&all->cache->logger, CLUTCH_LOG_WARN, "\"%s\" is left out: %s", item->path, clutch_last_error());
+        clutch__log(&all->cache->logger, CLUTCH_LOG_WARN, "\"%s\" is left out: %s", item->path,
+                    clutch_last_error());
     all->count += sound;
     clutch__text_free(&holder);
     return status == CLUTCH_OUT_OF_HOST_MEMORY ? CLUTCH__NO_MEMORY() : clutch__text_status(&all->entries);
@@ -48,7 +52,8 @@ clutch_status clutch_cache_export(clutch_cache *cache, clutch_bundle *bundle, si
     for (unsigned kind = CLUTCH_ENTRY_PROGRAM; kind <= CLUTCH_ENTRY_TUNING && !status; kind++)
         status = clutch__folder_walk(cache, (clutch_entry_kind)kind, false, gather, &all);
     if (!status)
-        status = clutch__bundle_write(clutch__bytes_of(all.entries.data, all.entries.size), all.count, &bytes);
+        status =
+            clutch__bundle_write(clutch__bytes_of(all.entries.data, all.entries.size), all.count, &bytes);
     clutch__text_free(&all.entries);
     if (!status && bundle->file)
         status = clutch__file_replace(bundle->file, bytes.data, bytes.size, true);
@@ -95,8 +100,10 @@ static clutch_status check_room(const clutch_cache *cache, const clutch__bundle_
     uint64_t size = clutch__bundle_bytes(reader, CLUTCH_ENTRY_PROGRAM);
     if (cache->put || size <= cache->info.max_size)
         return CLUTCH_OK;
-    return CLUTCH__FAIL(CLUTCH_INVALID, "its programs have %" PRIu64 " bytes, but the cache's cap is %" PRIu64
-                        "; raise CLUTCH_CACHE_MAX", size, cache->info.max_size);
+    return CLUTCH__FAIL(CLUTCH_INVALID,
+                        "its programs have %" PRIu64 " bytes, but the cache's cap is %" PRIu64
+                        "; raise CLUTCH_CACHE_MAX",
+                        size, cache->info.max_size);
 }
 
 clutch_status clutch_cache_import(clutch_cache *cache, const clutch_bundle *bundle, size_t *count)

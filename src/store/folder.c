@@ -1,8 +1,8 @@
 /* Entries as files, and the cap on their size.
  *
- * Adding up the folder at each write would be slow, and a counter would need a lock. So the length of the file
- * `usage` is the counter: each writer first appends a byte for each KiB that it stores. A kill or a replaced entry
- * makes it too long, which only brings forward the next trim, and a trim sets it right. */
+ * Adding up the folder at each write would be slow, and a counter would need a lock. So the length of the
+ * file `usage` is the counter: each writer first appends a byte for each KiB that it stores. A kill or a
+ * replaced entry makes it too long, which only brings forward the next trim, and a trim sets it right. */
 #include "store/folder.h"
 
 #include "base/file.h"
@@ -16,15 +16,18 @@
 enum { USAGE_UNIT = 1024, TUNING_CAP = 64 << 20 };
 static const uint64_t temporary_lifetime = UINT64_C(600) * 1000000000;
 
-static const char *const kind_folders[] = {[CLUTCH_ENTRY_PROGRAM] = "programs", [CLUTCH_ENTRY_TUNING] = "tuning"};
+static const char *const kind_folders[] = {
+    [CLUTCH_ENTRY_PROGRAM] = "programs", [CLUTCH_ENTRY_TUNING] = "tuning"};
 
-static clutch_status path_in_kind(const clutch_cache *cache, uint32_t kind, const char *name, char path[CLUTCH__PATH_SIZE])
+static clutch_status path_in_kind(const clutch_cache *cache, uint32_t kind, const char *name,
+                                  char path[CLUTCH__PATH_SIZE])
 {
     clutch_status status = clutch__path_join(path, cache->info.dir, kind_folders[kind]);
     return status ? status : clutch__path_join(path, path, name);
 }
 
-clutch_status clutch__folder_path(const clutch_cache *cache, const clutch__stored *entry, char path[CLUTCH__PATH_SIZE])
+clutch_status clutch__folder_path(const clutch_cache *cache, const clutch__stored *entry,
+                                  char path[CLUTCH__PATH_SIZE])
 {
     char name[3 + CLUTCH__DIGEST_TEXT_SIZE];
     clutch__digest_text(&entry->key, name + 3);
@@ -75,7 +78,8 @@ static bool visit_file(void *user, const char *name)
         return true;
     if (strlen(name) == CLUTCH__DIGEST_TEXT_SIZE - 1)
         state->status = state->visit(state->user, &item);
-    else if (state->sweep && clutch__ends_with(name, ".tmp") && item.facts.modified + temporary_lifetime < clutch__os_date())
+    else if (state->sweep && clutch__ends_with(name, ".tmp") &&
+             item.facts.modified + temporary_lifetime < clutch__os_date())
         clutch__os_remove(path);
     return !state->status;
 }
@@ -89,7 +93,8 @@ static bool visit_shard(void *user, const char *name)
 }
 
 clutch_status clutch__folder_walk(const clutch_cache *cache, clutch_entry_kind kind, bool sweep,
-                                  clutch_status (*visit)(void *user, const clutch__folder_item *item), void *user)
+                                  clutch_status (*visit)(void *user, const clutch__folder_item *item),
+                                  void *user)
 {
     walk state = {.kind = kind, .sweep = sweep, .visit = visit, .user = user};
     clutch_status status = path_in_kind(cache, kind, "", state.top);
@@ -104,7 +109,7 @@ typedef struct census {
         uint64_t modified;
         uint64_t size;
         clutch__digest key;
-    } *items;
+    } * items;
     size_t count;
     size_t capacity;
     uint64_t total;
@@ -134,7 +139,8 @@ static uint64_t usage_length(const char *path)
 }
 
 /* Does nothing up to `cap`; past it, it removes entries down to `goal`, but never `spared`. */
-static clutch_status trim(clutch_cache *cache, clutch_entry_kind kind, uint64_t cap, uint64_t goal, const clutch__digest *spared)
+static clutch_status trim(clutch_cache *cache, clutch_entry_kind kind, uint64_t cap, uint64_t goal,
+                          const clutch__digest *spared)
 {
     char usage[CLUTCH__PATH_SIZE];
     char path[CLUTCH__PATH_SIZE];
@@ -143,12 +149,13 @@ static clutch_status trim(clutch_cache *cache, clutch_entry_kind kind, uint64_t 
     uint64_t before = status ? 0 : usage_length(usage);
     if (!status)
         status = clutch__folder_walk(cache, kind, true, count_item, &all);
-    if (!status && all.count && all.total > cap) {
+    if (!status && all.count && (all.total > cap || !cap)) {
         qsort(all.items, all.count, sizeof *all.items, oldest_first);
         for (size_t i = 0; i < all.count && (all.total > goal || !goal) && !status; i++) {
             if (spared && clutch__digest_equal(spared, &all.items[i].key))
                 continue;
-            status = clutch__folder_path(cache, &(clutch__stored){.kind = kind, .key = all.items[i].key}, path);
+            status =
+                clutch__folder_path(cache, &(clutch__stored){.kind = kind, .key = all.items[i].key}, path);
             int error = status ? 0 : clutch__os_remove(path);
             if (error && error != ENOENT)
                 status = clutch__file_error(error, "remove", path);
@@ -158,7 +165,8 @@ static clutch_status trim(clutch_cache *cache, clutch_entry_kind kind, uint64_t 
     free(all.items);
     uint64_t now = status ? 0 : usage_length(usage);
     if (!status)
-        clutch__os_resize(usage, (all.total + USAGE_UNIT - 1) / USAGE_UNIT + (now > before ? now - before : 0));
+        clutch__os_resize(usage,
+                          (all.total + USAGE_UNIT - 1) / USAGE_UNIT + (now > before ? now - before : 0));
     return status;
 }
 
@@ -186,7 +194,9 @@ clutch_status clutch__folder_write(clutch_cache *cache, const clutch__stored *en
     char usage[CLUTCH__PATH_SIZE];
     uint64_t cap = entry->kind == CLUTCH_ENTRY_TUNING ? TUNING_CAP : cache->info.max_size;
     if (bytes.size > cap)
-        return CLUTCH__FAIL(CLUTCH_IO_ERROR, "an entry of %zu bytes is larger than the cache's cap of %" PRIu64, bytes.size, cap);
+        return CLUTCH__FAIL(CLUTCH_IO_ERROR,
+                            "an entry of %zu bytes is larger than the cache's cap of %" PRIu64, bytes.size,
+                            cap);
     clutch_status status = clutch__folder_path(cache, entry, path);
     if (!status)
         status = path_in_kind(cache, entry->kind, "usage", usage);
@@ -208,7 +218,9 @@ clutch_status clutch__folder_write(clutch_cache *cache, const clutch__stored *en
 clutch_status clutch_cache_trim(clutch_cache *cache, uint64_t max_size)
 {
     clutch_status status = clutch__folder_require(cache, true);
-    if (!status)
-        status = trim(cache, CLUTCH_ENTRY_PROGRAM, max_size, max_size, NULL);
+    if (status)
+        return status;
+    clutch__journal_open(cache);
+    status = trim(cache, CLUTCH_ENTRY_PROGRAM, max_size, max_size, NULL);
     return status ? status : trim(cache, CLUTCH_ENTRY_TUNING, TUNING_CAP, TUNING_CAP, NULL);
 }

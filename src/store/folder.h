@@ -4,7 +4,8 @@
 
 #include "store/store.h"
 
-clutch_status clutch__folder_path(const clutch_cache *cache, const clutch__stored *entry, char path[CLUTCH__PATH_SIZE]);
+clutch_status clutch__folder_path(const clutch_cache *cache, const clutch__stored *entry,
+                                  char path[CLUTCH__PATH_SIZE]);
 
 /* Reads a file that only this user can have written, and checks it against the entry's kind and key. */
 clutch_status clutch__folder_read(const char *path, clutch__stored *entry, clutch__text *holder);
@@ -18,10 +19,11 @@ typedef struct clutch__folder_item {
     const char *path;
 } clutch__folder_item;
 
-/* Visits the entries of a kind until `visit` fails; CLUTCH_CANCELLED only stops. With `sweep`, it also removes
- * old temporary files. */
+/* Visits the entries of a kind until `visit` fails; CLUTCH_CANCELLED only stops. With `sweep`, it also
+ * removes old temporary files. */
 clutch_status clutch__folder_walk(const clutch_cache *cache, clutch_entry_kind kind, bool sweep,
-                                  clutch_status (*visit)(void *user, const clutch__folder_item *item), void *user);
+                                  clutch_status (*visit)(void *user, const clutch__folder_item *item),
+                                  void *user);
 
 /* Fails unless the cache has a folder, which with `write` may be changed. */
 clutch_status clutch__folder_require(const clutch_cache *cache, bool write);

@@ -1,7 +1,8 @@
 /* Notices entries that crash the driver.
  *
- * A process holds one file in DIR/loading, and writes an entry's key there while the driver has its bytes. A file
- * that nobody holds is a dead process's, and the keys in it are suspects. Nothing here waits for another process. */
+ * A process holds one file in DIR/loading, and writes an entry's key there while the driver has its bytes. A
+ * file that nobody holds is a dead process's, and the keys in it are suspects. Nothing here waits for another
+ * process. */
 #include "base/file.h"
 #include "base/os_shared.h"
 #include "store/folder.h"
@@ -39,7 +40,8 @@ static bool examine(void *user, const char *name)
         return true;
     clutch__digest keys[CLUTCH__JOURNAL_SLOTS];
     size_t size = 0;
-    if (!clutch__os_hold(file) && !clutch__os_read(file, keys, sizeof keys, &size) && !clutch__os_remove(path))
+    if (!clutch__os_hold(file) && !clutch__os_read(file, keys, sizeof keys, &size) &&
+        !clutch__os_remove(path))
         for (size_t i = 0; i < size / sizeof *keys; i++)
             if (!clutch__digest_equal(&keys[i], &nothing))
                 strike(state->cache, &keys[i]);
@@ -87,7 +89,8 @@ int clutch__journal_begin(clutch_cache *cache, const clutch__digest *key)
     clutch__lock(&cache->mutex);
     if (!cache->journal.path)
         create_journal(cache);
-    int slot = cache->journal.path && ~cache->journal.busy_slots ? __builtin_ctz(~cache->journal.busy_slots) : -1;
+    int slot =
+        cache->journal.path && ~cache->journal.busy_slots ? __builtin_ctz(~cache->journal.busy_slots) : -1;
     if (slot >= 0)
         cache->journal.busy_slots |= 1U << slot;
     clutch__unlock(&cache->mutex);

@@ -11,6 +11,9 @@
 
 enum { DEFAULT_MAX_SIZE = 1 << 30, KEY_TEXT_SIZE = 48 };
 
+/* Two unlucky kills look like two crashes, so after a week an emptied entry gets one more chance. */
+static const uint64_t strike_lifetime = UINT64_C(7) * 24 * 3600 * 1000000000;
+
 static void warn_once(clutch_cache *cache, const char *what, const char *why)
 {
     if (!atomic_exchange(&cache->warned, true))
@@ -28,7 +31,8 @@ static clutch_cache_mode mode_from_environment(const clutch__logger *logger)
     int mode = clutch__word_index(value, words, CLUTCH__COUNT(words));
     if (mode >= 0)
         return (clutch_cache_mode)mode;
-    clutch__log(logger, CLUTCH_LOG_WARN, "CLUTCH_CACHE is \"%s\", not on, read-only or off; the cache is off", value);
+    clutch__log(logger, CLUTCH_LOG_WARN, "CLUTCH_CACHE is \"%s\", not on, read-only or off; the cache is off",
+                value);
     return CLUTCH_CACHE_OFF;
 }
 
@@ -47,7 +51,8 @@ static uint64_t parse_size(const char *text)
     text += strspn(text, " ");
     const char *unit = *text ? strchr(units, clutch__lower(*text)) : NULL;
     unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
-    if (clutch__word_index(text + (unit != NULL), endings, CLUTCH__COUNT(endings)) < 0 || whole >= UINT64_MAX >> shift)
+    if (clutch__word_index(text + (unit != NULL), endings, CLUTCH__COUNT(endings)) < 0 ||
+        whole >= UINT64_MAX >> shift)
         return 0;
     return (whole << shift) + (thousandths << shift) / 1000;
 }
@@ -60,7 +65,8 @@ static uint64_t max_size_from_environment(const clutch__logger *logger)
     clutch__trim(value);
     uint64_t size = parse_size(value);
     if (!size)
-        clutch__log(logger, CLUTCH_LOG_WARN, "CLUTCH_CACHE_MAX is \"%s\", not a size such as 512M; 1G is used", value);
+        clutch__log(logger, CLUTCH_LOG_WARN,
+                    "CLUTCH_CACHE_MAX is \"%s\", not a size such as 512M; 1G is used", value);
     return size ? size : DEFAULT_MAX_SIZE;
 }
 
@@ -78,7 +84,8 @@ static clutch_status choose_folder(clutch_cache *cache, const char *folder)
         return CLUTCH_OK;
     }
     clutch__file_facts facts = {0};
-    if (cache->info.mode == CLUTCH_CACHE_READ_ONLY && (clutch__os_path_facts(absolute, &facts) || !facts.folder))
+    if (cache->info.mode == CLUTCH_CACHE_READ_ONLY &&
+        (clutch__os_path_facts(absolute, &facts) || !facts.folder))
         warn_once(cache, "the read-only cache is not a folder", absolute);
     cache->info.dir = clutch__copy_string(absolute);
     return cache->info.dir ? CLUTCH_OK : CLUTCH__NO_MEMORY();
@@ -89,7 +96,8 @@ static clutch_status configure(clutch_cache *cache, const clutch_cache_desc *des
     if ((unsigned)desc->mode > CLUTCH_CACHE_OFF)
         return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a cache mode", (unsigned)desc->mode);
     if ((desc->put && !desc->get) || (desc->get && desc->dir))
-        return CLUTCH__FAIL(CLUTCH_INVALID, "a cache takes a folder, or a get function with or without a put");
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "a cache takes a folder, or a get function with or without a put");
     clutch_status status = clutch__logger_open(&cache->logger, desc->log_level, desc->log, desc->log_user);
     if (status)
         return status;
@@ -110,7 +118,8 @@ clutch_status clutch_cache_create_sized(const clutch_cache_desc *desc, size_t de
     if (!CLUTCH__CLEAR(cache))
         return CLUTCH__NULL("cache");
     clutch_cache_desc wanted;
-    clutch_status status = clutch__forked() ? CLUTCH__FORK_ERROR() : clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    clutch_status status =
+        clutch__forked() ? CLUTCH__FORK_ERROR() : clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
     if (status)
         return status;
     clutch_cache *made = calloc(1, sizeof *made);
@@ -162,7 +171,8 @@ static clutch_status get_from_caller(const clutch_cache *cache, clutch__stored *
     if (!size)
         return CLUTCH__FAIL(CLUTCH_NOT_FOUND, "the caller's storage has no %s", key);
     if (size > CLUTCH__MAX_ENTRY_SIZE)
-        return CLUTCH__FAIL(CLUTCH_DAMAGED, "it has %zu bytes, but the limit is %d", size, CLUTCH__MAX_ENTRY_SIZE);
+        return CLUTCH__FAIL(CLUTCH_DAMAGED, "it has %zu bytes, but the limit is %d", size,
+                            CLUTCH__MAX_ENTRY_SIZE);
     if (!clutch__text_extend(holder, size))
         return CLUTCH__NO_MEMORY();
     if (cache->get(cache->user, key, holder->data, size) != size)
@@ -177,10 +187,15 @@ static clutch_status get_from_folder(clutch_cache *cache, clutch__stored *entry,
     clutch_status status = clutch__folder_path(cache, entry, path);
     if (!status)
         status = clutch__folder_read(path, entry, holder);
-    /* An emptied entry is left to age, so that its program gets another chance in time. */
-    if (!status && cache->info.mode == CLUTCH_CACHE_ON && entry->payload.size)
+    if (status || cache->info.mode != CLUTCH_CACHE_ON)
+        return status;
+    clutch__file_facts facts = {0};
+    if (entry->payload.size)
         clutch__os_touch(path);
-    return status;
+    else if (entry->strikes > 1 && !clutch__os_path_facts(path, &facts) &&
+             facts.modified + strike_lifetime < clutch__os_date())
+        entry->strikes = 1;
+    return CLUTCH_OK;
 }
 
 clutch_status clutch__store_get(clutch_cache *cache, clutch__stored *entry, clutch__text *holder)
@@ -209,14 +224,17 @@ bool clutch__store_has(clutch_cache *cache, const clutch__stored *entry)
             return true;
     if (cache->get)
         return cache->get(cache->user, callers_key(entry, text), NULL, 0) != 0;
-    return cache->info.dir && !clutch__folder_path(cache, entry, text) && !clutch__os_path_facts(text, &facts);
+    if (!cache->info.dir)
+        return false;
+    clutch__journal_open(cache);
+    return !clutch__folder_path(cache, entry, text) && !clutch__os_path_facts(text, &facts);
 }
 
 clutch_status clutch__store_write(clutch_cache *cache, const clutch__stored *entry)
 {
     if (entry->payload.size > CLUTCH__MAX_ENTRY_SIZE - CLUTCH__ENTRY_HEADER_SIZE)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "an entry of %zu bytes passes the limit of %d", entry->payload.size,
-                            CLUTCH__MAX_ENTRY_SIZE);
+        return CLUTCH__FAIL(CLUTCH_INVALID, "an entry of %zu bytes passes the limit of %d",
+                            entry->payload.size, CLUTCH__MAX_ENTRY_SIZE);
     char key[KEY_TEXT_SIZE];
     clutch__text bytes = {0};
     clutch__entry_encode(entry, &bytes);

@@ -1,5 +1,5 @@
-/* The cache: checksummed entries in a folder, in the caller's storage or in bundles. It knows nothing of OpenCL,
- * and nothing that goes wrong in it is worse than a miss. */
+/* The cache: checksummed entries in a folder, in the caller's storage or in bundles. It knows nothing of
+ * OpenCL, and nothing that goes wrong in it is worse than a miss. */
 #ifndef CLUTCH_STORE_STORE_H
 #define CLUTCH_STORE_STORE_H
 
@@ -36,7 +36,8 @@ static inline bool clutch__store_writable(const clutch_cache *cache)
 
 static inline bool clutch__store_readable(clutch_cache *cache)
 {
-    return cache->info.mode != CLUTCH_CACHE_OFF && (cache->info.dir || cache->get || atomic_load(&cache->bundles));
+    return cache->info.mode != CLUTCH_CACHE_OFF &&
+           (cache->info.dir || cache->get || atomic_load(&cache->bundles));
 }
 
 /* Fills in the entry for its kind and key. The payload may point into `holder`, which the caller frees.
@@ -48,11 +49,12 @@ bool clutch__store_has(clutch_cache *cache, const clutch__stored *entry);
 
 clutch_status clutch__store_write(clutch_cache *cache, const clutch__stored *entry);
 
-/* The same, for those who carry on regardless: false if it was not stored, and the first failure is a warning. */
+/* The same, for those who carry on regardless: false if it was not stored, and the first failure is a
+ * warning. */
 bool clutch__store_put(clutch_cache *cache, const clutch__stored *entry);
 
-/* Brackets handing a program's entry to code that may crash. If the process dies in between, the next one to use
- * the folder empties the entry and gives it a strike. */
+/* Brackets handing a program's entry to code that may crash. If the process dies in between, the next one to
+ * use the folder empties the entry and gives it a strike. */
 int clutch__journal_begin(clutch_cache *cache, const clutch__digest *key);
 void clutch__journal_end(clutch_cache *cache, int slot);
 

@@ -29,7 +29,8 @@ static clutch_status show(void *user, const clutch__folder_item *item)
         .key = clutch__digest_text(&item->entry.key, key),
         .label = clutch__string_field(stored.payload, CLUTCH__FIELD_LABEL),
         .device = clutch__string_field(stored.payload, CLUTCH__FIELD_DEVICE),
-        .details = stored.strikes ? "it has crashed the driver" : clutch__string_field(stored.payload, CLUTCH__FIELD_DETAILS),
+        .details = stored.strikes ? "it has crashed the driver"
+                                  : clutch__string_field(stored.payload, CLUTCH__FIELD_DETAILS),
         .damage = damage,
     };
     /* Another process may have removed it meanwhile. */
