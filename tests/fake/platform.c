@@ -77,7 +77,8 @@ static cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, 
     case CL_PLATFORM_NAME:
         return fake_answer_text(query, profile->platform_name);
     case CL_PLATFORM_VENDOR:
-        return fake_answer_text(query, profile->vendor);
+        return fake_answer_text(query,
+                                *profile->platform_vendor ? profile->platform_vendor : profile->vendor);
     case CL_PLATFORM_EXTENSIONS:
         return fake_answer_text(query, fake_this_variant.icd ? "cl_khr_icd" : "");
     case CL_PLATFORM_ICD_SUFFIX_KHR:

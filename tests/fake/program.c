@@ -87,6 +87,16 @@ cl_program fake_create_from_il(cl_context context, const void *il, size_t length
     return program;
 }
 
+/* The fake's IL declares no constants, so it takes any. */
+static cl_int set_constant(cl_program program, cl_uint id, size_t size, const void *value)
+{
+    (void)id;
+    FAKE_NEED(program, FAKE_PROGRAM);
+    if (program->origin != FAKE_FROM_IL)
+        return FAKE_REFUSE(CL_INVALID_PROGRAM, "the program is not from IL");
+    return size && value ? CL_SUCCESS : FAKE_REFUSE(CL_INVALID_VALUE, "the constant has no value");
+}
+
 static void begin_source_build(void)
 {
     fake_counts *counts = &fake_seen.counts;
@@ -264,6 +274,7 @@ const clutch__api fake_program_part = {
     .clCreateProgramWithSource = create_from_source,
     .clCreateProgramWithBinary = create_from_binary,
     .clCreateProgramWithIL = fake_create_from_il,
+    .clSetProgramSpecializationConstant = set_constant,
     .clRetainProgram = retain_program,
     .clReleaseProgram = release_program,
     .clBuildProgram = build,

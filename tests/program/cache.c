@@ -60,6 +60,7 @@ static const char *entry_path(void)
 TEST_CHILD(build_and_end_abruptly)
 {
     test_program(test_context(), &seven);
+    assert_ok(clutch_context_flush_cache(test_context()));
     _Exit(0);
 }
 
@@ -72,6 +73,39 @@ TEST(a_second_process_compiles_nothing_even_if_the_first_had_no_teardown)
     assert_int_equal(start(NULL, &seven, 7), HIT);
     assert_int_equal(start(NULL, &seven, 7), HIT);
     assert_int_equal(file_count("cache"), files);
+}
+
+TEST_CHILD(build_and_wait_for_the_save)
+{
+    test_program(test_context(), &seven);
+    while (!test_cache_stats(test_context()).stored)
+        test_sleep_ms(10);
+    _Exit(0);
+}
+
+TEST(an_entry_is_saved_with_no_flush_and_no_release)
+{
+    test_run_child("build_and_wait_for_the_save");
+    assert_int_equal(start(NULL, &seven, 7), HIT);
+}
+
+/* The second save begins as the first ends. */
+TEST_CHILD(exit_between_two_saves)
+{
+    clutch_context *context = test_new_context(&(clutch_context_desc){.quirks = "save_in_background=1"});
+    test_program(context, &seven);
+    test_program(context, &eight);
+    while (!test_cache_stats(context).stored)
+        test_sleep_ms(1);
+    exit(0);
+}
+
+TEST(an_exit_with_a_save_under_way_is_clean)
+{
+    test_use_private_driver_cache();
+    test_run_child("exit_between_two_saves");
+    assert_int_equal(start(NULL, &eight, 8), HIT);
+    assert_in_range(start(NULL, &seven, 7), HIT, STORED);
 }
 
 TEST(changed_options_flags_or_text_miss_and_a_changed_label_does_not)
@@ -148,7 +182,9 @@ TEST(the_signature_and_the_build_log_are_kept_with_the_binary)
                                  "kernel void put(global float *out, float value) { out[0] = value; }";
     test_use_private_driver_cache();
     const clutch_program_desc desc = {.source = source};
-    clutch_program *compiled = test_program(test_new_context(NULL), &desc);
+    clutch_context *first = test_new_context(NULL);
+    clutch_program *compiled = test_program(first, &desc);
+    assert_ok(clutch_context_flush_cache(first));
     clutch_program *cached = test_program(test_context(), &desc);
     assert_int_equal(clutch_program_get_info(cached)->origin, CLUTCH_PROGRAM_CACHED);
     /* Rusticl leaves warnings out of its log. */
@@ -172,6 +208,7 @@ TEST(two_folders_work_side_by_side_whatever_their_names)
     clutch_context *open = test_new_context(&first);
     assert_int_equal(start(&second, &seven, 7), STORED);
     assert_int_equal(test_probe(open, test_program(open, &seven))[0], 7);
+    assert_ok(clutch_context_flush_cache(open));
     assert_int_equal(test_cache_stats(open).stored, 1);
     assert_int_equal(start(&first, &seven, 7), HIT);
     assert_int_equal(start(&second, &seven, 7), HIT);
@@ -213,6 +250,8 @@ static const char *build_in_own_context(size_t index, void *contexts)
     clutch_program *program = NULL;
     clutch_status status = clutch_program_create(((clutch_context **)contexts)[index], &seven, &program);
     clutch_program_release(program);
+    if (!status)
+        status = clutch_context_flush_cache(((clutch_context **)contexts)[index]);
     return status ? clutch_last_error() : NULL;
 }
 

@@ -180,6 +180,62 @@ static clutch_status start_warm(scenario *play)
     return clutch_context_cache_stats(play->shared, &stats);
 }
 
+/* Whatever the key, so the library must tell another's entry from the one that it wants. */
+static size_t get_from_shelf(void *user, const char *key, void *value, size_t capacity)
+{
+    (void)key;
+    const scenario *play = user;
+    if (value && play->shelf_size <= capacity)
+        memcpy(value, play->shelf, play->shelf_size);
+    return play->shelf_size;
+}
+
+static bool put_on_shelf(void *user, const char *key, const void *value, size_t size)
+{
+    (void)key;
+    scenario *play = user;
+    play->shelf_size = size <= sizeof play->shelf ? size : 0;
+    memcpy(play->shelf, value, play->shelf_size);
+    return play->shelf_size == size;
+}
+
+static clutch_status exchange_bundles(scenario *play)
+{
+    clutch_cache *cache = clutch_context_cache(play->context);
+    clutch_bundle file = {.file = play->bundle_file};
+    TRY(clutch_context_flush_cache(play->context));
+    TRY(clutch_cache_export(cache, &play->bundle, NULL));
+    TRY(clutch_cache_export(cache, &file, NULL));
+    TRY(clutch_cache_import(cache, &file, NULL));
+    TRY(clutch_cache_create(&(clutch_cache_desc){.get = get_from_shelf, .put = put_on_shelf, .user = play},
+                            &play->own_cache));
+    TRY(clutch_cache_import(play->own_cache, &play->bundle, NULL));
+    return clutch_cache_attach(play->own_cache, &file);
+}
+
+static clutch_status build_batch(scenario *play)
+{
+    const clutch_program_desc programs[] = {{.file = play->file}, {.file = play->file, .options = "-D NEW"}};
+    TRY(clutch_context_create(&(clutch_context_desc){.driver = play->driver, .cache = play->own_cache},
+                              &play->own_context));
+    TRY(clutch_batch_create(play->own_context, programs, COUNT_OF(programs), NULL, &play->batch));
+    TRY(clutch_batch_wait(play->batch));
+    return clutch_batch_program(play->batch, 1, &play->batch_program);
+}
+
+static clutch_visit check_entry(void *user, const clutch_entry *entry)
+{
+    ((scenario *)user)->wrong_results |= strstr(entry->damage, "checksum") != NULL;
+    return CLUTCH_VISIT_NEXT;
+}
+
+static clutch_status manage_cache(scenario *play)
+{
+    clutch_cache *cache = clutch_context_cache(play->context);
+    TRY(clutch_cache_visit(cache, true, check_entry, play));
+    return clutch_cache_trim(cache, 1);
+}
+
 /* The queue's end waits for this work, which only the release of its event lets go. */
 static clutch_status abandon_a_gate(scenario *play)
 {
@@ -198,9 +254,10 @@ static const struct {
     const char *name;
     clutch_status (*take)(scenario *play);
 } steps[] = {
-    STEP(open_context), STEP(set_options),    STEP(build_programs),       STEP(name_programs),
-    STEP(move_buffers), STEP(move_images),    STEP(launch_across_queues), STEP(wrap_handles),
-    STEP(start_warm),   STEP(abandon_a_gate),
+    STEP(open_context),   STEP(set_options),      STEP(build_programs),       STEP(name_programs),
+    STEP(move_buffers),   STEP(move_images),      STEP(launch_across_queues), STEP(wrap_handles),
+    STEP(start_warm),     STEP(exchange_bundles), STEP(build_batch),          STEP(manage_cache),
+    STEP(abandon_a_gate),
 };
 
 scenario *scenario_new(void)
@@ -213,6 +270,7 @@ scenario *scenario_new(void)
     }
     scenario *play = test_alloc(sizeof *play);
     play->cache_dir = test_path(test_format("caches/%u", made++));
+    play->bundle_file = test_path(test_format("bundle-%u", made));
     play->file = file;
     return play;
 }
@@ -238,11 +296,14 @@ void scenario_release(scenario *play)
 {
     clutch_event_release(play->gate);
     clutch_driver_release(play->driver);
-    RELEASE_EACH(context, play->context, play->shared, play->wrapped_context);
+    clutch_cache_release(play->own_cache);
+    clutch_bundle_free(&play->bundle);
+    RELEASE_EACH(context, play->own_context, play->context, play->shared, play->wrapped_context);
+    clutch_batch_release(play->batch);
     RELEASE_EACH(queue, play->second_queue, play->wrapped_queue);
     RELEASE_EACH(options, play->options, play->more_options);
     RELEASE_EACH(program, play->program, play->file_program, play->binary_program, play->found_program,
-                 play->cached_program, play->wrapped_program);
+                 play->cached_program, play->wrapped_program, play->batch_program);
     RELEASE_EACH(kernel, play->kernel, play->wrapped_kernel);
     RELEASE_EACH(buffer, play->buffer, play->second_buffer, play->wrapped_buffer);
     RELEASE_EACH(image, play->image, play->second_image, play->wrapped_image);

@@ -9,6 +9,7 @@ enum { SCENARIO_ITEMS = 16 };
 
 typedef struct scenario {
     const char *cache_dir;
+    const char *bundle_file;
     const char *file;   /* A source file to build. */
     const char *step;   /* The latest that began. */
     bool wrong_results; /* A call succeeded, and gave the wrong data. */
@@ -22,6 +23,13 @@ typedef struct scenario {
     clutch_buffer *buffer, *second_buffer, *wrapped_buffer;
     clutch_image *image, *second_image, *wrapped_image;
     clutch_event *gate, *launched, *wrapped_event;
+    clutch_cache *own_cache; /* Keeps its one entry in `shelf`. */
+    clutch_context *own_context;
+    clutch_bundle bundle;
+    clutch_batch *batch;
+    clutch_program *batch_program;
+    size_t shelf_size;
+    char shelf[4096];
     int32_t host[SCENARIO_ITEMS];
 } scenario;
 

@@ -1,4 +1,5 @@
 /* Files, named sources, the folder that overrides them, and #include. */
+#include "forms.h"
 #include "option_set.h"
 
 #include <string.h>
@@ -155,4 +156,20 @@ TEST(compiler_errors_give_the_users_own_file_and_line)
     const char *error = build_error(&(clutch_program_desc){.source_name = "main.cl"}, CLUTCH_BUILD_FAILED);
     assert_contains(error, "value.h:3:");
     assert_contains(error, "main.cl:5:");
+}
+
+TEST(errors_name_the_file_and_line_in_every_form_and_after_a_skipped_include)
+{
+    test_skip_on("oclgrind", "its messages ignore #line");
+    for (size_t i = 1; i < COUNT_OF(forms); i += 2) {
+        save_as("my 核/value.h", "#pragma once\n// Jos\xe9\nconstant int first = wrong_in_header;\n",
+                &forms[i]);
+        const char *file = save_as("my 核/main.cl",
+                                   "#include \"value.h\"\n#if 0\n#include \"value.h\"\n#endif\n"
+                                   "constant int second = wrong_in_main;\n",
+                                   &forms[i]);
+        const char *error = build_error(&(clutch_program_desc){.file = file}, CLUTCH_BUILD_FAILED);
+        assert_contains(error, "my 核/value.h:3:");
+        assert_contains(error, "my 核/main.cl:5:");
+    }
 }

@@ -1,0 +1,62 @@
+/* Sources as people save them read like clean ones, and those past a limit are refused. */
+#include "fake/client.h"
+#include "forms.h"
+
+TEST(every_form_of_a_file_and_its_header_gives_the_same_program)
+{
+    const fake_controls *fake = fake_use(FAKE_LIBRARY, "mali-g78");
+    for (size_t i = 0; i < COUNT_OF(forms) * COUNT_OF(forms); i++) {
+        save_as("mes noyaux 核/é.h", "#pragma once\n// \xa9 Jos\xe9\n#define VALUE \\\n 7\n",
+                &forms[i / COUNT_OF(forms)]);
+        const char *file = save_as("mes noyaux 核/main.cl", "#include \"\xe9.h\"\n" TEST_PROBE_SOURCE,
+                                   &forms[i % COUNT_OF(forms)]);
+        test_program(test_context(), &(clutch_program_desc){.file = file});
+    }
+    assert_int_equal(fake->counts().source_builds, 1);
+    fake_build *build = test_alloc(sizeof *build);
+    fake->last_build(build);
+    assert_contains(build->source, "// © José\n#define VALUE \\\n 7\n");
+}
+
+static void expect_refusal(const char *text, size_t size, const char *cause)
+{
+    clutch_program *program = NULL;
+    assert_fails(
+        clutch_program_create(test_context(), &(clutch_program_desc){.source = text, .size = size}, &program),
+        CLUTCH_INVALID, cause);
+}
+
+static const char *repeated(const char *text, size_t times)
+{
+    size_t length = strlen(text);
+    char *all = test_alloc(length * times + 1);
+    for (size_t i = 0; i < times; i++)
+        memcpy(all + i * length, text, length + 1);
+    return all;
+}
+
+TEST(sources_past_a_limit_never_reach_the_driver)
+{
+    const fake_controls *fake = fake_use(FAKE_LIBRARY, "mali-g78");
+    expect_refusal("kernel\0void", 11, "NUL at byte 6");
+    expect_refusal(test_alloc((16 << 20) + 1), (16 << 20) + 1, "the limit is 16777216");
+    assert_ok(clutch_context_add_source(test_context(), "twice.h", repeated("#include \"twice.h\"\n", 2), 0));
+    expect_refusal("#include \"twice.h\"", 0, "10000 inclusions");
+    expect_refusal(repeated("#include \"absent.h\"\n", 10001), 0, "10000 inclusions");
+
+    /* The comment is dropped with its directive, so the output stays small. */
+    assert_ok(clutch_context_add_source(test_context(), "empty.h", "", 0));
+    assert_ok(clutch_context_add_source(test_context(), "long.h",
+                                        test_format("#include \"empty.h\" // %01000000d", 0), 0));
+    expect_refusal(repeated("#include \"long.h\"\n", 100), 0, "67108864 bytes");
+    assert_int_equal(fake->counts().source_builds, 0);
+}
+
+TEST(a_header_that_includes_itself_for_ever_is_a_build_error)
+{
+    fake_use(FAKE_LIBRARY, "mali-g78");
+    clutch_program *program = NULL;
+    const clutch_program_desc desc = {.file = test_write_text("self.cl", "#include \"self.cl\"\n")};
+    assert_fails(clutch_program_create(test_context(), &desc, &program), CLUTCH_BUILD_FAILED,
+                 "more than 64 deep");
+}
