@@ -1,0 +1,36 @@
+# Each reader's target runs in the suite under a quick seeded mutator, and with CLUTCH_FUZZ under libFuzzer too.
+option(CLUTCH_FUZZ "Build the fuzz_* programs, which need Clang" OFF)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    return()
+endif()
+
+function(clutch_add_fuzzer name seeds)
+    add_library(reader_${name} OBJECT ${name}.c ${ARGN})
+    target_include_directories(reader_${name} PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/cli")
+    target_compile_definitions(reader_${name} PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
+    target_link_libraries(reader_${name} PUBLIC clutch::static clutch_opencl_headers m)
+    clutch_strict(reader_${name})
+
+    clutch_add_tests(fuzz_${name} SOURCES mutate.c LABELS fake STATIC)
+    target_compile_definitions(test_fuzz_${name} PRIVATE "SEEDS=\"${CMAKE_CURRENT_SOURCE_DIR}/${seeds}\"")
+    target_link_libraries(test_fuzz_${name} PRIVATE reader_${name})
+    if(CLUTCH_FUZZ)
+        add_executable(fuzz_${name} libfuzzer.c)
+        target_link_libraries(fuzz_${name} PRIVATE reader_${name})
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    endif()
+endfunction()
+
+clutch_add_fuzzer(entry ../cache/samples)
+clutch_add_fuzzer(bundle ../cache/samples)
+clutch_add_fuzzer(source seeds/source)
+target_link_options(reader_source INTERFACE LINKER:--wrap=clutch__os_real_path)
+if(CLUTCH_BUILD_TOOLS)
+    set(npy_reader array.c errors.c npy.c npy_header.c output.c values.c)
+    list(TRANSFORM npy_reader PREPEND "${PROJECT_SOURCE_DIR}/cli/")
+    clutch_add_fuzzer(npy seeds/npy ${npy_reader})
+endif()
+
+# libFuzzer's entry point compiles everywhere, so that it is checked like the rest.
+add_library(fuzz_entry_point OBJECT libfuzzer.c)
+clutch_strict(fuzz_entry_point)

@@ -1,0 +1,41 @@
+/* Fuzzes the readers of an entry, its record and its signatures. The length and checksum are repaired first.
+ */
+#include "fuzz.h"
+
+#include "program/signature.h"
+#include "source/record.h"
+
+static void read_record(clutch__bytes payload)
+{
+    clutch__record record = clutch__record_decode(payload);
+    REQUIRE(strlen(record.label) + strlen(record.device) + strlen(record.log) <= payload.size);
+    clutch__text signatures = {0};
+    clutch__text_append(&signatures, record.answers.data, record.answers.size);
+    clutch__bytes signature = clutch__signature_find(&signatures, "probe");
+    for (clutch__parameter parameter; clutch__signature_next(&signature, &parameter);)
+        REQUIRE(strlen(parameter.name) + strlen(parameter.type_name) <= signatures.size);
+    clutch__text_free(&signatures);
+
+    clutch__text again = {0};
+    clutch__record_encode(&record, &again);
+    REQUIRE(clutch__record_decode(clutch__bytes_of(again.data, again.size)).binary.size ==
+            record.binary.size);
+    clutch__text_free(&again);
+}
+
+bool fuzz_read(char *data, size_t size)
+{
+    clutch__stored entry = {0};
+    (void)clutch__entry_match(clutch__bytes_of(data, size), &entry);
+    if (size < CLUTCH__ENTRY_HEADER_SIZE)
+        return false;
+    for (size_t i = 0; i < 4; i++)
+        data[CLUTCH__ENTRY_HEADER_SIZE - 4 + i] = (char)((size - CLUTCH__ENTRY_HEADER_SIZE) >> 8 * i);
+    clutch__seal_end(&(clutch__text){.data = data, .size = size}, 0);
+    clutch__entry_peek(data, &entry);
+    if (clutch__entry_match(clutch__bytes_of(data, size), &entry))
+        return false;
+    REQUIRE(entry.payload.data + entry.payload.size == data + size);
+    read_record(entry.payload);
+    return true;
+}
