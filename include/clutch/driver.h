@@ -13,7 +13,8 @@ typedef void *(*clutch_lookup_fn)(void *user, const char *name);
 typedef struct clutch_driver_desc {
     /* A loader, or a vendor's own library, to use in place of the search. Default: $CLUTCH_LIBRARY. */
     const char *library;
-    /* For a caller that has loaded OpenCL itself: no library is opened. Called until the driver is open. */
+    /* For a caller that has loaded OpenCL itself: no library is opened. Called until the driver is open,
+     * and must not open another. */
     clutch_lookup_fn lookup;
     void *lookup_user;
     /* Close the libraries at the last release. Off by default, as many drivers crash when unloaded. */

@@ -10,7 +10,10 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #define CL_USE_DEPRECATED_OPENCL_2_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_2_2_APIS
-#include <CL/cl_icd.h>
+#include <CL/cl.h>
+#include <CL/cl_egl.h>
+#include <CL/cl_ext.h>
+#include <CL/cl_gl.h>
 
 typedef void(CL_CALLBACK *clutch__context_callback)(const char *, const void *, size_t, void *);
 typedef void(CL_CALLBACK *clutch__context_end_callback)(cl_context, void *);

@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "driver/errors.h"
 
+#include <CL/cl_icd.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -243,12 +243,11 @@ static clutch_status fail_with_report(const char *report, const char *advice)
                         (int)length, report, report[length] ? "(and more)\n" : "", advice);
 }
 
-clutch_status clutch__search_run(clutch__search *search, const clutch_driver_desc *desc)
+static clutch_status run_search(clutch__search *search, const clutch_driver_desc *desc)
 {
     char named[CLUTCH__PATH_SIZE];
     const char *advice = clutch__system_advice(clutch__host_system());
     clutch_status status = CLUTCH_OK;
-    clutch__os_watch_forks();
     if (desc->lookup) {
         advice = "The look-up function must give every entry point of OpenCL 1.1.";
         status = use_lookup(search, desc);
@@ -265,6 +264,18 @@ clutch_status clutch__search_run(clutch__search *search, const clutch_driver_des
     if (status || search->device_count)
         return status;
     return fail_with_report(clutch__text_string(&search->report), advice);
+}
+
+/* Drivers set themselves up at their first call, and PoCL tells a thread that arrives meanwhile that it has
+ * no device. So searches take turns. */
+clutch_status clutch__search_run(clutch__search *search, const clutch_driver_desc *desc)
+{
+    static clutch__mutex turn = CLUTCH__MUTEX_INIT;
+    clutch__os_watch_forks();
+    clutch__lock(&turn);
+    clutch_status status = run_search(search, desc);
+    clutch__unlock(&turn);
+    return status;
 }
 
 void clutch__search_free(clutch__search *search, bool unload)

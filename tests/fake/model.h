@@ -3,9 +3,11 @@
 #define FAKE_MODEL_H
 
 #include "driver/api.h"
+
 #include "fake.h"
 #include "os.h"
 #include "profile.h"
+#include <CL/cl_icd.h>
 
 #include <stdlib.h>
 #include <string.h>

@@ -226,6 +226,7 @@ TEST(adreno_tries_a_build_again_after_finishing_the_queue)
 
 TEST(amd_builds_in_the_c_locale_and_leaves_the_callers_alone)
 {
+    test_require_thread_locale();
     test_use_comma_locale();
     open_phone("discrete", "platform_name=AMD Accelerated Parallel Processing", NULL);
     assert_ok(build(0, NULL));
