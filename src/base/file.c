@@ -23,7 +23,7 @@ clutch_status clutch__path_join(char path[CLUTCH__PATH_SIZE], const char *folder
     if (start + strlen(name) >= CLUTCH__PATH_SIZE)
         return CLUTCH__FAIL(CLUTCH_INVALID, "the path \"%.200s/%.200s\" is longer than %d bytes", folder,
                             name, CLUTCH__PATH_SIZE - 1);
-    memmove(path, folder, length);
+    memmove(path, folder, length + 1);
     path[length] = '/';
     memcpy(path + start, name, strlen(name) + 1);
     return CLUTCH_OK;

@@ -2,6 +2,7 @@
 #include "source/decode.h"
 
 #include "base/file.h"
+#include "source/scan.h"
 
 #include <string.h>
 
@@ -50,6 +51,17 @@ static size_t plain_run(const char *bytes, size_t size)
     return at;
 }
 
+/* Returns the bytes taken. A mark is dropped at the start of any line, since files get joined. */
+static size_t copy_character(const char *bytes, size_t size, bool starts_line, clutch__text *out)
+{
+    size_t length = clutch__utf8_length(bytes, size);
+    if (!length)
+        put_code(out, (unsigned char)*bytes);
+    else if (!starts_line || length != 3 || memcmp(bytes, "\xEF\xBB\xBF", 3) != 0)
+        clutch__text_append(out, bytes, length);
+    return length ? length : 1;
+}
+
 static clutch_status clean_utf8(const char *bytes, size_t size, const char *name, clutch__text *out)
 {
     /* Embedded arrays end in a NUL, and DOS files in a Ctrl-Z. */
@@ -65,17 +77,16 @@ static clutch_status clean_utf8(const char *bytes, size_t size, const char *name
         } else if (bytes[at] == '\r') {
             length = at + 1 < size && bytes[at + 1] == '\n' ? 2 : 1;
             clutch__text_add(out, "\n");
-        } else if ((length = clutch__utf8_length(bytes + at, size - at)) == 0) {
-            put_code(out, (unsigned char)bytes[at++]);
-        } else if (length != 3 || memcmp(bytes + at, "\xEF\xBB\xBF", 3) != 0 ||
-                   (out->size > start && out->data[out->size - 1] != '\n')) {
-            /* A mark is dropped at the start of any line, since files get joined. */
-            clutch__text_append(out, bytes + at, length);
+        } else {
+            length = copy_character(bytes + at, size - at,
+                                    out->size == start || out->data[out->size - 1] == '\n', out);
         }
         at += length;
     }
     if (out->size == start || out->data[out->size - 1] != '\n')
         clutch__text_add(out, "\n");
+    if (!out->failed)
+        clutch__blank_hard_spaces(out->data + start);
     return clutch__text_status(out);
 }
 

@@ -71,7 +71,7 @@ static const char *skip_literal(const char *at)
 
 static const char *note_word(clutch__scanner *scanner, const char *at)
 {
-    char word[24];
+    char word[24] = "";
     at = read_word(at, word, sizeof word);
     if (word[1] == '_') {
         scanner->uses_time |= clutch__has_word("__DATE__ __TIME__ __TIMESTAMP__", word);
@@ -172,4 +172,17 @@ bool clutch__scan(clutch__scanner *scanner, clutch__directive *directive)
         scanner->at = finish_line(scanner, at);
     }
     return false;
+}
+
+void clutch__blank_hard_spaces(char *text)
+{
+    static const char hard_space[] = "\xC2\xA0";
+    clutch__scanner scanner = {0};
+    const char *at = strstr(text, hard_space) ? text : "";
+    while (*(at += strcspn(at, "/\"'\xC2"))) {
+        if (clutch__starts_with(at, hard_space))
+            memset(text + (at - text), ' ', strlen(hard_space));
+        const char *after = *at == '"' || *at == '\'' ? skip_literal(at) : skip_comment(&scanner, at);
+        at = after == at ? at + 1 : after;
+    }
 }

@@ -34,4 +34,7 @@ typedef struct clutch__scanner {
 /* False at the end, when only `after_code` is set. */
 bool clutch__scan(clutch__scanner *scanner, clutch__directive *directive);
 
+/* Makes plain spaces of the no-break ones that come with code pasted from a page, but not in literals. */
+void clutch__blank_hard_spaces(char *text);
+
 #endif

@@ -108,9 +108,13 @@ static clutch_status check_room(const clutch_cache *cache, const clutch__bundle_
 
 clutch_status clutch_cache_import(clutch_cache *cache, const clutch_bundle *bundle, size_t *count)
 {
+    if (count)
+        *count = 0;
+    if (!cache)
+        return CLUTCH__NULL("cache");
     size_t copied = 0;
     clutch__bundle_reader *reader = NULL;
-    bool callers = cache && cache->put && clutch__store_writable(cache) && !clutch__forked();
+    bool callers = cache->put && clutch__store_writable(cache) && !clutch__forked();
     clutch_status status = callers ? CLUTCH_OK : clutch__folder_require(cache, true);
     if (!status)
         status = clutch__bundle_open(bundle, &reader);

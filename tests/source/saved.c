@@ -18,6 +18,17 @@ TEST(every_form_of_a_file_and_its_header_gives_the_same_program)
     assert_contains(build->source, "// © José\n#define VALUE \\\n 7\n");
 }
 
+TEST(no_break_spaces_are_spaces_except_in_literals)
+{
+    const fake_controls *fake = fake_use(FAKE_LIBRARY, "mali-g78");
+    const char *file =
+        save_as("pasted.cl", "/* it's */\xa0#define\xa0TEXT \"\\\"\xa0\"\xa0\n" TEST_PROBE_SOURCE, &forms[0]);
+    test_program(test_context(), &(clutch_program_desc){.file = file});
+    fake_build *build = test_alloc(sizeof *build);
+    fake->last_build(build);
+    assert_contains(build->source, "/* it's */  #define  TEXT \"\\\"\xc2\xa0\"  \n");
+}
+
 static void expect_refusal(const char *text, size_t size, const char *cause)
 {
     clutch_program *program = NULL;
