@@ -8,7 +8,20 @@
 #include <clutch/clutch.h>
 #include <clutch/opencl.h>
 
+enum { BENCH_MOST_ROUNDS = 101 };
+
+/* The command line's settings for the suite "start". */
+typedef struct bench_options {
+    size_t programs; /* 0 for the device's default. */
+    size_t rounds;
+    size_t entries;
+    const char *part;  /* NULL for all. */
+    const char *trial; /* These two are how the suite starts its own processes. */
+    const char *folder;
+} bench_options;
+
 typedef struct bench_session {
+    bench_options options;
     clutch_driver *driver;
     const char *selector; /* For clutch_context_desc.device, in a suite that makes contexts of its own. */
     clutch_context *context;
@@ -21,6 +34,8 @@ typedef struct bench_session {
  * give is no failure: that is bench_absent. */
 bool bench_launch(bench_session *session);
 bool bench_resnet(bench_session *session);
+bool bench_start(bench_session *session);
+bool bench_start_trial(bench_session *session);
 
 /* Reporting: report.c. */
 
@@ -75,6 +90,9 @@ void bench_source_path(const char *relative, char path[BENCH_TEXT_SIZE]);
  * cannot measure exits with a status that is not 0, after a last line on either stream that says why: that
  * gives NULL and `reason`. */
 cJSON *bench_run_peer(const char *script, const char *const *arguments, char reason[BENCH_TEXT_SIZE]);
+
+/* The same for any program, which `reason` calls `name`. */
+cJSON *bench_run_command(const char *const *command, const char *name, char reason[BENCH_TEXT_SIZE]);
 
 /* Allocations: allocations.c. */
 

@@ -3,6 +3,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct suite {
@@ -16,6 +17,8 @@ static const suite suites[] = {
 #ifdef BENCH_HAS_RESNET
     {"resnet", bench_resnet, "ResNet-18, against PyTorch"},
 #endif
+    /* Last, as it sets the caches' variables for the processes that it starts. */
+    {"start", bench_start, "warm and cold starts, against bare OpenCL, Boost.Compute and PyOpenCL"},
 };
 enum { SUITE_COUNT = sizeof suites / sizeof *suites };
 
@@ -24,6 +27,11 @@ static void print_usage(FILE *stream)
     fputs("usage: clutch-bench [--json] [--device SELECTOR] [SUITE...]\n\nSuites (default: all):\n", stream);
     for (size_t i = 0; i < SUITE_COUNT; i++)
         fprintf(stream, "  %-8s %s\n", suites[i].name, suites[i].summary);
+    fputs("\nOptions of start:\n"
+          "  --part NAME   only warm, uncached, cold, many, first or hit\n"
+          "  --programs N  default: 32, or 4 on a CPU; the part many has four times as many\n"
+          "  --rounds N    default: 5; cold and many have half as many\n"
+          "  --entries N   in the full cache; default: 100000\n", stream);
 }
 
 static bool choose_suites(char *const *names, int count, bool chosen[SUITE_COUNT])
@@ -59,7 +67,14 @@ static void load_bare_opencl(bench_session *session)
 
 static bool open_device(bench_session *session)
 {
-    if (!bench_check(clutch_driver_create(NULL, &session->driver)))
+    /* Khronos's loader cuts this list short as it reads it, and the suites' processes need all of it. */
+    const char *variable = getenv("OCL_ICD_FILENAMES");
+    char *drivers = variable ? strdup(variable) : NULL;
+    bool loaded = bench_check(clutch_driver_create(NULL, &session->driver));
+    if (drivers)
+        setenv("OCL_ICD_FILENAMES", drivers, 1);
+    free(drivers);
+    if (!loaded)
         return false;
     clutch_context_desc desc = {.driver = session->driver, .device = session->selector};
     if (!bench_check(clutch_context_create(&desc, &session->context)))
@@ -83,14 +98,16 @@ static bool print_json(const cJSON *results)
     return true;
 }
 
-static bool run_suites(const char *selector, bool json, const bool chosen[SUITE_COUNT])
+static bool run_suites(bench_session session, bool json, const bool chosen[SUITE_COUNT])
 {
-    bench_session session = {.selector = selector, .results = json ? cJSON_CreateObject() : NULL};
+    session.results = json ? cJSON_CreateObject() : NULL;
     if (json && !session.results)
         return bench_fail("out of memory");
     bool opened = open_device(&session);
     bool passed = opened;
-    for (size_t i = 0; opened && i < SUITE_COUNT; i++)
+    if (opened && session.options.trial)
+ passed = bench_start_trial(&session);
+ for (size_t i = 0; opened && !session.options.trial && i < SUITE_COUNT; i++)
         if (chosen[i] && !suites[i].run(&session))
             passed = bench_fail("suite %s failed", suites[i].name);
     if (opened && json && !print_json(session.results))
@@ -101,20 +118,56 @@ static bool run_suites(const char *selector, bool json, const bool chosen[SUITE_
     return passed;
 }
 
+static bool parse_count(const char *text, size_t limit, size_t *count)
+{
+    char *end = NULL;
+    *count = strtoul(text, &end, 10);
+    return (!*end && *count >= 1 && *count <= limit) ||
+           bench_fail("\"%s\" is not a whole number from 1 to %zu", text, limit);
+}
+
+static bool set_option(int option, bench_session *session)
+{
+    enum { MOST_PROGRAMS = 4096, MOST_ENTRIES = 1000000 };
+    bench_options *options = &session->options;
+    switch (option) {
+    case 'd':
+        session->selector = optarg;
+        return true;
+    case 'p':
+        options->part = optarg;
+        return true;
+    case 't':
+        options->trial = optarg;
+        return true;
+    case 'f':
+        options->folder = optarg;
+        return true;
+    case 'n':
+        return parse_count(optarg, MOST_PROGRAMS, &options->programs);
+    case 'r':
+        return parse_count(optarg, BENCH_MOST_ROUNDS, &options->rounds);
+    case 'e':
+        return parse_count(optarg, MOST_ENTRIES, &options->entries);
+    default:
+        return false;
+    }
+}
+
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
-                                            {"device", required_argument, NULL, 'd'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    const char *selector = NULL;
+    static const struct option options[] = {
+        {"json", no_argument, NULL, 'j'}, {"device", required_argument, NULL, 'd'},
+        {"part", required_argument, NULL, 'p'}, {"programs", required_argument, NULL, 'n'},
+        {"rounds", required_argument, NULL, 'r'}, {"entries", required_argument, NULL, 'e'},
+        {"trial", required_argument, NULL, 't'}, {"folder", required_argument, NULL, 'f'},
+        {"help", no_argument, NULL, 'h'}, {0}};
+    bench_session session = {.options = {.rounds = 5, .entries = 100000}};
     bool json = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'j') {
             json = true;
-        } else if (option == 'd') {
-            selector = optarg;
-        } else {
+        } else if (!set_option(option, &session)) {
             print_usage(option == 'h' ? stdout : stderr);
             return option == 'h' ? 0 : 2;
         }
@@ -124,5 +177,5 @@ int main(int argc, char **argv)
         print_usage(stderr);
         return 2;
     }
-    return run_suites(selector, json, chosen) ? 0 : 1;
+    return run_suites(session, json, chosen) ? 0 : 1;
 }

@@ -91,11 +91,16 @@ cJSON *bench_run_peer(const char *script, const char *const *arguments, char rea
         command[i + 2] = arguments[i];
     }
 
+    return bench_run_command(command, script, reason);
+}
+
+cJSON *bench_run_command(const char *const *command, const char *name, char reason[BENCH_TEXT_SIZE])
+{
     FILE *output = tmpfile();
     FILE *errors = tmpfile();
     int status = 0;
     int error = output && errors ? run_to_files((char *const *)command, output, errors, &status) : EIO;
-    cJSON *answer = error ? NULL : read_answer(script, status, output, errors, reason);
+    cJSON *answer = error ? NULL : read_answer(name, status, output, errors, reason);
     if (error)
         snprintf(reason, BENCH_TEXT_SIZE, "cannot run %s: %s", command[0], strerror(error));
     if (output)

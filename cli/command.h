@@ -19,6 +19,7 @@ enum {
     TAKES_JOBS = 1 << 4,
     TAKES_LAUNCH = 1 << 5,
     TAKES_STATS = 1 << 6,
+    TAKES_TUNING = 1 << 7,
 };
 
 /* A parsed command line. */
@@ -26,10 +27,11 @@ typedef struct request {
     bool help;
     bool json;
     bool stats;
+    bool tuning;
     const char *device;
     clutch_device_strings strings;
     clutch_options *build_options;
-    size_t jobs;
+    size_t jobs; /* 0 for as many as will pay. */
     clutch_range global;
     clutch_range local;
     size_t repeat;
@@ -48,7 +50,7 @@ typedef struct command {
     outcome (*run)(const request *asked);
 } command;
 
-extern const command devices_command, identify_command, doctor_command, build_command, run_command;
+extern const command devices_command, identify_command, doctor_command, build_command, run_command, cache_command;
 
 /* options.c. argv[0] is the subcommand's name. Release the request whatever the outcome. */
 outcome request_parse(const command *chosen, int argc, char **argv, request *asked);

@@ -90,7 +90,7 @@ static const option_row rows[] = {
     {TAKES_BUILD, 'D', "define", "NAME[=VALUE]", add_macro, FIELD(build_options), "define a macro"},
     {TAKES_BUILD, 'I', "include", "DIR", add_include_dir, FIELD(build_options),
      "search a folder for headers"},
-    {TAKES_JOBS, 'j', "jobs", "N", set_jobs, FIELD(jobs), "build at most N programs at once"},
+    {TAKES_JOBS, 'j', "jobs", "N", set_jobs, FIELD(jobs), "use at most N processes (default: as many as will pay)"},
     {TAKES_LAUNCH, 0, "global", "X[,Y[,Z]]", set_range, FIELD(global), "the number of work-items"},
     {TAKES_LAUNCH, 0, "local", "X[,Y[,Z]]", set_range, FIELD(local),
      "the work-group (default: the driver's)"},
@@ -102,6 +102,7 @@ static const option_row rows[] = {
     {TAKES_STRINGS, 0, "platform", "S", set_text, FIELD(strings.platform_name), "CL_PLATFORM_NAME"},
     {TAKES_DEVICE, 0, "device", "S", set_text, FIELD(device), "gpu, cpu, an index or part of a name"},
     {TAKES_JSON, 0, "json", NULL, set_flag, FIELD(json), "print JSON"},
+    {TAKES_TUNING, 0, "tuning", NULL, set_flag, FIELD(tuning), "clear tuning results too"},
     {TAKES_STATS, 0, "stats", NULL, set_flag, FIELD(stats), "end standard error with the cache's counts"},
     {0, 'h', "help", NULL, set_flag, FIELD(help), "print this help"},
 };

@@ -73,6 +73,8 @@ static outcome run_on_device(const request *asked, argument_list *arguments)
     if (!result)
         result = make_kernel(asked, context, &kernel);
     if (!result)
+        result = arguments_check_types(arguments, kernel);
+    if (!result)
         result = launch(asked, context, kernel, &job);
     if (!result)
         result = job_deliver(&job);

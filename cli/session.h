@@ -11,6 +11,11 @@ outcome session_open(const request *asked, clutch_context **context);
 outcome session_build(const request *asked, clutch_context *context, const char *file,
                       clutch_program **program);
 
+void print_build_log(const clutch_program *program);
+
+/* A log callback for standard error. */
+void print_log(void *user, clutch_log_level level, const char *message);
+
 /* Releases the context, which may be NULL, and prints --stats. Returns `result`, unless that was DONE and
  * standard output could not be written. */
 outcome session_close(const request *asked, clutch_context *context, outcome result);

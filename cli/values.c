@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *const type_names[] = {
     [CLUTCH_F32] = "f32", [CLUTCH_F16] = "f16", [CLUTCH_F64] = "f64", [CLUTCH_I8] = "i8",
@@ -24,6 +25,11 @@ bool parse_type(const char *text, size_t length, clutch_type *type)
         }
     }
     return false;
+}
+
+const char *type_name(clutch_type type)
+{
+    return type_names[type];
 }
 
 char type_kind(clutch_type type)
@@ -46,6 +52,25 @@ bool parse_size(const char *text, size_t *size)
 {
     const char *end = parse_leading_size(text, size);
     return end && !*end;
+}
+
+bool parse_bytes(const char *text, uint64_t *bytes)
+{
+    static const char units[] = "kmgt";
+    char *end = NULL;
+    double number = strtod(text, &end);
+    if (!isdigit((unsigned char)*text) || end != text + strspn(text, "0123456789."))
+        return false;
+    end += strspn(end, " ");
+    const char *unit = *end ? strchr(units, tolower((unsigned char)*end)) : NULL;
+    if (unit) {
+        number = ldexp(number, 10 * (int)(unit - units + 1));
+        end += 1 + (strcasecmp(end + 1, "ib") == 0);
+    }
+    if ((*end && strcasecmp(end, "b") != 0) || number >= 0x1p64)
+        return false;
+    *bytes = (uint64_t)number;
+    return true;
 }
 
 const char *parse_sizes(const char *text, char separator, size_t *sizes, size_t capacity, size_t *count)

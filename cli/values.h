@@ -9,6 +9,8 @@
 /* Whether the first `length` bytes of the text name a type, as "f32" does. */
 bool parse_type(const char *text, size_t length, clutch_type *type);
 
+const char *type_name(clutch_type type);
+
 /* 'f', 'i' or 'u', which are NumPy's letters too. */
 char type_kind(clutch_type type);
 
@@ -17,6 +19,9 @@ const char *parse_leading_size(const char *text, size_t *size);
 
 /* Whether the whole text is such a number. */
 bool parse_size(const char *text, size_t *size);
+
+/* Whether the text is a number of bytes, as in "4096", "512M" or "1.5 GiB". Units are powers of 1024. */
+bool parse_bytes(const char *text, uint64_t *bytes);
 
 /* Reads from 1 to `capacity` sizes with a separator between, and returns what follows them, or NULL. */
 const char *parse_sizes(const char *text, char separator, size_t *sizes, size_t capacity, size_t *count);

@@ -1,11 +1,10 @@
 /* The life of a worker process: it opens its parent's device, and compiles what it is sent. */
+#include "context/hints.h"
 #include "program/worker.h"
 
 #include <clutch/batch.h>
 
-#include <stdio.h>
-
-static clutch_context *open_same_device(clutch_driver *driver, clutch__bytes greeting)
+static const clutch_device *find_same_device(clutch_driver *driver, clutch__bytes greeting)
 {
     clutch__bytes wanted = clutch__field(greeting, CLUTCH__SAYS_DEVICE_KEY);
     clutch__bytes quirks = clutch__field(greeting, CLUTCH__SAYS_QUIRKS);
@@ -16,34 +15,51 @@ static clutch_context *open_same_device(clutch_driver *driver, clutch__bytes gre
             quirks.size != sizeof device->quirks)
             continue;
         memcpy(device->quirks, quirks.data, quirks.size);
-        char index[24];
-        (void)snprintf(index, sizeof index, "%zu", i);
-        clutch_context *context = NULL;
-        clutch_context_create(&(clutch_context_desc){.driver = driver, .device = index, .cache_mode = CLUTCH_CACHE_OFF}, &context);
-        return context;
+        return device;
     }
     return NULL;
+}
+
+/* The vendor's own library comes first. It spares the loading of every other driver, and Khronos's loader cuts
+ * $OCL_ICD_FILENAMES short as it reads it, so that a child may no longer find its parent's driver that way. */
+static bool open_device(clutch_context *context, clutch__bytes greeting)
+{
+    static const uint32_t libraries[] = {CLUTCH__SAYS_VENDOR_LIBRARY, CLUTCH__SAYS_LIBRARY};
+    for (size_t i = 0; !context->device && i < CLUTCH__COUNT(libraries); i++) {
+        clutch_driver_desc desc = {.library = clutch__string_field(greeting, libraries[i])};
+        clutch_driver_release(context->driver);
+        context->driver = NULL;
+        if (*desc.library && !clutch_driver_create(&desc, &context->driver))
+            context->device = find_same_device(context->driver, greeting);
+    }
+    return context->device != NULL;
+}
+
+/* Only what a compile needs, as each worker's opening holds up the next: no queue and no cache. */
+static bool open_context(clutch_context *context, clutch__bytes greeting)
+{
+    /* NVIDIA otherwise sets up eight channels to the GPU, for work that never comes. */
+    clutch__os_default_variable("CUDA_DEVICE_MAX_CONNECTIONS", "1");
+    if (strcmp(clutch__string_field(greeting, CLUTCH__SAYS_RELEASE), clutch_version()) != 0 || !open_device(context, greeting))
+        return false;
+    context->api = &context->device->api;
+    return !clutch__programs_open(context) && !clutch__create_context_handle(context);
 }
 
 int clutch_worker_main(void)
 {
     clutch__text message = {0};
     clutch__text answer = {0};
-    clutch_driver *driver = NULL;
-    clutch_context *context = NULL;
-    if (clutch__message_receive(CLUTCH__PARENT_CHANNEL, CLUTCH__GREETING, &message)) {
-        clutch__bytes greeting = clutch__bytes_of(message.data, message.size);
-        clutch_driver_desc desc = {.library = clutch__string_field(greeting, CLUTCH__SAYS_LIBRARY)};
-        if (strcmp(clutch__string_field(greeting, CLUTCH__SAYS_RELEASE), clutch_version()) == 0 &&
-            !clutch_driver_create(&desc, &driver))
-            context = open_same_device(driver, greeting);
-    }
-    int exit_status = context ? 0 : 1;
-    while (context && clutch__message_send(CLUTCH__PARENT_CHANNEL, CLUTCH__ANSWER, &answer) &&
+    clutch_context context = {0};
+    bool open = clutch__message_receive(CLUTCH__PARENT_CHANNEL, CLUTCH__GREETING, &message) &&
+                open_context(&context, clutch__bytes_of(message.data, message.size));
+    while (open && clutch__message_send(CLUTCH__PARENT_CHANNEL, CLUTCH__ANSWER, &answer) &&
            clutch__message_receive(CLUTCH__PARENT_CHANNEL, CLUTCH__JOB, &message))
-        clutch__worker_answer(context, clutch__bytes_of(message.data, message.size), &answer);
+        clutch__worker_answer(&context, clutch__bytes_of(message.data, message.size), &answer);
     clutch__text_free(&message);
-    clutch_context_release(context);
-    clutch_driver_release(driver);
-    return exit_status;
+    clutch__programs_close(&context);
+    if (context.handle)
+        context.api->clReleaseContext(context.handle);
+    clutch_driver_release(context.driver);
+    return open ? 0 : 1;
 }

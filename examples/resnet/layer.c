@@ -2,7 +2,11 @@
  * and indices fold. Layers of the same shape ask for the same program, which Clutch builds once. */
 #include "layer.h"
 
+#include <stdlib.h>
+
 enum { POOL_VECTOR = 4, PACK_GROUP_SIZE = 64 };
+
+static const clutch_program_desc pack_program = {.source_name = "pack.cl"};
 
 static const struct {
     const char *source;
@@ -94,17 +98,52 @@ static clutch_launch plan_launch(const layer *self)
                            .label = self->name};
 }
 
+/* The description lives as long as `*options`, which the caller releases. */
+static clutch_status describe_program(const layer *self, clutch_options **options, clutch_program_desc *desc)
+{
+    *desc = (clutch_program_desc){.source_name = kinds[self->shape.kind].source, .label = self->name};
+    const clutch_status failed = clutch_options_create(options);
+    return failed ? failed : define_macros(*options, self, &desc->options);
+}
+
+static tile choose_tile(const layer *self, const tile_limits *limits)
+{
+    return self->shape.kind == LAYER_CONVOLUTION ? tile_choose(&self->shape, limits) : (tile){.vector = POOL_VECTOR};
+}
+
+bool layer_build_ahead(clutch_context *context, layer *layers, size_t count, tile_limits limits, failure *why)
+{
+    clutch_program_desc *programs = calloc(count + 1, sizeof *programs);
+    clutch_options **options = calloc(count, sizeof(clutch_options *));
+    bool ok = (programs && options) || FAIL(why, "out of memory");
+    for (size_t i = 0; ok && i < count; i++) {
+        layers[i].cut = choose_tile(&layers[i], &limits);
+        ok = succeeded(describe_program(&layers[i], &options[i], &programs[i]), why);
+    }
+    clutch_batch *batch = NULL;
+    if (ok) {
+        programs[count] = pack_program;
+        const clutch_batch_desc desc = {.processes = UINT32_MAX};
+        ok = succeeded(clutch_batch_create(context, programs, count + 1, &desc, &batch), why) &&
+             succeeded(clutch_batch_wait(batch), why);
+    }
+    clutch_batch_release(batch);
+    for (size_t i = 0; options && i < count; i++)
+        clutch_options_release(options[i]);
+    free(options);
+    free(programs);
+    return ok;
+}
+
 bool layer_compile(clutch_context *context, layer *self, failure *why)
 {
-    clutch_program_desc desc = {.source_name = kinds[self->shape.kind].source, .label = self->name};
+    clutch_program_desc desc;
     clutch_options *options = NULL;
-    clutch_status failed = clutch_options_create(&options);
-    if (!failed)
-        failed = define_macros(options, self, &desc.options);
+    clutch_status failed = describe_program(self, &options, &desc);
     if (!failed)
         failed = build_kernel(context, &desc, kinds[self->shape.kind].kernel, &self->kernel);
     if (!failed && self->shape.kind == LAYER_CONVOLUTION)
-        failed = build_kernel(context, &(clutch_program_desc){.source_name = "pack.cl"}, "pack_weights",
+        failed = build_kernel(context, &pack_program, "pack_weights",
                               &self->pack);
     clutch_options_release(options);
     self->launch = plan_launch(self);
@@ -113,14 +152,10 @@ bool layer_compile(clutch_context *context, layer *self, failure *why)
 
 bool layer_build(clutch_context *context, layer *self, tile_limits limits, failure *why)
 {
-    if (self->shape.kind != LAYER_CONVOLUTION) {
-        self->cut = (tile){.vector = POOL_VECTOR};
-        return layer_compile(context, self, why);
-    }
     /* A kernel that needs many registers allows a smaller group than its device, which only compiling shows.
      */
     do {
-        self->cut = tile_choose(&self->shape, &limits);
+        self->cut = choose_tile(self, &limits);
         if (!layer_compile(context, self, why))
             return false;
         limits.group_size = clutch_kernel_get_info(self->kernel)->max_group_size;

@@ -29,11 +29,12 @@ static bool read_parameters(const graph *plan, const char *path, parameters valu
 static bool build_layers(network *self, failure *why)
 {
     const tile_limits limits = layer_device_limits(self->context);
-    bool ok = succeeded(resnet_sources(self->context), why);
-    for (size_t i = 0; ok && i < GRAPH_NODES; i++) {
+    for (size_t i = 0; i < GRAPH_NODES; i++)
         self->layers[i] = (layer){.name = self->plan.nodes[i].name, .shape = self->plan.nodes[i].shape};
+    bool ok = succeeded(resnet_sources(self->context), why) &&
+              layer_build_ahead(self->context, self->layers, GRAPH_NODES, limits, why);
+    for (size_t i = 0; ok && i < GRAPH_NODES; i++)
         ok = layer_build(self->context, &self->layers[i], limits, why);
-    }
     return ok;
 }
 

@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -99,10 +100,15 @@ bool clutch__os_program_path(char path[CLUTCH__PATH_SIZE])
 #endif
 }
 
-bool clutch__os_module_path(char path[CLUTCH__PATH_SIZE])
+bool clutch__os_path_at(const void *address, char path[CLUTCH__PATH_SIZE])
 {
     Dl_info info;
-    return dladdr(&clutch__os_in_forked_child, &info) && info.dli_fname && clutch__os_real_path(info.dli_fname, path) == 0;
+    return dladdr(address, &info) && info.dli_fname && clutch__os_real_path(info.dli_fname, path) == 0;
+}
+
+void clutch__os_default_variable(const char *name, const char *value)
+{
+    setenv(name, value, 0);
 }
 
 static int open_channel(int ends[2])

@@ -64,12 +64,18 @@ bool clutch__os_program_path(char path[CLUTCH__PATH_SIZE])
     return path_of(NULL, path);
 }
 
-bool clutch__os_module_path(char path[CLUTCH__PATH_SIZE])
+bool clutch__os_path_at(const void *address, char path[CLUTCH__PATH_SIZE])
 {
     HMODULE module = NULL;
     return GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-                              (const wchar_t *)(const void *)&clutch__os_in_forked_child, &module) &&
+                              address, &module) &&
            path_of(module, path);
+}
+
+void clutch__os_default_variable(const char *name, const char *value)
+{
+    if (!GetEnvironmentVariableA(name, NULL, 0))
+        SetEnvironmentVariableA(name, value);
 }
 
 int clutch__child_start(clutch__child *child, const char *program, const char *argument)

@@ -9,16 +9,26 @@ void clutch__batch_move(clutch_batch *batch, clutch__batch_item *item, clutch__i
 {
     batch->in_state[item->state]--;
     batch->in_state[state]++;
+    batch->earliest[state] = clutch__min(batch->earliest[state], (size_t)(item - batch->items));
     item->state = state;
     clutch__condition_wake_all(&batch->changed);
 }
 
 clutch__batch_item *clutch__batch_find(clutch_batch *batch, clutch__item_state state)
 {
-    for (size_t i = 0; batch->in_state[state] && i < batch->count; i++)
-        if (batch->items[i].state == state)
-            return &batch->items[i];
-    return NULL;
+    if (!batch->in_state[state])
+        return NULL;
+    while (batch->items[batch->earliest[state]].state != state)
+        batch->earliest[state]++;
+    return &batch->items[batch->earliest[state]];
+}
+
+void clutch__batch_note(const clutch_batch *batch, const char *step, uint64_t start)
+{
+    enum { MILLISECOND = 1000000 };
+    clutch__log(&batch->context->logger, CLUTCH_LOG_DEBUG, "the batch %s, from %u to %u ms", step,
+                (unsigned)((start - batch->start_time) / MILLISECOND),
+                (unsigned)((clutch__os_now() - batch->start_time) / MILLISECOND));
 }
 
 static void keep_failure(clutch__batch_item *item, clutch_status status)
@@ -34,9 +44,11 @@ static void build_item(clutch_batch *batch, clutch__batch_item *item)
     bool cold = item->state == CLUTCH__ITEM_COLD;
     bool wanted = !batch->cancelled || item->delivered;
     clutch__batch_move(batch, item, CLUTCH__ITEM_LOCAL);
-    clutch__unlock(&batch->mutex);
-
     uint64_t start = clutch__os_now();
+ if (cold)
+ batch->compile_start = start;
+ clutch__unlock(&batch->mutex);
+
     clutch_status status = CLUTCH_OK;
     bool entered = wanted && clutch__background_enter();
     if (!entered)
@@ -48,9 +60,12 @@ static void build_item(clutch_batch *batch, clutch__batch_item *item)
     if (status)
         keep_failure(item, status);
     clutch__recipe_free(&item->recipe);
+    clutch__batch_note(batch, cold ? "compiled a program here" : "took up a program", start);
 
     clutch__lock(&batch->mutex);
-    if (cold && !status)
+    if (batch->compile_start == start)
+ batch->compile_start = 0;
+ if (cold && !status)
         batch->compile_time = clutch__os_now() - start;
     clutch__batch_move(batch, item, CLUTCH__ITEM_ENDED);
     size_t done = batch->in_state[CLUTCH__ITEM_ENDED];
@@ -75,8 +90,10 @@ static void run_lane(void *user)
         clutch__batch_item *item = clutch__batch_find(batch, CLUTCH__ITEM_QUICK);
         if (!item)
             item = clutch__batch_find(batch, CLUTCH__ITEM_COLD);
-        if (item)
-            build_item(batch, item);
+        if (!item && !batch->in_state[CLUTCH__ITEM_REMOTE])
+ item = clutch__batch_find(batch, CLUTCH__ITEM_TWIN);
+ if (item)
+ build_item(batch, item);
         else if (batch->in_state[CLUTCH__ITEM_REMOTE])
             clutch__condition_wait(&batch->changed, &batch->mutex);
         else
@@ -85,7 +102,7 @@ static void run_lane(void *user)
     clutch__unlock(&batch->mutex);
 }
 
-static void prepare_item(clutch_batch *batch, clutch__batch_item *item, const void *given, size_t given_size)
+static void prepare_item(clutch_batch *batch, clutch__table *cold, clutch__batch_item *item, const void *given, size_t given_size)
 {
     clutch_context *context = batch->context;
     clutch_program_desc desc;
@@ -100,8 +117,18 @@ static void prepare_item(clutch_batch *batch, clutch__batch_item *item, const vo
                (!item->recipe.uncacheable &&
                 clutch__store_has(context->cache, &(clutch__stored){.kind = CLUTCH_ENTRY_PROGRAM, .key = item->recipe.key}))) {
         item->state = CLUTCH__ITEM_QUICK;
+    } else if (clutch__table_find(cold, &item->recipe.key)) {
+        item->state = CLUTCH__ITEM_TWIN;
+    } else {
+        item->node.key = item->recipe.key;
+        clutch__table_insert(cold, &item->node);
     }
     batch->in_state[item->state]++;
+}
+
+static void leave_in_place(void *node)
+{
+    (void)node;
 }
 
 static void start(clutch_batch *batch)
@@ -147,8 +174,11 @@ clutch_status clutch_batch_create_sized(clutch_context *context, const clutch_pr
     made->context = context;
     made->desc = wanted;
     made->count = count;
-    for (size_t i = 0; i < count; i++)
-        prepare_item(made, &made->items[i], (const char *)programs + i * program_size, program_size);
+    made->start_time = clutch__os_now();
+ clutch__table cold = {0};
+ for (size_t i = 0; i < count; i++)
+ prepare_item(made, &cold, &made->items[i], (const char *)programs + i * program_size, program_size);
+ clutch__table_clear(&cold, leave_in_place);
     *batch = made;
     start(made);
     return CLUTCH_OK;
@@ -188,7 +218,7 @@ clutch_status clutch_batch_program(clutch_batch *batch, size_t index, clutch_pro
     clutch__batch_item *item = &batch->items[index];
     clutch__lock(&batch->mutex);
     while (item->state != CLUTCH__ITEM_ENDED) {
-        if (item->state == CLUTCH__ITEM_COLD || item->state == CLUTCH__ITEM_QUICK)
+        if (item->state != CLUTCH__ITEM_REMOTE && item->state != CLUTCH__ITEM_LOCAL)
             build_item(batch, item);
         else
             clutch__condition_wait(&batch->changed, &batch->mutex);

@@ -12,6 +12,7 @@ enum { CLUTCH__MAX_LANES = 64 };
 typedef enum clutch__item_state {
     CLUTCH__ITEM_COLD,   /* It needs a compile. */
     CLUTCH__ITEM_QUICK,  /* It should need none: the cache has it, or a worker has delivered it. */
+    CLUTCH__ITEM_TWIN, /* An earlier item is the same program, so it goes last. */
     CLUTCH__ITEM_REMOTE, /* A worker has it. */
     CLUTCH__ITEM_LOCAL,  /* A thread of this process has it. */
     CLUTCH__ITEM_ENDED,
@@ -19,6 +20,7 @@ typedef enum clutch__item_state {
 } clutch__item_state;
 
 typedef struct clutch__batch_item {
+    clutch__node node; /* For finding twins. */
     clutch__recipe recipe;
     clutch__item_state state;
     bool delivered; /* The context's table waits for it, so a cancel must not drop it. */
@@ -35,16 +37,23 @@ struct clutch_batch {
     clutch__mutex mutex; /* Guards all that follows. */
     clutch__condition changed;
     size_t in_state[CLUTCH__ITEM_STATES];
+    size_t earliest[CLUTCH__ITEM_STATES]; /* No item before this index has the state. */
     size_t reported; /* Items whose end the progress callback has seen. */
     bool cancelled;
     bool workers_failed;
     uint64_t compile_time; /* Of the latest compile here, in nanoseconds. */
+    uint64_t compile_start; /* Of a compile that is under way here, or 0. */
+    uint64_t start_time;
+    size_t ready_workers; /* Those that have opened the device. */
     size_t worker_count;
     clutch__thread workers[CLUTCH__MAX_LANES];
     clutch__thread threads[CLUTCH__MAX_LANES];
     size_t count;
     clutch__batch_item items[];
 };
+
+/* Logs a step that has just ended, for a time line of the batch. */
+void clutch__batch_note(const clutch_batch *batch, const char *step, uint64_t start);
 
 /* Hold the lock for these three. */
 void clutch__batch_move(clutch_batch *batch, clutch__batch_item *item, clutch__item_state state);

@@ -31,14 +31,18 @@ static bool await_greeting(clutch_batch *batch, const clutch__child *worker, boo
 static bool feed(clutch_batch *batch, const clutch__child *worker)
 {
     bool alive = true;
-    clutch__lock(&batch->mutex);
+ clutch__lock(&batch->mutex);
+ batch->ready_workers++;
     while (alive && worth_taking(batch)) {
         clutch__batch_item *item = clutch__batch_find(batch, CLUTCH__ITEM_COLD);
         clutch__batch_move(batch, item, CLUTCH__ITEM_REMOTE);
+ clutch__batch_hire(batch);
         clutch__unlock(&batch->mutex);
         clutch_program *claimed = clutch__program_claim(batch->context, &item->recipe);
         if (claimed) {
-            alive = clutch__worker_compile(worker, &item->recipe, &claimed->delivery);
+            uint64_t start = clutch__os_now();
+ alive = clutch__worker_compile(worker, &item->recipe, &claimed->delivery);
+ clutch__batch_note(batch, "had a worker compile", start);
             clutch__program_hand_over(claimed);
         }
         clutch__lock(&batch->mutex);
@@ -53,10 +57,13 @@ static void mind_worker(void *user)
 {
     clutch_batch *batch = user;
     clutch__child worker;
-    bool started = !clutch__worker_start(batch->context, batch->desc.worker, &worker);
+ uint64_t start = clutch__os_now();
+ bool started = !clutch__worker_start(batch->context, batch->desc.worker, &worker);
     bool failed = !started;
-    if (started && await_greeting(batch, &worker, &failed))
-        failed = !feed(batch, &worker);
+    if (started && await_greeting(batch, &worker, &failed)) {
+ clutch__batch_note(batch, "started a worker", start);
+ failed = !feed(batch, &worker);
+}
     if (started)
         clutch__child_end(&worker);
 
@@ -69,19 +76,32 @@ static void mind_worker(void *user)
                     started ? "it ended, or could not open the device" : clutch_last_error());
 }
 
+/* A compile that is still under way is taken to be half done, so that slow programs get their workers early. */
+static uint64_t expected_compile(const clutch_batch *batch)
+{
+    enum { USUAL_COMPILE = 75000000 };
+    uint64_t latest = batch->compile_time ? batch->compile_time : USUAL_COMPILE;
+    uint64_t running = batch->compile_start ? clutch__os_now() - batch->compile_start : 0;
+    return running > latest ? 2 * running : latest;
+}
+
 /* Drivers open contexts one at a time, so the Nth worker is ready after N openings, while those before it work. It
  * pays if work is left by then: N(N+1)/2 openings must cost less than all the compiles. */
 void clutch__batch_hire(clutch_batch *batch)
 {
-    enum { USUAL_COMPILE = 75000000, LEAST_OPENING = 50000000 };
+    /* A worker's bare context opens sooner than the caller's did. */
+    enum { LEAST_OPENING = 50000000, OPENINGS_IN_OURS = 2 };
     const clutch_context *context = batch->context;
     if (batch->worker_count >= batch->desc.processes || batch->workers_failed || !worth_taking(batch) ||
         !context->device->platform->library->handle)
         return;
-    uint64_t opening = context->opening_time > LEAST_OPENING ? context->opening_time : LEAST_OPENING;
+    uint64_t opening = context->opening_time / OPENINGS_IN_OURS;
+    if (opening < LEAST_OPENING)
+        opening = LEAST_OPENING;
     uint64_t left = batch->in_state[CLUTCH__ITEM_COLD];
-    uint64_t work = left * (batch->compile_time ? batch->compile_time : USUAL_COMPILE);
+    uint64_t work = left * expected_compile(batch);
     size_t most = clutch__min(batch->desc.processes, clutch__os_processor_count() - 1);
-    for (size_t next = batch->worker_count + 1; next <= most && next < left && next * (next + 1) / 2 * opening < work; next++)
+    for (size_t next = batch->worker_count + 1;
+         next <= most && next - batch->ready_workers < left && next * (next + 1) / 2 * opening < work; next++)
         clutch__thread_start(&batch->workers[batch->worker_count++], mind_worker, batch);
 }

@@ -5,6 +5,7 @@
 #include "program/saver.h"
 
 #include <clutch/batch.h>
+#include <clutch/opencl.h>
 
 bool clutch__message_send(int channel, clutch__message_kind kind, clutch__text *fields)
 {
@@ -38,6 +39,11 @@ bool clutch__message_receive(int channel, clutch__message_kind kind, clutch__tex
     return sound;
 }
 
+static bool own_library_path(char path[CLUTCH__PATH_SIZE])
+{
+    return clutch__os_path_at(&clutch__os_in_forked_child, path);
+}
+
 /* Leaves a bare name, for PATH, if the command is in none of the places where an installation puts it. */
 static void find_command(char path[CLUTCH__PATH_SIZE])
 {
@@ -46,8 +52,8 @@ static void find_command(char path[CLUTCH__PATH_SIZE])
         const char *name;
     } places[] = {
         {clutch__os_program_path, "clutch"},
-        {clutch__os_module_path, "../bin/clutch"},
-        {clutch__os_module_path, "../../bin/clutch"},
+        {own_library_path, "../bin/clutch"},
+        {own_library_path, "../../bin/clutch"},
     };
     if (clutch__os_variable("CLUTCH_WORKER", path))
         return;
@@ -77,6 +83,10 @@ clutch_status clutch__worker_start(const clutch_context *context, const char *pr
     clutch__text fields = {0};
     clutch__put_string_field(&fields, CLUTCH__SAYS_RELEASE, clutch_version());
     clutch__put_string_field(&fields, CLUTCH__SAYS_LIBRARY, device->info.library);
+    char vendor[CLUTCH__PATH_SIZE];
+    const void *in_vendor = clutch_device_function(device, "clIcdGetPlatformIDsKHR");
+    if (in_vendor && clutch__os_path_at(in_vendor, vendor))
+        clutch__put_string_field(&fields, CLUTCH__SAYS_VENDOR_LIBRARY, vendor);
     clutch__put_field(&fields, CLUTCH__SAYS_DEVICE_KEY, &context->target.device_key, sizeof(clutch__digest));
     clutch__put_field(&fields, CLUTCH__SAYS_QUIRKS, device->quirks, sizeof device->quirks);
     if (clutch__message_send(worker->channel, CLUTCH__GREETING, &fields))

@@ -1,0 +1,112 @@
+/* clutch cache stats and list, as text and as JSON. */
+#include "cache.h"
+#include "json.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <time.h>
+
+static const char *const mode_names[] = {
+    [CLUTCH_CACHE_ON] = "on", [CLUTCH_CACHE_READ_ONLY] = "read-only", [CLUTCH_CACHE_OFF] = "off"};
+
+const char *cache_kind_name(const clutch_entry *entry)
+{
+    return entry->kind == CLUTCH_ENTRY_TUNING ? "tuning" : "program";
+}
+
+static bool add_total(cJSON *parent, const char *name, cache_total total)
+{
+    cJSON *object = cJSON_AddObjectToObject(parent, name);
+    return object && json_add_number(object, "entries", total.entries) &&
+           json_add_number(object, "bytes", total.bytes);
+}
+
+static void print_bytes(uint64_t bytes)
+{
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
+    size_t unit = 0;
+    while (unit + 1 < COUNT_OF(units) && bytes >> 10 * (unit + 1))
+        unit++;
+    printf("%.*f %s\n", unit > 0, (double)bytes / (double)(UINT64_C(1) << 10 * unit), units[unit]);
+}
+
+outcome cache_print_stats(const request *asked, clutch_cache *cache)
+{
+    const clutch_cache_info *info = clutch_cache_get_info(cache);
+    cache_totals totals;
+    if (cache_count(cache, &totals))
+        return FAILED;
+    if (asked->json) {
+        cJSON *object = cJSON_CreateObject();
+        bool whole = json_add_string(object, "dir", info->dir) &&
+                     json_add_string(object, "mode", mode_names[info->mode]) &&
+                     json_add_number(object, "max_size", info->max_size) &&
+                     add_total(object, "programs", totals.programs) && add_total(object, "tuning", totals.tuning);
+        return json_print(object, whole, JSON_INDENTED, stdout);
+    }
+    printf("folder    %s\nmode      %s\ncap       ", info->dir, mode_names[info->mode]);
+    print_bytes(info->max_size);
+    printf("programs  %" PRIu64 " in ", totals.programs.entries);
+    print_bytes(totals.programs.bytes);
+    printf("tuning    %" PRIu64 " in ", totals.tuning.entries);
+    print_bytes(totals.tuning.bytes);
+    return DONE;
+}
+
+/* A label may hold anything, and must not break its line or steer the terminal. */
+static void print_column(const char *text)
+{
+    if (*text)
+        fputs("  ", stdout);
+    for (; *text; text++)
+        putchar(iscntrl((unsigned char)*text) ? '?' : *text);
+}
+
+static clutch_visit print_entry(void *user, const clutch_entry *entry)
+{
+    (void)user;
+    char date[32] = "?";
+    struct tm parts;
+    if (localtime_r(&(time_t){(time_t)entry->last_used}, &parts))
+        strftime(date, sizeof date, "%Y-%m-%d %H:%M", &parts);
+    printf("%-7s  %s  %9" PRIu64 "  %s", cache_kind_name(entry), entry->key, entry->size, date);
+    const char *columns[] = {entry->label, entry->device, entry->details, *entry->damage ? "damaged:" : "",
+                             entry->damage};
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        print_column(columns[i]);
+    putchar('\n');
+    return CLUTCH_VISIT_NEXT;
+}
+
+typedef struct listing {
+    cJSON *array;
+    bool whole;
+} listing;
+
+static clutch_visit add_entry(void *user, const clutch_entry *entry)
+{
+    listing *list = user;
+    cJSON *object = cJSON_CreateObject();
+    list->whole = cJSON_AddItemToArray(list->array, object) &&
+                  json_add_string(object, "kind", cache_kind_name(entry)) &&
+                  json_add_string(object, "key", entry->key) && json_add_number(object, "size", entry->size) &&
+                  json_add_number(object, "last_used", entry->last_used) &&
+                  json_add_string(object, "label", entry->label) &&
+                  json_add_string(object, "device", entry->device) &&
+                  json_add_string(object, "details", entry->details) &&
+                  json_add_string(object, "damage", entry->damage);
+    return list->whole ? CLUTCH_VISIT_NEXT : CLUTCH_VISIT_STOP;
+}
+
+outcome cache_print_list(const request *asked, clutch_cache *cache)
+{
+    if (!asked->json)
+        return check(clutch_cache_visit(cache, true, print_entry, NULL));
+    listing list = {cJSON_CreateArray(), true};
+    if (!list.array)
+        return out_of_memory();
+    if (!check(clutch_cache_visit(cache, true, add_entry, &list)))
+        return json_print(list.array, list.whole, JSON_INDENTED, stdout);
+    cJSON_Delete(list.array);
+    return FAILED;
+}

@@ -1,0 +1,57 @@
+/* Holds the types of a kernel's arrays to those of its parameters. */
+#include "arguments.h"
+#include "values.h"
+
+#include <string.h>
+
+/* A pointer to bytes is the way to take any array, so char and uchar are not here. */
+static const struct element {
+    const char *opencl;
+    clutch_type type;
+    const char *numpy;
+} elements[] = {
+    {"short", CLUTCH_I16, "int16"},  {"ushort", CLUTCH_U16, "uint16"}, {"unsigned short", CLUTCH_U16, "uint16"},
+    {"int", CLUTCH_I32, "int32"},    {"uint", CLUTCH_U32, "uint32"},   {"unsigned int", CLUTCH_U32, "uint32"},
+    {"long", CLUTCH_I64, "int64"},   {"ulong", CLUTCH_U64, "uint64"},  {"unsigned long", CLUTCH_U64, "uint64"},
+    {"half", CLUTCH_F16, "float16"}, {"float", CLUTCH_F32, "float32"}, {"double", CLUTCH_F64, "float64"},
+};
+
+/* What "float*" or "uint4 *" points to; NULL for a struct, a typedef or anything else. */
+static const struct element *element_of(const char *pointer)
+{
+    for (size_t i = 0; pointer && i < COUNT_OF(elements); i++) {
+        size_t length = strlen(elements[i].opencl);
+        if (strncmp(pointer, elements[i].opencl, length) == 0 &&
+            strcmp(pointer + length + strspn(pointer + length, "123468 "), "*") == 0)
+            return &elements[i];
+    }
+    return NULL;
+}
+
+/* Integers of one size may differ in sign, as they may in C. */
+static bool agree(clutch_type given, clutch_type wanted)
+{
+    return clutch_type_size(given) == clutch_type_size(wanted) &&
+           (type_kind(given) == 'f') == (type_kind(wanted) == 'f');
+}
+
+outcome arguments_check_types(const argument_list *list, const clutch_kernel *kernel)
+{
+    outcome result = DONE;
+    /* The launch reports a wrong number of arguments, after which their types say little. */
+    for (size_t i = 0; list->count == clutch_kernel_get_info(kernel)->argument_count && i < list->count; i++) {
+        const argument *item = &list->items[i];
+        const char *pointer = clutch_kernel_parameter_type(kernel, i);
+        const struct element *wanted = item->role == ROLE_VALUE ? NULL : element_of(pointer);
+        if (!wanted || agree(item->array.type, wanted->type))
+            continue;
+        const char *given = item->array.boolean ? "bool" : type_name(item->array.type);
+        if (item->input)
+            result = complain(FAILED, "%s holds %s, but its parameter is %s; save it with astype(\"%s\")",
+                              item->input, given, pointer, wanted->numpy);
+        else
+            result = complain(FAILED, "%s asks for %s, but its parameter is %s; use out:%s", item->text, given,
+                              pointer, type_name(wanted->type));
+    }
+    return result;
+}
