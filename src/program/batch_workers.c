@@ -85,12 +85,12 @@ static uint64_t expected_compile(const clutch_batch *batch)
     return running > latest ? 2 * running : latest;
 }
 
-/* Drivers open contexts one at a time, so the Nth worker is ready after N openings, while those before it work. It
- * pays if work is left by then: N(N+1)/2 openings must cost less than all the compiles. */
+/* Workers load the driver side by side, but open contexts one at a time, while those before them work. So the Nth
+ * pays if the loading and N(N+1)/2 openings cost less than all the compiles. */
 void clutch__batch_hire(clutch_batch *batch)
 {
     /* A worker's bare context opens sooner than the caller's did. */
-    enum { LEAST_OPENING = 50000000, OPENINGS_IN_OURS = 2 };
+    enum { LEAST_OPENING = 50000000, OPENINGS_IN_OURS = 2, LOADING = 150000000 };
     const clutch_context *context = batch->context;
     if (batch->worker_count >= batch->desc.processes || batch->workers_failed || !worth_taking(batch) ||
         !context->device->platform->library->handle)
@@ -102,6 +102,6 @@ void clutch__batch_hire(clutch_batch *batch)
     uint64_t work = left * expected_compile(batch);
     size_t most = clutch__min(batch->desc.processes, clutch__os_processor_count() - 1);
     for (size_t next = batch->worker_count + 1;
-         next <= most && next - batch->ready_workers < left && next * (next + 1) / 2 * opening < work; next++)
+         next <= most && next - batch->ready_workers < left && LOADING + next * (next + 1) / 2 * opening < work; next++)
         clutch__thread_start(&batch->workers[batch->worker_count++], mind_worker, batch);
 }

@@ -135,3 +135,20 @@ def test_one_result_that_cannot_be_saved_does_not_lose_the_next(run):
     )
     assert "cannot write nowhere/x.npy: No such file" in done.stderr
     assert np.load("y.npy").tolist() == [9]
+
+
+@pytest.mark.parametrize(
+    ("parameter", "saved", "cure"),
+    [("float", "float64", "float32"), ("float4", "int32", "float32"), ("unsigned int", "int64", "uint32")],
+)
+def test_an_array_of_another_type_is_refused_with_its_cure(run, parameter, saved, cure):
+    np.save("x.npy", np.ones(4, saved))
+    error = run(f"global {parameter} *x", "x[0] = 2;", "inout:x.npy", status=1).stderr
+    assert "x.npy holds" in error
+    assert f'astype("{cure}")' in error
+    assert not Path("x.out.npy").exists()
+
+
+def test_a_result_of_another_type_is_refused_but_a_sign_may_differ(run):
+    assert "use out:f32" in run("global float *x", "x[0] = 2;", "out:f64:1", status=1).stderr
+    assert run("global uint *x", "x[0] = 0xffffffff;", "out:i32:1").stdout == "-1\n"

@@ -16,7 +16,7 @@ def test_version_is_the_librarys(clutch):
     assert re.fullmatch(r"clutch \d+\.\d+\.\d+\n", clutch("--version").stdout)
 
 
-@pytest.mark.parametrize("name", ["devices", "identify", "doctor", "build", "run"])
+@pytest.mark.parametrize("name", ["devices", "identify", "doctor", "build", "run", "cache"])
 def test_each_command_is_listed_and_has_help(clutch, name):
     assert f"\n  {name} " in clutch("--help").stdout
     assert clutch(name, "--help").stdout.startswith(f"usage: clutch {name} ")
@@ -35,6 +35,12 @@ def test_each_command_is_listed_and_has_help(clutch, name):
         ("build k.cl -j 0", "from 1 to 1024"),
         ("build k.cl -j 2x", '"2x"'),
         ("build k.cl -D =1", "-D =1"),
+        ("cache", "more arguments"),
+        ("cache wipe", '"wipe"'),
+        ("cache export", "needs a file"),
+        ("cache clear all", '"all"'),
+        ("cache verify --json", "--json is for"),
+        ("cache trim --tuning", "--tuning is for"),
         ("run k.cl k", "needs --global"),
         ("run k.cl k --global 1,2,3,4", '"1,2,3,4"'),
         ("run k.cl k --global -1", '"-1"'),

@@ -1,0 +1,17 @@
+clutch_add_tests(batch SOURCES threads.c LABELS fake threads)
+target_link_libraries(test_batch PRIVATE clutch_fake)
+
+if(UNIX AND NOT CMAKE_CROSSCOMPILING)
+    add_executable(batch_worker worker.c)
+    target_link_libraries(batch_worker PRIVATE clutch::clutch)
+    target_compile_definitions(batch_worker PRIVATE _XOPEN_SOURCE=700)
+    clutch_strict(batch_worker)
+
+    clutch_add_tests(workers SOURCES workers.c LABELS fake threads)
+    clutch_add_tests(worker_results SOURCES results.c)
+    foreach(target test_workers test_worker_results)
+        target_link_libraries(${target} PRIVATE clutch_fake)
+        target_compile_definitions(${target} PRIVATE _GNU_SOURCE "WORKER=\"$<TARGET_FILE:batch_worker>\"")
+        add_dependencies(${target} batch_worker)
+    endforeach()
+endif()

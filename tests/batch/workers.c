@@ -1,0 +1,166 @@
+/* Worker processes, sound and otherwise. The fake holds this process's builds, and not its workers'. */
+#include "batches.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/wait.h>
+
+enum { PROGRAMS = 12 };
+
+typedef struct scene {
+    const fake_controls *fake;
+    clutch_context *context;
+    clutch_batch *batch;
+} scene;
+
+static scene start(const clutch_program_desc *programs, size_t count, const char *worker, const char *manner)
+{
+    require_two_processors();
+    test_set_env("TEST_WORKER", manner);
+    test_set_env("TEST_WORKER_MARK", test_path("marks/started"));
+    test_write_text("marks/folder", "");
+    scene made = {.fake = fake_use(FAKE_LIBRARY, "mali-g78")};
+    assert_true(made.fake->set("hold_builds=1"));
+    made.context = test_new_context(&(clutch_context_desc){.log = test_log, .log_level = CLUTCH_LOG_DEBUG});
+    const clutch_batch_desc desc = {.processes = 1, .worker = worker};
+    assert_ok(clutch_batch_create(made.context, programs, count, &desc, &made.batch));
+    return made;
+}
+
+static bool a_worker_has_started(void)
+{
+    return access(test_path("marks/started"), F_OK) == 0;
+}
+
+static size_t times_logged(const char *words)
+{
+    size_t count = 0;
+    for (const char *at = strstr(test_logged(), words); at; at = strstr(at + 1, words))
+        count++;
+    return count;
+}
+
+static void release_and_find_no_child(const scene *now)
+{
+    clutch_batch_release(now->batch);
+    assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
+    assert_int_equal(errno, ECHILD);
+}
+
+static void finish_in_this_process(const scene *now, size_t count)
+{
+    now->fake->set("hold_builds=0");
+    assert_ok(clutch_batch_wait(now->batch));
+    release_and_find_no_child(now);
+    assert_int_equal(now->fake->counts().source_builds, count);
+    assert_int_equal(test_cache_stats(now->context).stored, count);
+    assert_int_equal(test_cache_stats(now->context).by_workers, 0);
+}
+
+static void expect_a_lost_worker(const char *worker, const char *manner, const char *cause)
+{
+    const scene now = start(probes(PROGRAMS), PROGRAMS, worker, manner);
+    assert_soon(times_logged("warn: a worker is lost"));
+    finish_in_this_process(&now, PROGRAMS);
+    assert_int_equal(times_logged("warn:"), 1);
+    assert_contains(test_logged(), cause);
+}
+
+/* All but the one that this process holds. */
+static void await_deliveries(void)
+{
+    assert_soon(times_logged("had a worker compile") >= PROGRAMS - 1);
+}
+
+TEST(a_worker_compiles_and_its_results_are_cached)
+{
+    const clutch_program_desc *programs = probes(PROGRAMS);
+    const scene now = start(programs, PROGRAMS, WORKER, NULL);
+    await_deliveries();
+    clutch_kernel *kernel = test_kernel_of(now.context, test_program(now.context, &programs[5]), "probe");
+    assert_string_equal(clutch_kernel_parameter_type(kernel, 0), "int*");
+    now.fake->set("hold_builds=0");
+    assert_ok(clutch_batch_wait(now.batch));
+    release_and_find_no_child(&now);
+    assert_int_equal(now.fake->counts().source_builds, 1);
+    assert_int_equal(test_cache_stats(now.context).by_workers, PROGRAMS - 1);
+    assert_int_equal(test_cache_stats(now.context).misses, PROGRAMS);
+
+    clutch_context *later = test_new_context(NULL);
+    assert_ok(clutch_batch_wait(new_batch(later, programs, PROGRAMS, NULL)));
+    assert_int_equal(test_cache_stats(later).hits, PROGRAMS);
+}
+
+TEST(what_a_worker_cannot_compile_gives_its_error_here)
+{
+    clutch_program_desc *programs = probes(PROGRAMS);
+    programs[4].source = "#error not today\n";
+    const scene now = start(programs, PROGRAMS, WORKER, NULL);
+    await_deliveries();
+    now.fake->set("hold_builds=0");
+    assert_fails(clutch_batch_wait(now.batch), CLUTCH_BUILD_FAILED, "probe 4", "not today");
+    release_and_find_no_child(&now);
+    assert_int_equal(test_cache_stats(now.context).by_workers, PROGRAMS - 2);
+}
+
+TEST(a_release_keeps_what_workers_have_delivered)
+{
+    const scene now = start(probes(PROGRAMS), PROGRAMS, WORKER, NULL);
+    await_deliveries();
+    clutch_batch_cancel(now.batch);
+    now.fake->set("hold_builds=0");
+    release_and_find_no_child(&now);
+    assert_int_equal(test_cache_stats(now.context).stored, PROGRAMS);
+}
+
+TEST(a_worker_that_dies_loses_nothing)
+{
+    expect_a_lost_worker(WORKER, "die in a compile", "it ended");
+}
+
+TEST(a_worker_that_cannot_start_is_named)
+{
+    expect_a_lost_worker(test_path("no-such-worker"), NULL, "no-such-worker");
+}
+
+TEST(another_program_that_ends_is_no_worker)
+{
+    expect_a_lost_worker("true", NULL, "built in this process");
+}
+
+TEST(another_program_that_talks_is_no_worker)
+{
+    expect_a_lost_worker(WORKER, "babble", "built in this process");
+}
+
+TEST(a_worker_with_another_driver_release_is_not_used)
+{
+    require_two_processors();
+    fake_use(FAKE_LIBRARY, "mali-g78");
+    test_set_env("CLUTCH_FAKE", "mali-g76");
+    expect_a_lost_worker(WORKER, NULL, "could not open the device");
+}
+
+TEST(a_worker_that_hangs_at_its_start_holds_up_nothing)
+{
+    const scene now = start(probes(PROGRAMS), PROGRAMS, WORKER, "hang");
+    assert_soon(a_worker_has_started());
+    finish_in_this_process(&now, PROGRAMS);
+}
+
+TEST(few_programs_start_no_worker)
+{
+    const scene now = start(probes(2), 2, test_path("no-such-worker"), NULL);
+    finish_in_this_process(&now, 2);
+    assert_int_equal(times_logged("worker"), 0);
+}
+
+TEST(duplicates_start_no_worker)
+{
+    clutch_program_desc *programs = probes(PROGRAMS);
+    for (size_t i = 1; i < PROGRAMS; i++)
+        programs[i] = programs[0];
+    const scene now = start(programs, PROGRAMS, test_path("no-such-worker"), NULL);
+    finish_in_this_process(&now, 1);
+    assert_int_equal(times_logged("worker"), 0);
+}
