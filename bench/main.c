@@ -31,7 +31,8 @@ static void print_usage(FILE *stream)
           "  --part NAME   only warm, uncached, cold, many, first or hit\n"
           "  --programs N  default: 32, or 4 on a CPU; the part many has four times as many\n"
           "  --rounds N    default: 5; cold and many have half as many\n"
-          "  --entries N   in the full cache; default: 100000\n", stream);
+          "  --entries N   in the full cache; default: 100000\n",
+          stream);
 }
 
 static bool choose_suites(char *const *names, int count, bool chosen[SUITE_COUNT])
@@ -106,8 +107,8 @@ static bool run_suites(bench_session session, bool json, const bool chosen[SUITE
     bool opened = open_device(&session);
     bool passed = opened;
     if (opened && session.options.trial)
- passed = bench_start_trial(&session);
- for (size_t i = 0; opened && !session.options.trial && i < SUITE_COUNT; i++)
+        passed = bench_start_trial(&session);
+    for (size_t i = 0; opened && !session.options.trial && i < SUITE_COUNT; i++)
         if (chosen[i] && !suites[i].run(&session))
             passed = bench_fail("suite %s failed", suites[i].name);
     if (opened && json && !print_json(session.results))
@@ -157,11 +158,11 @@ static bool set_option(int option, bench_session *session)
 int main(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"json", no_argument, NULL, 'j'}, {"device", required_argument, NULL, 'd'},
-        {"part", required_argument, NULL, 'p'}, {"programs", required_argument, NULL, 'n'},
+        {"json", no_argument, NULL, 'j'},         {"device", required_argument, NULL, 'd'},
+        {"part", required_argument, NULL, 'p'},   {"programs", required_argument, NULL, 'n'},
         {"rounds", required_argument, NULL, 'r'}, {"entries", required_argument, NULL, 'e'},
-        {"trial", required_argument, NULL, 't'}, {"folder", required_argument, NULL, 'f'},
-        {"help", no_argument, NULL, 'h'}, {0}};
+        {"trial", required_argument, NULL, 't'},  {"folder", required_argument, NULL, 'f'},
+        {"help", no_argument, NULL, 'h'},         {0}};
     bench_session session = {.options = {.rounds = 5, .entries = 100000}};
     bool json = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {

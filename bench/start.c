@@ -1,7 +1,7 @@
 /* The suite "start": warm and cold starts, beside bare OpenCL, Boost.Compute and PyOpenCL.
  *
- * Each sample is a new process (start_trial.c, or a peer), and the sides take turns. All caches, the drivers' too,
- * lie in a temporary folder. */
+ * Each sample is a new process (start_trial.c, or a peer), and the sides take turns. All caches, the drivers'
+ * too, lie in a temporary folder. */
 #include "bench.h"
 
 #include "base/file.h"
@@ -79,14 +79,15 @@ static cJSON *run_process(suite *self, side *which)
     set_folder_variable(self, "CLUTCH_CACHE_DIR", which->cache ? which->cache : "clutch");
     const char *selector = self->session->selector;
     if (which->trial)
-        return bench_run_command((const char *[]){self->program, "--json", "--trial", which->trial, "--folder",
-                                                  self->folder, "--programs", count,
+        return bench_run_command((const char *[]){self->program, "--json", "--trial", which->trial,
+                                                  "--folder", self->folder, "--programs", count,
                                                   selector ? "--device" : NULL, selector, NULL},
                                  which->trial, which->absent);
     char path[BENCH_TEXT_SIZE + NAME_SIZE];
     snprintf(path, sizeof path, "%.*s%s", (int)clutch__os_folder_length(self->program), self->program,
              which->peer);
-    const char *command[] = {path, self->folder, count, clutch_device_get_info(self->session->device)->name, NULL};
+    const char *command[] = {path, self->folder, count, clutch_device_get_info(self->session->device)->name,
+                             NULL};
     return clutch__ends_with(which->peer, ".py") ? bench_run_peer(which->peer, command + 1, which->absent)
                                                  : bench_run_command(command, which->peer, which->absent);
 }
@@ -120,11 +121,13 @@ static bool take_turns(suite *self, side *sides, size_t count, size_t rounds, si
     bool ok = true;
     for (size_t round = 0; round < rounds; round++)
         for (size_t i = 0; ok && i < count; i++)
-            ok = (!fresh || write_fresh_variants(self, fresh)) && sample(self, &sides[(i + round) % count], round);
+            ok = (!fresh || write_fresh_variants(self, fresh)) &&
+                 sample(self, &sides[(i + round) % count], round);
     return ok;
 }
 
-static double report_median(const suite *self, const char *part, const char *name, double *values, size_t rounds)
+static double report_median(const suite *self, const char *part, const char *name, double *values,
+                            size_t rounds)
 {
     char whole[2 * NAME_SIZE];
     snprintf(whole, sizeof whole, "%s_%s", part, name);
@@ -140,16 +143,15 @@ static void report_ratio(const suite *self, const char *part, const char *name, 
 
 static bool measure_warm(suite *self, const char *part)
 {
-    static const char *const names[][2] = {{"clutch_ms", ""},
-                                           {"bare_ms", "vs_bare"},
-                                           {"boost_ms", "vs_boost"},
-                                           {"pyopencl_ms", "vs_pyopencl"}};
+    static const char *const names[][2] = {
+        {"clutch_ms", ""}, {"bare_ms", "vs_bare"}, {"boost_ms", "vs_boost"}, {"pyopencl_ms", "vs_pyopencl"}};
     side sides[] = {{.trial = "clutch"},
                     {.trial = "bare-save"},
                     {.peer = "clutch-bench-boost"},
                     {.peer = "pyopencl_start.py"}};
     const size_t rounds = self->options.rounds;
-    if (!write_fresh_variants(self, self->options.programs) || !take_turns(self, sides, CLUTCH__COUNT(sides), 1, 0))
+    if (!write_fresh_variants(self, self->options.programs) ||
+        !take_turns(self, sides, CLUTCH__COUNT(sides), 1, 0))
         return false;
     sides[0].warm = true;
     sides[1].trial = "bare-load";
@@ -162,7 +164,8 @@ static bool measure_warm(suite *self, const char *part)
         if (*sides[i].absent)
             bench_absent(self->session, name, sides[i].absent);
         else
-            report_ratio(self, part, names[i][1], ours / report_median(self, part, names[i][0], sides[i].ms, rounds));
+            report_ratio(self, part, names[i][1],
+                         ours / report_median(self, part, names[i][0], sides[i].ms, rounds));
     }
     return true;
 }
@@ -234,7 +237,8 @@ static bool measure_hit(suite *self, const char *part)
         return false;
     bench_report(self->session, "hit_full_entries", (double)self->options.entries);
     const double full = report_median(self, part, "full_ms", sides[0].ms, rounds);
-    report_ratio(self, part, "full_vs_small", full / report_median(self, part, "small_ms", sides[1].ms, rounds));
+    report_ratio(self, part, "full_vs_small",
+                 full / report_median(self, part, "small_ms", sides[1].ms, rounds));
     return true;
 }
 
@@ -243,8 +247,8 @@ static bool measure_parts(suite *self)
     static const struct {
         const char *name;
         bool (*measure)(suite *self, const char *part);
-    } parts[] = {{"warm", measure_warm}, {"uncached", measure_without_driver_cache},
-                 {"cold", measure_cold}, {"many", measure_cold},
+    } parts[] = {{"warm", measure_warm},   {"uncached", measure_without_driver_cache},
+                 {"cold", measure_cold},   {"many", measure_cold},
                  {"first", measure_first}, {"hit", measure_hit}};
     const char *wanted = self->options.part;
     size_t measured = 0;
@@ -271,12 +275,14 @@ static int remove_one(const char *path, const struct stat *status, int kind, str
 bool bench_start(bench_session *session)
 {
     enum { GPU_PROGRAMS = 32, CPU_PROGRAMS = 4, OPEN_FOLDERS = 16, SALTS = 1 << 23 };
-    suite self = {.session = session, .options = session->options, .salt = (unsigned)(clutch__os_date() % SALTS)};
+    suite self = {
+        .session = session, .options = session->options, .salt = (unsigned)(clutch__os_date() % SALTS)};
     if (!self.options.programs)
         self.options.programs =
             clutch_device_get_info(session->device)->kind == CLUTCH_DEVICE_CPU ? CPU_PROGRAMS : GPU_PROGRAMS;
     const char *temporary = getenv("TMPDIR");
-    snprintf(self.folder, sizeof self.folder, "%s/clutch-bench-XXXXXX", temporary && *temporary ? temporary : "/tmp");
+    snprintf(self.folder, sizeof self.folder, "%s/clutch-bench-XXXXXX",
+             temporary && *temporary ? temporary : "/tmp");
     if (!clutch__os_program_path(self.program) || !mkdtemp(self.folder))
         return bench_fail("cannot find this program, or make the folder %s", self.folder);
     char path[BENCH_TEXT_SIZE];

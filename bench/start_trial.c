@@ -44,8 +44,9 @@ static bool bare_compile(trial *self)
     bool ok = true;
     for (variant *each = self->variants; ok && each < self->variants + self->count; each++) {
         cl_int error = CL_SUCCESS;
-        each->bare_program = self->session->cl.clCreateProgramWithSource(
-            clutch_context_handle(self->session->context), 1, &(const char *){each->input.data}, NULL, &error);
+        each->bare_program =
+            self->session->cl.clCreateProgramWithSource(clutch_context_handle(self->session->context), 1,
+                                                        &(const char *){each->input.data}, NULL, &error);
         ok = build_bare(self, each, error);
     }
     return ok;
@@ -58,8 +59,9 @@ static bool bare_load(trial *self)
     for (variant *each = self->variants; ok && each < self->variants + self->count; each++) {
         const unsigned char *bytes = (const unsigned char *)each->input.data;
         cl_int error = CL_SUCCESS;
-        each->bare_program = self->session->cl.clCreateProgramWithBinary(
-            clutch_context_handle(self->session->context), 1, &device, &each->input.size, &bytes, NULL, &error);
+        each->bare_program =
+            self->session->cl.clCreateProgramWithBinary(clutch_context_handle(self->session->context), 1,
+                                                        &device, &each->input.size, &bytes, NULL, &error);
         ok = build_bare(self, each, error);
     }
     return ok;
@@ -99,7 +101,8 @@ static bool bare_first(trial *self)
     for (cl_uint i = 0; i < 3; i++)
         failed |= cl->clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i / 2]);
     failed |= cl->clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL, 0, NULL, NULL);
-    failed |= cl->clEnqueueReadBuffer(queue, buffers[1], CL_TRUE, 0, sizeof(float), self->values, 0, NULL, NULL);
+    failed |=
+        cl->clEnqueueReadBuffer(queue, buffers[1], CL_TRUE, 0, sizeof(float), self->values, 0, NULL, NULL);
     for (size_t i = 0; i < 2; i++)
         failed |= cl->clReleaseMemObject(buffers[i]);
     return (!failed && self->values[0] > 0) || bench_fail("the bare launch failed");
@@ -123,7 +126,8 @@ static bool clutch_one_by_one(trial *self)
 static bool clutch_in_batch(trial *self)
 {
     const clutch_batch_desc desc = {.processes = UINT32_MAX};
-    return bench_check(clutch_batch_create(self->session->context, self->descs, self->count, &desc, &self->batch)) &&
+    return bench_check(
+               clutch_batch_create(self->session->context, self->descs, self->count, &desc, &self->batch)) &&
            bench_check(clutch_batch_wait(self->batch)) && clutch_one_by_one(self);
 }
 
@@ -152,9 +156,9 @@ static const struct side {
     const char *suffix; /* Of its inputs' files. */
     bool (*run)(trial *self);
 } sides[] = {
-    {"bare-compile", "cl", bare_compile},    {"bare-save", "cl", bare_save},
-    {"bare-load", "bin", bare_load},         {"bare-first", "cl", bare_first},
-    {"clutch", "cl", clutch_one_by_one},     {"clutch-batch", "cl", clutch_in_batch},
+    {"bare-compile", "cl", bare_compile}, {"bare-save", "cl", bare_save},
+    {"bare-load", "bin", bare_load},      {"bare-first", "cl", bare_first},
+    {"clutch", "cl", clutch_one_by_one},  {"clutch-batch", "cl", clutch_in_batch},
     {"clutch-first", "cl", clutch_first},
 };
 
@@ -192,7 +196,8 @@ bool bench_start_trial(bench_session *session)
     self = (trial){.session = session, .folder = session->options.folder, .count = session->options.programs};
     self.variants = calloc(self.count, sizeof *self.variants);
     self.descs = calloc(self.count, sizeof *self.descs);
-    const bool ok = self.variants && self.descs ? run_side(session, side, &self) : bench_fail("out of memory");
+    const bool ok =
+        self.variants && self.descs ? run_side(session, side, &self) : bench_fail("out of memory");
     for (variant *each = self.variants; each && each < self.variants + self.count; each++) {
         clutch__text_free(&each->input);
         clutch_kernel_release(each->kernel);

@@ -160,13 +160,14 @@ const command cache_command = {
     .name = "cache",
     .synopsis = "stats | list | verify | trim [SIZE] | clear [--tuning] | export FILE | import FILE",
     .summary = "Show and manage the cache.",
-    .details = "  stats         the folder, its cap, and the number and size of its entries\n"
-               "  list          each entry\n"
-               "  verify        check each entry, and fail if any is damaged\n"
-               "  trim [SIZE]   remove damaged entries, and the least recently used programs past SIZE or the cap\n"
-               "  clear         remove all programs\n"
-               "  export FILE   write all sound entries to a bundle\n"
-               "  import FILE   add a bundle's entries; they are code, so import only what you trust\n",
+    .details =
+        "  stats         the folder, its cap, and the number and size of its entries\n"
+        "  list          each entry\n"
+        "  verify        check each entry, and fail if any is damaged\n"
+        "  trim [SIZE]   remove damaged entries, and the least recently used programs past SIZE or the cap\n"
+        "  clear         remove all programs\n"
+        "  export FILE   write all sound entries to a bundle\n"
+        "  import FILE   add a bundle's entries; they are code, so import only what you trust\n",
     .takes = TAKES_JSON | TAKES_TUNING,
     .min_operands = 1,
     .max_operands = SIZE_MAX,

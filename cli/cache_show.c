@@ -41,7 +41,8 @@ outcome cache_print_stats(const request *asked, clutch_cache *cache)
         bool whole = json_add_string(object, "dir", info->dir) &&
                      json_add_string(object, "mode", mode_names[info->mode]) &&
                      json_add_number(object, "max_size", info->max_size) &&
-                     add_total(object, "programs", totals.programs) && add_total(object, "tuning", totals.tuning);
+                     add_total(object, "programs", totals.programs) &&
+                     add_total(object, "tuning", totals.tuning);
         return json_print(object, whole, JSON_INDENTED, stdout);
     }
     printf("folder    %s\nmode      %s\ncap       ", info->dir, mode_names[info->mode]);
@@ -87,14 +88,14 @@ static clutch_visit add_entry(void *user, const clutch_entry *entry)
 {
     listing *list = user;
     cJSON *object = cJSON_CreateObject();
-    list->whole = cJSON_AddItemToArray(list->array, object) &&
-                  json_add_string(object, "kind", cache_kind_name(entry)) &&
-                  json_add_string(object, "key", entry->key) && json_add_number(object, "size", entry->size) &&
-                  json_add_number(object, "last_used", entry->last_used) &&
-                  json_add_string(object, "label", entry->label) &&
-                  json_add_string(object, "device", entry->device) &&
-                  json_add_string(object, "details", entry->details) &&
-                  json_add_string(object, "damage", entry->damage);
+    list->whole =
+        cJSON_AddItemToArray(list->array, object) &&
+        json_add_string(object, "kind", cache_kind_name(entry)) &&
+        json_add_string(object, "key", entry->key) && json_add_number(object, "size", entry->size) &&
+        json_add_number(object, "last_used", entry->last_used) &&
+        json_add_string(object, "label", entry->label) && json_add_string(object, "device", entry->device) &&
+        json_add_string(object, "details", entry->details) &&
+        json_add_string(object, "damage", entry->damage);
     return list->whole ? CLUTCH_VISIT_NEXT : CLUTCH_VISIT_STOP;
 }
 

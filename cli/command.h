@@ -50,7 +50,8 @@ typedef struct command {
     outcome (*run)(const request *asked);
 } command;
 
-extern const command devices_command, identify_command, doctor_command, build_command, run_command, cache_command;
+extern const command devices_command, identify_command, doctor_command, build_command, run_command,
+    cache_command;
 
 /* options.c. argv[0] is the subcommand's name. Release the request whatever the outcome. */
 outcome request_parse(const command *chosen, int argc, char **argv, request *asked);

@@ -10,10 +10,18 @@ static const struct element {
     clutch_type type;
     const char *numpy;
 } elements[] = {
-    {"short", CLUTCH_I16, "int16"},  {"ushort", CLUTCH_U16, "uint16"}, {"unsigned short", CLUTCH_U16, "uint16"},
-    {"int", CLUTCH_I32, "int32"},    {"uint", CLUTCH_U32, "uint32"},   {"unsigned int", CLUTCH_U32, "uint32"},
-    {"long", CLUTCH_I64, "int64"},   {"ulong", CLUTCH_U64, "uint64"},  {"unsigned long", CLUTCH_U64, "uint64"},
-    {"half", CLUTCH_F16, "float16"}, {"float", CLUTCH_F32, "float32"}, {"double", CLUTCH_F64, "float64"},
+    {"short", CLUTCH_I16, "int16"},
+    {"ushort", CLUTCH_U16, "uint16"},
+    {"unsigned short", CLUTCH_U16, "uint16"},
+    {"int", CLUTCH_I32, "int32"},
+    {"uint", CLUTCH_U32, "uint32"},
+    {"unsigned int", CLUTCH_U32, "uint32"},
+    {"long", CLUTCH_I64, "int64"},
+    {"ulong", CLUTCH_U64, "uint64"},
+    {"unsigned long", CLUTCH_U64, "uint64"},
+    {"half", CLUTCH_F16, "float16"},
+    {"float", CLUTCH_F32, "float32"},
+    {"double", CLUTCH_F64, "float64"},
 };
 
 /* What "float*" or "uint4 *" points to; NULL for a struct, a typedef or anything else. */
@@ -39,7 +47,8 @@ outcome arguments_check_types(const argument_list *list, const clutch_kernel *ke
 {
     outcome result = DONE;
     /* The launch reports a wrong number of arguments, after which their types say little. */
-    for (size_t i = 0; list->count == clutch_kernel_get_info(kernel)->argument_count && i < list->count; i++) {
+    for (size_t i = 0; list->count == clutch_kernel_get_info(kernel)->argument_count && i < list->count;
+         i++) {
         const argument *item = &list->items[i];
         const char *pointer = clutch_kernel_parameter_type(kernel, i);
         const struct element *wanted = item->role == ROLE_VALUE ? NULL : element_of(pointer);
@@ -50,8 +59,8 @@ outcome arguments_check_types(const argument_list *list, const clutch_kernel *ke
             result = complain(FAILED, "%s holds %s, but its parameter is %s; save it with astype(\"%s\")",
                               item->input, given, pointer, wanted->numpy);
         else
-            result = complain(FAILED, "%s asks for %s, but its parameter is %s; use out:%s", item->text, given,
-                              pointer, type_name(wanted->type));
+            result = complain(FAILED, "%s asks for %s, but its parameter is %s; use out:%s", item->text,
+                              given, pointer, type_name(wanted->type));
     }
     return result;
 }

@@ -38,14 +38,27 @@ void print_build_log(const clutch_program *program)
 
 static outcome print_stats(const clutch_cache_stats *stats)
 {
-#define COUNT(name) {#name, stats->name}
+#define COUNT(name)        \
+    {                      \
+#name, stats->name \
+    }
     const struct {
         const char *name;
         uint64_t value;
     } counts[] = {
-        COUNT(hits), COUNT(misses), COUNT(bypassed), COUNT(stored), COUNT(by_workers),
-        COUNT(missed_absent), COUNT(missed_damaged), COUNT(missed_refused), COUNT(missed_crashed),
-        COUNT(bypassed_off), COUNT(bypassed_include), COUNT(bypassed_time), COUNT(bypassed_crashed),
+        COUNT(hits),
+        COUNT(misses),
+        COUNT(bypassed),
+        COUNT(stored),
+        COUNT(by_workers),
+        COUNT(missed_absent),
+        COUNT(missed_damaged),
+        COUNT(missed_refused),
+        COUNT(missed_crashed),
+        COUNT(bypassed_off),
+        COUNT(bypassed_include),
+        COUNT(bypassed_time),
+        COUNT(bypassed_crashed),
     };
     cJSON *object = cJSON_CreateObject();
     bool whole = true;
@@ -58,8 +71,8 @@ outcome session_close(const request *asked, clutch_context *context, outcome res
 {
     clutch_cache_stats stats = {0};
     outcome counted = context ? check(clutch_context_flush_cache(context)) : DONE;
- if (context && !counted)
- counted = check(clutch_context_cache_stats(context, &stats));
+    if (context && !counted)
+        counted = check(clutch_context_cache_stats(context, &stats));
     clutch_context_release(context);
     /* Before the counts, which must be the last line. */
     if (!result)

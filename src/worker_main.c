@@ -11,8 +11,8 @@ static const clutch_device *find_same_device(clutch_driver *driver, clutch__byte
     for (size_t i = 0; i < driver->search.device_count; i++) {
         clutch_device *device = &driver->devices[i];
         clutch__digest key;
-        if (clutch__device_key(device, &key) || wanted.size != sizeof key || memcmp(wanted.data, &key, sizeof key) != 0 ||
-            quirks.size != sizeof device->quirks)
+        if (clutch__device_key(device, &key) || wanted.size != sizeof key ||
+            memcmp(wanted.data, &key, sizeof key) != 0 || quirks.size != sizeof device->quirks)
             continue;
         memcpy(device->quirks, quirks.data, quirks.size);
         return device;
@@ -20,8 +20,9 @@ static const clutch_device *find_same_device(clutch_driver *driver, clutch__byte
     return NULL;
 }
 
-/* The vendor's own library comes first. It spares the loading of every other driver, and Khronos's loader cuts
- * $OCL_ICD_FILENAMES short as it reads it, so that a child may no longer find its parent's driver that way. */
+/* The vendor's own library comes first. It spares the loading of every other driver, and Khronos's loader
+ * cuts $OCL_ICD_FILENAMES short as it reads it, so that a child may no longer find its parent's driver that
+ * way. */
 static bool open_device(clutch_context *context, clutch__bytes greeting)
 {
     static const uint32_t libraries[] = {CLUTCH__SAYS_VENDOR_LIBRARY, CLUTCH__SAYS_LIBRARY};
@@ -40,7 +41,8 @@ static bool open_context(clutch_context *context, clutch__bytes greeting)
 {
     /* NVIDIA otherwise sets up eight channels to the GPU, for work that never comes. */
     clutch__os_default_variable("CUDA_DEVICE_MAX_CONNECTIONS", "1");
-    if (strcmp(clutch__string_field(greeting, CLUTCH__SAYS_RELEASE), clutch_version()) != 0 || !open_device(context, greeting))
+    if (strcmp(clutch__string_field(greeting, CLUTCH__SAYS_RELEASE), clutch_version()) != 0 ||
+        !open_device(context, greeting))
         return false;
     context->api = &context->device->api;
     return !clutch__programs_open(context) && !clutch__create_context_handle(context);

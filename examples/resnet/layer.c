@@ -108,7 +108,8 @@ static clutch_status describe_program(const layer *self, clutch_options **option
 
 static tile choose_tile(const layer *self, const tile_limits *limits)
 {
-    return self->shape.kind == LAYER_CONVOLUTION ? tile_choose(&self->shape, limits) : (tile){.vector = POOL_VECTOR};
+    return self->shape.kind == LAYER_CONVOLUTION ? tile_choose(&self->shape, limits)
+                                                 : (tile){.vector = POOL_VECTOR};
 }
 
 bool layer_build_ahead(clutch_context *context, layer *layers, size_t count, tile_limits limits, failure *why)
@@ -143,8 +144,7 @@ bool layer_compile(clutch_context *context, layer *self, failure *why)
     if (!failed)
         failed = build_kernel(context, &desc, kinds[self->shape.kind].kernel, &self->kernel);
     if (!failed && self->shape.kind == LAYER_CONVOLUTION)
-        failed = build_kernel(context, &pack_program, "pack_weights",
-                              &self->pack);
+        failed = build_kernel(context, &pack_program, "pack_weights", &self->pack);
     clutch_options_release(options);
     self->launch = plan_launch(self);
     return succeeded(failed, why);

@@ -21,7 +21,8 @@ tile_limits layer_device_limits(const clutch_context *context);
 
 /* Builds the programs of many layers at once, with worker processes, so that layer_build finds them in the
  * context. */
-bool layer_build_ahead(clutch_context *context, layer *layers, size_t count, tile_limits limits, failure *why);
+bool layer_build_ahead(clutch_context *context, layer *layers, size_t count, tile_limits limits,
+                       failure *why);
 
 /* Chooses a tile within the limits, and compiles the layer with it. */
 bool layer_build(clutch_context *context, layer *self, tile_limits limits, failure *why);

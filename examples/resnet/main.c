@@ -116,7 +116,10 @@ static bool start(classifier *self, failure *why)
                   clutch_context_uses_half(context) ? "half" : "float");
     (void)fprintf(stderr, "start: open %.1f ms, build %.1f ms, load %.1f ms\n", times.open, times.build,
                   times.load);
-    (void)fprintf(stderr, "cache: %" PRIu64 " hits, %" PRIu64 " misses, %" PRIu64 " bypassed; %" PRIu64 " compiled by workers\n", cache.hits, cache.misses, cache.bypassed, cache.by_workers);
+    (void)fprintf(stderr,
+                  "cache: %" PRIu64 " hits, %" PRIu64 " misses, %" PRIu64 " bypassed; %" PRIu64
+                  " compiled by workers\n",
+                  cache.hits, cache.misses, cache.bypassed, cache.by_workers);
     return true;
 }
 

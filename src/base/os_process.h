@@ -27,14 +27,14 @@ size_t clutch__os_processor_count(void);
 /* The file of the running program. */
 bool clutch__os_program_path(char path[CLUTCH__PATH_SIZE]);
 
-
 /* The file of the library that holds an address. */
 bool clutch__os_path_at(const void *address, char path[CLUTCH__PATH_SIZE]);
 
 /* Sets a variable that has no value yet. Only for a process with one thread. */
 void clutch__os_default_variable(const char *name, const char *value);
 
-/* A child, and a two-way channel that it finds as CLUTCH__PARENT_CHANNEL. Its standard streams lead nowhere. */
+/* A child, and a two-way channel that it finds as CLUTCH__PARENT_CHANNEL. Its standard streams lead nowhere.
+ */
 typedef struct clutch__child {
     int64_t id;
     int channel;

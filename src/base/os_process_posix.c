@@ -77,7 +77,9 @@ void clutch__condition_wait_for(clutch__condition *condition, clutch__mutex *mut
 
 void clutch__os_sleep(uint64_t nanoseconds)
 {
-    nanosleep(&(struct timespec){.tv_sec = (time_t)(nanoseconds / BILLION), .tv_nsec = (long)(nanoseconds % BILLION)}, NULL);
+    nanosleep(&(struct timespec){.tv_sec = (time_t)(nanoseconds / BILLION),
+                                 .tv_nsec = (long)(nanoseconds % BILLION)},
+              NULL);
 }
 
 size_t clutch__os_processor_count(void)

@@ -16,7 +16,8 @@ bool clutch__thread_start(clutch__thread *thread, void (*run)(void *user), void 
 {
     enum { STACK_SIZE = 8 << 20 };
     *thread = (clutch__thread){.run = run, .user = user};
-    thread->handle = _beginthreadex(NULL, STACK_SIZE, enter_thread, thread, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    thread->handle =
+        _beginthreadex(NULL, STACK_SIZE, enter_thread, thread, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     thread->started = thread->handle != 0;
     return thread->started;
 }
@@ -37,7 +38,8 @@ static DWORD milliseconds_in(uint64_t nanoseconds)
 
 void clutch__condition_wait_for(clutch__condition *condition, clutch__mutex *mutex, uint64_t nanoseconds)
 {
-    SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)mutex, milliseconds_in(nanoseconds), 0);
+    SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)mutex, milliseconds_in(nanoseconds),
+                              0);
 }
 
 void clutch__os_sleep(uint64_t nanoseconds)
@@ -67,7 +69,8 @@ bool clutch__os_program_path(char path[CLUTCH__PATH_SIZE])
 bool clutch__os_path_at(const void *address, char path[CLUTCH__PATH_SIZE])
 {
     HMODULE module = NULL;
-    return GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+    return GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                                  GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
                               address, &module) &&
            path_of(module, path);
 }

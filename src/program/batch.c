@@ -45,9 +45,9 @@ static void build_item(clutch_batch *batch, clutch__batch_item *item)
     bool wanted = !batch->cancelled || item->delivered;
     clutch__batch_move(batch, item, CLUTCH__ITEM_LOCAL);
     uint64_t start = clutch__os_now();
- if (cold)
- batch->compile_start = start;
- clutch__unlock(&batch->mutex);
+    if (cold)
+        batch->compile_start = start;
+    clutch__unlock(&batch->mutex);
 
     clutch_status status = CLUTCH_OK;
     bool entered = wanted && clutch__background_enter();
@@ -64,8 +64,8 @@ static void build_item(clutch_batch *batch, clutch__batch_item *item)
 
     clutch__lock(&batch->mutex);
     if (batch->compile_start == start)
- batch->compile_start = 0;
- if (cold && !status)
+        batch->compile_start = 0;
+    if (cold && !status)
         batch->compile_time = clutch__os_now() - start;
     clutch__batch_move(batch, item, CLUTCH__ITEM_ENDED);
     size_t done = batch->in_state[CLUTCH__ITEM_ENDED];
@@ -91,9 +91,9 @@ static void run_lane(void *user)
         if (!item)
             item = clutch__batch_find(batch, CLUTCH__ITEM_COLD);
         if (!item && !batch->in_state[CLUTCH__ITEM_REMOTE])
- item = clutch__batch_find(batch, CLUTCH__ITEM_TWIN);
- if (item)
- build_item(batch, item);
+            item = clutch__batch_find(batch, CLUTCH__ITEM_TWIN);
+        if (item)
+            build_item(batch, item);
         else if (batch->in_state[CLUTCH__ITEM_REMOTE])
             clutch__condition_wait(&batch->changed, &batch->mutex);
         else
@@ -102,7 +102,8 @@ static void run_lane(void *user)
     clutch__unlock(&batch->mutex);
 }
 
-static void prepare_item(clutch_batch *batch, clutch__table *cold, clutch__batch_item *item, const void *given, size_t given_size)
+static void prepare_item(clutch_batch *batch, clutch__table *cold, clutch__batch_item *item,
+                         const void *given, size_t given_size)
 {
     clutch_context *context = batch->context;
     clutch_program_desc desc;
@@ -115,7 +116,8 @@ static void prepare_item(clutch_batch *batch, clutch__table *cold, clutch__batch
         batch->reported++;
     } else if (item->recipe.kind == CLUTCH__INPUT_BINARY || clutch__program_known(context, &item->recipe) ||
                (!item->recipe.uncacheable &&
-                clutch__store_has(context->cache, &(clutch__stored){.kind = CLUTCH_ENTRY_PROGRAM, .key = item->recipe.key}))) {
+                clutch__store_has(context->cache, &(clutch__stored){.kind = CLUTCH_ENTRY_PROGRAM,
+                                                                    .key = item->recipe.key}))) {
         item->state = CLUTCH__ITEM_QUICK;
     } else if (clutch__table_find(cold, &item->recipe.key)) {
         item->state = CLUTCH__ITEM_TWIN;
@@ -144,15 +146,16 @@ static void start(clutch_batch *batch)
         run_lane(batch);
 }
 
-clutch_status clutch_batch_create_sized(clutch_context *context, const clutch_program_desc *programs, size_t count,
-                                        size_t program_size, const clutch_batch_desc *desc, size_t desc_size,
-                                        clutch_batch **batch)
+clutch_status clutch_batch_create_sized(clutch_context *context, const clutch_program_desc *programs,
+                                        size_t count, size_t program_size, const clutch_batch_desc *desc,
+                                        size_t desc_size, clutch_batch **batch)
 {
     enum { MOST_PROGRAMS = 1 << 16 };
     if (!CLUTCH__CLEAR(batch) || !context || (count && !programs))
         return CLUTCH__NULL("context, programs and batch");
     if (count > MOST_PROGRAMS)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "a batch takes at most %d programs, not %zu", MOST_PROGRAMS, count);
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a batch takes at most %d programs, not %zu", MOST_PROGRAMS,
+                            count);
     clutch_batch_desc wanted;
     clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
     if (!status)
@@ -175,10 +178,10 @@ clutch_status clutch_batch_create_sized(clutch_context *context, const clutch_pr
     made->desc = wanted;
     made->count = count;
     made->start_time = clutch__os_now();
- clutch__table cold = {0};
- for (size_t i = 0; i < count; i++)
- prepare_item(made, &cold, &made->items[i], (const char *)programs + i * program_size, program_size);
- clutch__table_clear(&cold, leave_in_place);
+    clutch__table cold = {0};
+    for (size_t i = 0; i < count; i++)
+        prepare_item(made, &cold, &made->items[i], (const char *)programs + i * program_size, program_size);
+    clutch__table_clear(&cold, leave_in_place);
     *batch = made;
     start(made);
     return CLUTCH_OK;
@@ -214,7 +217,8 @@ clutch_status clutch_batch_program(clutch_batch *batch, size_t index, clutch_pro
     if (clutch__forked())
         return CLUTCH__FORK_ERROR();
     if (index >= batch->count)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "the batch has %zu programs, and none at index %zu", batch->count, index);
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the batch has %zu programs, and none at index %zu", batch->count,
+                            index);
     clutch__batch_item *item = &batch->items[index];
     clutch__lock(&batch->mutex);
     while (item->state != CLUTCH__ITEM_ENDED) {

@@ -12,7 +12,7 @@ enum { CLUTCH__MAX_LANES = 64 };
 typedef enum clutch__item_state {
     CLUTCH__ITEM_COLD,   /* It needs a compile. */
     CLUTCH__ITEM_QUICK,  /* It should need none: the cache has it, or a worker has delivered it. */
-    CLUTCH__ITEM_TWIN, /* An earlier item is the same program, so it goes last. */
+    CLUTCH__ITEM_TWIN,   /* An earlier item is the same program, so it goes last. */
     CLUTCH__ITEM_REMOTE, /* A worker has it. */
     CLUTCH__ITEM_LOCAL,  /* A thread of this process has it. */
     CLUTCH__ITEM_ENDED,
@@ -38,10 +38,10 @@ struct clutch_batch {
     clutch__condition changed;
     size_t in_state[CLUTCH__ITEM_STATES];
     size_t earliest[CLUTCH__ITEM_STATES]; /* No item before this index has the state. */
-    size_t reported; /* Items whose end the progress callback has seen. */
+    size_t reported;                      /* Items whose end the progress callback has seen. */
     bool cancelled;
     bool workers_failed;
-    uint64_t compile_time; /* Of the latest compile here, in nanoseconds. */
+    uint64_t compile_time;  /* Of the latest compile here, in nanoseconds. */
     uint64_t compile_start; /* Of a compile that is under way here, or 0. */
     uint64_t start_time;
     size_t ready_workers; /* Those that have opened the device. */

@@ -1,5 +1,5 @@
-/* A batch's worker processes. Each is minded by a thread that never calls the driver, where it would queue behind
- * this process's own compile; it leaves the result for whoever next asks for the program. */
+/* A batch's worker processes. Each is minded by a thread that never calls the driver, where it would queue
+ * behind this process's own compile; it leaves the result for whoever next asks for the program. */
 #include "program/batch.h"
 #include "program/worker.h"
 
@@ -31,18 +31,18 @@ static bool await_greeting(clutch_batch *batch, const clutch__child *worker, boo
 static bool feed(clutch_batch *batch, const clutch__child *worker)
 {
     bool alive = true;
- clutch__lock(&batch->mutex);
- batch->ready_workers++;
+    clutch__lock(&batch->mutex);
+    batch->ready_workers++;
     while (alive && worth_taking(batch)) {
         clutch__batch_item *item = clutch__batch_find(batch, CLUTCH__ITEM_COLD);
         clutch__batch_move(batch, item, CLUTCH__ITEM_REMOTE);
- clutch__batch_hire(batch);
+        clutch__batch_hire(batch);
         clutch__unlock(&batch->mutex);
         clutch_program *claimed = clutch__program_claim(batch->context, &item->recipe);
         if (claimed) {
             uint64_t start = clutch__os_now();
- alive = clutch__worker_compile(worker, &item->recipe, &claimed->delivery);
- clutch__batch_note(batch, "had a worker compile", start);
+            alive = clutch__worker_compile(worker, &item->recipe, &claimed->delivery);
+            clutch__batch_note(batch, "had a worker compile", start);
             clutch__program_hand_over(claimed);
         }
         clutch__lock(&batch->mutex);
@@ -57,13 +57,13 @@ static void mind_worker(void *user)
 {
     clutch_batch *batch = user;
     clutch__child worker;
- uint64_t start = clutch__os_now();
- bool started = !clutch__worker_start(batch->context, batch->desc.worker, &worker);
+    uint64_t start = clutch__os_now();
+    bool started = !clutch__worker_start(batch->context, batch->desc.worker, &worker);
     bool failed = !started;
     if (started && await_greeting(batch, &worker, &failed)) {
- clutch__batch_note(batch, "started a worker", start);
- failed = !feed(batch, &worker);
-}
+        clutch__batch_note(batch, "started a worker", start);
+        failed = !feed(batch, &worker);
+    }
     if (started)
         clutch__child_end(&worker);
 
@@ -72,11 +72,13 @@ static void mind_worker(void *user)
     batch->workers_failed |= failed;
     clutch__unlock(&batch->mutex);
     if (first)
-        clutch__log(&batch->context->logger, CLUTCH_LOG_WARN, "a worker is lost, and its share is built in this process: %s",
+        clutch__log(&batch->context->logger, CLUTCH_LOG_WARN,
+                    "a worker is lost, and its share is built in this process: %s",
                     started ? "it ended, or could not open the device" : clutch_last_error());
 }
 
-/* A compile that is still under way is taken to be half done, so that slow programs get their workers early. */
+/* A compile that is still under way is taken to be half done, so that slow programs get their workers early.
+ */
 static uint64_t expected_compile(const clutch_batch *batch)
 {
     enum { USUAL_COMPILE = 75000000 };
@@ -85,8 +87,8 @@ static uint64_t expected_compile(const clutch_batch *batch)
     return running > latest ? 2 * running : latest;
 }
 
-/* Workers load the driver side by side, but open contexts one at a time, while those before them work. So the Nth
- * pays if the loading and N(N+1)/2 openings cost less than all the compiles. */
+/* Workers load the driver side by side, but open contexts one at a time, while those before them work. So the
+ * Nth pays if the loading and N(N+1)/2 openings cost less than all the compiles. */
 void clutch__batch_hire(clutch_batch *batch)
 {
     /* A worker's bare context opens sooner than the caller's did. */
@@ -101,7 +103,8 @@ void clutch__batch_hire(clutch_batch *batch)
     uint64_t left = batch->in_state[CLUTCH__ITEM_COLD];
     uint64_t work = left * expected_compile(batch);
     size_t most = clutch__min(batch->desc.processes, clutch__os_processor_count() - 1);
-    for (size_t next = batch->worker_count + 1;
-         next <= most && next - batch->ready_workers < left && LOADING + next * (next + 1) / 2 * opening < work; next++)
+    for (size_t next = batch->worker_count + 1; next <= most && next - batch->ready_workers < left &&
+                                                LOADING + next * (next + 1) / 2 * opening < work;
+         next++)
         clutch__thread_start(&batch->workers[batch->worker_count++], mind_worker, batch);
 }

@@ -10,8 +10,10 @@
 bool clutch__message_send(int channel, clutch__message_kind kind, clutch__text *fields)
 {
     clutch__text message = {0};
-    clutch__entry_encode(&(clutch__stored){.kind = kind, .payload = clutch__bytes_of(fields->data, fields->size)}, &message);
-    bool sent = !fields->failed && !message.failed && !clutch__channel_send(channel, message.data, message.size);
+    clutch__entry_encode(
+        &(clutch__stored){.kind = kind, .payload = clutch__bytes_of(fields->data, fields->size)}, &message);
+    bool sent =
+        !fields->failed && !message.failed && !clutch__channel_send(channel, message.data, message.size);
     clutch__text_free(&message);
     clutch__text_free(fields);
     return sent;
@@ -30,8 +32,8 @@ bool clutch__message_receive(int channel, clutch__message_kind kind, clutch__tex
     clutch__stored entry = {.kind = kind};
     clutch__text_free(fields);
     bool sound = receive(channel, CLUTCH__ENTRY_HEADER_SIZE, fields) &&
-                 clutch__entry_peek(fields->data, &claimed) <= CLUTCH__MAX_ENTRY_SIZE && claimed.kind == kind &&
-                 receive(channel, claimed.payload.size, fields) &&
+                 clutch__entry_peek(fields->data, &claimed) <= CLUTCH__MAX_ENTRY_SIZE &&
+                 claimed.kind == kind && receive(channel, claimed.payload.size, fields) &&
                  !clutch__entry_match(clutch__bytes_of(fields->data, fields->size), &entry);
     if (sound)
         memmove(fields->data, entry.payload.data, entry.payload.size);
@@ -62,7 +64,8 @@ static void find_command(char path[CLUTCH__PATH_SIZE])
         if (!places[i].anchor(path))
             continue;
         path[clutch__os_folder_length(path)] = '\0';
-        if (!clutch__path_join(path, path, places[i].name) && !clutch__os_path_facts(path, &facts) && facts.regular)
+        if (!clutch__path_join(path, path, places[i].name) && !clutch__os_path_facts(path, &facts) &&
+            facts.regular)
             return;
     }
     memcpy(path, "clutch", sizeof "clutch");

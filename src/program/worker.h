@@ -1,14 +1,19 @@
 /* Compiling in another process.
  *
- * Each message is a stored entry, and so has a length and a checksum. The parent sends a greeting, which the worker
- * answers once its device is open, and then one job at a time, each answered by a record or by nothing. */
+ * Each message is a stored entry, and so has a length and a checksum. The parent sends a greeting, which the
+ * worker answers once its device is open, and then one job at a time, each answered by a record or by
+ * nothing. */
 #ifndef CLUTCH_PROGRAM_WORKER_H
 #define CLUTCH_PROGRAM_WORKER_H
 
 #include "base/os_process.h"
 #include "program/program.h"
 
-typedef enum clutch__message_kind { CLUTCH__GREETING = 101, CLUTCH__JOB, CLUTCH__ANSWER } clutch__message_kind;
+typedef enum clutch__message_kind {
+    CLUTCH__GREETING = 101,
+    CLUTCH__JOB,
+    CLUTCH__ANSWER
+} clutch__message_kind;
 
 enum {
     CLUTCH__SAYS_RELEASE = 1,

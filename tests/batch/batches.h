@@ -5,11 +5,11 @@
 #include "fake/client.h"
 
 /* Waits for something that other threads or processes bring about. */
-#define assert_soon(condition)                             \
-    for (unsigned pauses = 0; !(condition); pauses++) {    \
-        if (pauses == 30000)                               \
+#define assert_soon(condition)                              \
+    for (unsigned pauses = 0; !(condition); pauses++) {     \
+        if (pauses == 30000)                                \
             test_fail("it never held that %s", #condition); \
-        test_sleep_ms(2);                                  \
+        test_sleep_ms(2);                                   \
     }
 
 /* Different programs, whose probes give their index. */
@@ -28,8 +28,8 @@ static inline void release_batch(void *batch)
     clutch_batch_release(batch);
 }
 
-static inline clutch_batch *new_batch(clutch_context *context, const clutch_program_desc *programs, size_t count,
-                                      const clutch_batch_desc *desc)
+static inline clutch_batch *new_batch(clutch_context *context, const clutch_program_desc *programs,
+                                      size_t count, const clutch_batch_desc *desc)
 {
     clutch_batch *batch = NULL;
     assert_ok(clutch_batch_create(context, programs, count, desc, &batch));

@@ -25,11 +25,13 @@ TEST(programs_from_a_worker_give_their_own_values)
     static _Atomic bool worker_had_turn;
     require_two_processors();
     clutch_context *context = test_new_context(&(clutch_context_desc){.cache_mode = CLUTCH_CACHE_OFF,
-                                                                     .log = watch_worker,
-                                                                     .log_user = (void *)&worker_had_turn,
-                                                                     .log_level = CLUTCH_LOG_DEBUG});
-    const clutch_batch_desc desc = {
-        .processes = 1, .worker = WORKER, .progress = yield_to_worker, .progress_user = (void *)&worker_had_turn};
+                                                                      .log = watch_worker,
+                                                                      .log_user = (void *)&worker_had_turn,
+                                                                      .log_level = CLUTCH_LOG_DEBUG});
+    const clutch_batch_desc desc = {.processes = 1,
+                                    .worker = WORKER,
+                                    .progress = yield_to_worker,
+                                    .progress_user = (void *)&worker_had_turn};
     clutch_batch *batch = new_batch(context, probes(PROGRAMS), PROGRAMS, &desc);
     assert_ok(clutch_batch_wait(batch));
     assert_in_range(test_cache_stats(context).by_workers, 1, PROGRAMS);

@@ -51,7 +51,8 @@ TEST(progress_can_cancel)
     const fake_controls *fake = fake_use(FAKE_LIBRARY, "discrete");
     static progress seen = {.stop_at = 2};
     const clutch_batch_desc desc = {.progress = note_progress, .progress_user = &seen};
-    assert_fails(clutch_batch_wait(new_batch(test_context(), probes(6), 6, &desc)), CLUTCH_CANCELLED, "probe 2");
+    assert_fails(clutch_batch_wait(new_batch(test_context(), probes(6), 6, &desc)), CLUTCH_CANCELLED,
+                 "probe 2");
     assert_int_equal(seen.calls, 2);
     assert_int_equal(fake->counts().source_builds, 2);
 }
@@ -76,7 +77,8 @@ TEST(a_release_in_mid_flight_keeps_what_was_built)
     const fake_controls *fake = fake_use(FAKE_LIBRARY, "discrete");
     fake->set("build_ms=20");
     clutch_batch *batch = NULL;
-    assert_ok(clutch_batch_create(test_context(), probes(500), 500, &(clutch_batch_desc){.threads = 2}, &batch));
+    assert_ok(
+        clutch_batch_create(test_context(), probes(500), 500, &(clutch_batch_desc){.threads = 2}, &batch));
     assert_soon(fake->counts().builds_under_way > 0);
     clutch_batch_release(batch);
     size_t kept = 0;
@@ -195,7 +197,8 @@ TEST(an_empty_list_is_done_and_an_endless_one_is_refused)
     fake_use(FAKE_LIBRARY, "discrete");
     assert_ok(clutch_batch_wait(new_batch(test_context(), NULL, 0, NULL)));
     clutch_batch *batch = NULL;
-    assert_fails(clutch_batch_create(test_context(), probes(1), 65537, NULL, &batch), CLUTCH_INVALID, "65536");
+    assert_fails(clutch_batch_create(test_context(), probes(1), 65537, NULL, &batch), CLUTCH_INVALID,
+                 "65536");
 }
 
 TEST_CHILD(exit_in_mid_flight)
@@ -209,5 +212,7 @@ TEST_CHILD(exit_in_mid_flight)
 
 TEST(an_exit_during_a_batch_keeps_its_threads_out_of_the_driver)
 {
+    /* The exit leaves the threads unjoined on purpose. */
+    test_set_env("TSAN_OPTIONS", "halt_on_error=1:report_thread_leaks=0");
     assert_lacks(test_run_child("exit_in_mid_flight")->errors, "fake driver");
 }

@@ -1,4 +1,5 @@
-/* A worker for the tests, which misbehaves as $TEST_WORKER says. It first makes the file $TEST_WORKER_MARK. */
+/* A worker for the tests, which misbehaves as $TEST_WORKER says. It first makes the file $TEST_WORKER_MARK.
+ */
 #include <clutch/clutch.h>
 
 #include <stdio.h>
@@ -22,7 +23,8 @@ int main(void)
     if (is_asked_to("hang"))
         return (int)sleep(LONGEST_HANG);
     if (is_asked_to("babble")) {
-        static const char words[] = "usage: another program, with a great deal to say about how it is called\n";
+        static const char words[] =
+            "usage: another program, with a great deal to say about how it is called\n";
         return write(CHANNEL, words, sizeof words) < 0 || sleep(LONGEST_HANG);
     }
     if (is_asked_to("die in a compile")) {

@@ -133,10 +133,8 @@ TEST(another_program_that_talks_is_no_worker)
     expect_a_lost_worker(WORKER, "babble", "built in this process");
 }
 
-TEST(a_worker_with_another_driver_release_is_not_used)
+TEST(a_worker_that_finds_another_device_is_not_used)
 {
-    require_two_processors();
-    fake_use(FAKE_LIBRARY, "mali-g78");
     test_set_env("CLUTCH_FAKE", "mali-g76");
     expect_a_lost_worker(WORKER, NULL, "could not open the device");
 }

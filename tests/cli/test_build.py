@@ -76,10 +76,10 @@ def test_jobs_allow_workers_and_every_error_is_reported(clutch, slow_files, jobs
     if len(os.sched_getaffinity(0)) < jobs:
         pytest.skip("no worker starts on one processor")
     for name in ("3.cl", "8.cl"):
-        Path(name).write_text(f"#error broken {name}\n")
+        Path(name).write_text(f"#error broken_{name[0]}\n")
     done = clutch("build", "--stats", "-j", str(jobs), *slow_files, status=1)
     assert done.stdout == "".join(f"{n}: compiled\n" for n in slow_files if n not in ("3.cl", "8.cl"))
-    assert done.stderr.index("broken 3.cl") < done.stderr.index("broken 8.cl")
+    assert done.stderr.index("broken_3") < done.stderr.index("broken_8")
     stats = json.loads(done.stderr.splitlines()[-1])
     assert (stats["bypassed_off"], stats["by_workers"] > 0) == (12, jobs > 1)
     assert "1 of 12" not in done.stderr

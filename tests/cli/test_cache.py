@@ -20,9 +20,6 @@ def filled(isolated, clutch, monkeypatch):
     monkeypatch.setenv("CLUTCH_LIBRARY", "./no-such-library.so")
 
 
-
-
-
 def entries(clutch):
     return {entry["label"]: entry for entry in json.loads(clutch("cache", "list", "--json").stdout)}
 
