@@ -1,7 +1,8 @@
 /* The cache of compiled programs and tuning results. It may miss; it is never wrong, and never fatal.
  *
  * A context makes its own from `cache_dir` and `cache_mode`. Create one for the other settings, to share it
- * between contexts, or to manage a folder with no driver at hand. docs/cache.md has the formats and limits. */
+ * between contexts, or to manage a folder with no driver at hand. Only a folder that can be written keeps
+ * track of entries that crash the driver. docs/cache.md has the formats and limits. */
 #ifndef CLUTCH_CACHE_H
 #define CLUTCH_CACHE_H
 
@@ -17,8 +18,8 @@ typedef enum clutch_cache_mode {
 } clutch_cache_mode;
 
 /* Storage of the caller's own, called from any thread. A key is at most 48 letters, digits and hyphens. The
- * library checks all that comes back. `get` returns the value's size, or 0 if it has none, and copies the value
- * if it fits. `put` returns false if it could not store. */
+ * library checks all that comes back. `get` returns the value's size, or 0 if it has none, and copies the
+ * value if it fits. `put` returns false if it could not store. */
 typedef size_t (*clutch_cache_get_fn)(void *user, const char *key, void *value, size_t capacity);
 typedef bool (*clutch_cache_put_fn)(void *user, const char *key, const void *value, size_t size);
 
@@ -36,7 +37,8 @@ typedef struct clutch_cache_desc {
     void *user;
 } clutch_cache_desc;
 
-CLUTCH_API clutch_status clutch_cache_create_sized(const clutch_cache_desc *desc, size_t desc_size, clutch_cache **cache);
+CLUTCH_API clutch_status clutch_cache_create_sized(const clutch_cache_desc *desc, size_t desc_size,
+                                                   clutch_cache **cache);
 static inline clutch_status clutch_cache_create(const clutch_cache_desc *desc, clutch_cache **cache)
 {
     return clutch_cache_create_sized(desc, sizeof *desc, cache);
@@ -81,39 +83,42 @@ typedef enum clutch_visit {
 typedef clutch_visit (*clutch_entry_fn)(void *user, const clutch_entry *entry);
 
 /* Shows each entry in the folder to `visit`, in no order. With `read`, each is first read and checked. */
-CLUTCH_API clutch_status clutch_cache_visit(clutch_cache *cache, bool read, clutch_entry_fn visit, void *user);
+CLUTCH_API clutch_status clutch_cache_visit(clutch_cache *cache, bool read, clutch_entry_fn visit,
+                                            void *user);
 
-/* Removes the least recently used programs until at most `max_size` bytes of them are left, so 0 removes all, and
- * removes what killed processes left behind. */
+/* Removes the least recently used programs until at most `max_size` bytes of them are left, so 0 removes all,
+ * and removes what killed processes left behind. */
 CLUTCH_API clutch_status clutch_cache_trim(clutch_cache *cache, uint64_t max_size);
 
-/* A bundle holds the entries of any number of devices, in a file or in memory. Set `file`, or `data` and `size`. */
+/* A bundle holds the entries of any number of devices, in a file or in memory. Set `file`, or `data` and
+ * `size`. */
 typedef struct clutch_bundle {
     const char *file;
     const void *data;
     size_t size;
 } clutch_bundle;
 
-/* Bundles the folder's sound entries, and gives their number unless `count` is NULL. With a `file` it replaces
- * that in one step; with none it sets `data` and `size`, for clutch_bundle_free. */
+/* Bundles the folder's sound entries, and gives their number unless `count` is NULL. With a `file` it
+ * replaces that in one step; with none it sets `data` and `size`, for clutch_bundle_free. */
 CLUTCH_API clutch_status clutch_cache_export(clutch_cache *cache, clutch_bundle *bundle, size_t *count);
 CLUTCH_API void clutch_bundle_free(clutch_bundle *bundle);
 
 /* Copies a bundle's entries into the cache. If any is damaged, none is copied. */
 CLUTCH_API clutch_status clutch_cache_import(clutch_cache *cache, const clutch_bundle *bundle, size_t *count);
 
-/* Reads a bundle in place, for what the folder lacks; each entry is checked when it is used. The caller's `data`
- * must outlive the cache. Binaries are code: attach and import only bundles that you trust. */
+/* Reads a bundle in place, for what the folder lacks; each entry is checked when it is used. The caller's
+ * `data` must outlive the cache. Binaries are code: attach and import only bundles that you trust. */
 CLUTCH_API clutch_status clutch_cache_attach(clutch_cache *cache, const clutch_bundle *bundle);
 
 CLUTCH_API clutch_cache *clutch_context_cache(const clutch_context *context);
 
-/* Blocks until the context's programs are saved. Only a driver whose binaries are slow to fetch, as PoCL's are,
- * leaves any for the background. The context's end waits too, but an exit does not. */
+/* Blocks until the context's programs are saved. Only a driver whose binaries are slow to fetch, as PoCL's
+ * are, leaves any for the background. The context's end waits too, but an exit does not. */
 CLUTCH_API clutch_status clutch_context_flush_cache(clutch_context *context);
 
-/* Counts since the context was made. Asking again for a program that the context has built counts nowhere. The
- * log gives each reason at the level info, and at debug what has changed since a program of the same label. */
+/* Counts since the context was made. Asking again for a program that the context has built counts nowhere.
+ * The log gives each reason at the level info, and at debug what has changed since a program of the same
+ * label. */
 typedef struct clutch_cache_stats {
     uint64_t hits;     /* Programs loaded with no compile. */
     uint64_t misses;   /* Programs compiled because the cache had nothing usable. */
@@ -121,8 +126,8 @@ typedef struct clutch_cache_stats {
     uint64_t stored;   /* Entries written. */
     uint64_t missed_absent;
     uint64_t missed_damaged;
-    uint64_t missed_refused;   /* By the driver. */
-    uint64_t missed_crashed;   /* A process died while its driver loaded the entry. */
+    uint64_t missed_refused; /* By the driver. */
+    uint64_t missed_crashed; /* A process died while its driver loaded the entry. */
     uint64_t bypassed_off;
     uint64_t bypassed_include; /* One could not be resolved with certainty. */
     uint64_t bypassed_time;    /* The source uses __DATE__, __TIME__ or __TIMESTAMP__. */
@@ -130,9 +135,10 @@ typedef struct clutch_cache_stats {
     uint64_t by_workers;       /* Of all those compiled, the ones that worker processes compiled. */
 } clutch_cache_stats;
 
-CLUTCH_API clutch_status clutch_context_cache_stats_sized(const clutch_context *context, clutch_cache_stats *stats,
-                                                          size_t stats_size);
-static inline clutch_status clutch_context_cache_stats(const clutch_context *context, clutch_cache_stats *stats)
+CLUTCH_API clutch_status clutch_context_cache_stats_sized(const clutch_context *context,
+                                                          clutch_cache_stats *stats, size_t stats_size);
+static inline clutch_status clutch_context_cache_stats(const clutch_context *context,
+                                                       clutch_cache_stats *stats)
 {
     return clutch_context_cache_stats_sized(context, stats, sizeof *stats);
 }

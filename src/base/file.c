@@ -55,13 +55,16 @@ static clutch_status read_all(int file, const char *path, size_t size, clutch__t
     return error ? clutch__file_error(error, "read", path) : CLUTCH_OK;
 }
 
-static clutch_status read_file(const char *path, size_t limit, bool own, clutch__text *contents)
+static clutch_status read_file(const char *path, size_t limit, clutch__text *contents,
+                               clutch__file_facts *own)
 {
     int file = -1;
     clutch__file_facts facts = {0};
     clutch_status status = clutch__file_open(path, &file, &facts);
     if (status)
         return status;
+    if (own)
+        *own = facts;
     if (own && facts.foreign)
         status = CLUTCH__FAIL(CLUTCH_DAMAGED, "another user can have written \"%s\"", path);
     else if (facts.size > limit)
@@ -75,12 +78,13 @@ static clutch_status read_file(const char *path, size_t limit, bool own, clutch_
 
 clutch_status clutch__file_read(const char *path, size_t limit, clutch__text *contents)
 {
-    return read_file(path, limit, false, contents);
+    return read_file(path, limit, contents, NULL);
 }
 
-clutch_status clutch__file_read_own(const char *path, size_t limit, clutch__text *contents)
+clutch_status clutch__file_read_own(const char *path, size_t limit, clutch__text *contents,
+                                    clutch__file_facts *facts)
 {
-    return read_file(path, limit, true, contents);
+    return read_file(path, limit, contents, facts);
 }
 
 /* Containers that share a folder may share process ids too, hence the clock. */

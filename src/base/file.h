@@ -17,7 +17,8 @@ clutch_status clutch__path_join(char path[CLUTCH__PATH_SIZE], const char *folder
 clutch_status clutch__file_read(const char *path, size_t limit, clutch__text *contents);
 
 /* The same for a file that holds code, which is CLUTCH_DAMAGED if another user can have written it. */
-clutch_status clutch__file_read_own(const char *path, size_t limit, clutch__text *contents);
+clutch_status clutch__file_read_own(const char *path, size_t limit, clutch__text *contents,
+                                    clutch__file_facts *facts);
 
 /* Opens a regular file to read. */
 clutch_status clutch__file_open(const char *path, int *file, clutch__file_facts *facts);

@@ -39,7 +39,41 @@ clutch_status clutch__folder_path(const clutch_cache *cache, const clutch__store
 
 clutch_status clutch__folder_read(const char *path, clutch__stored *entry, clutch__text *holder)
 {
-    clutch_status status = clutch__file_read_own(path, CLUTCH__MAX_ENTRY_SIZE, holder);
+    return clutch__folder_read_dated(path, entry, holder, &(clutch__file_facts){0});
+}
+
+/* Marking costs as much as reading. A file that was used within the hour is far from being trimmed, so its
+ * mark can wait until the folder is next written or let go, and a start does not pay for it. */
+void clutch__folder_note_hit(clutch_cache *cache, const clutch__stored *entry, const char *path,
+                             uint64_t modified)
+{
+    const uint64_t hour = UINT64_C(3600) * 1000000000;
+    clutch__lock(&cache->mutex);
+    bool later = cache->unmarked_count < CLUTCH__MOST_UNMARKED && modified + hour > clutch__os_date();
+    if (later)
+        cache->unmarked[cache->unmarked_count++] = (struct clutch__unmarked){entry->kind, entry->key};
+    clutch__unlock(&cache->mutex);
+    if (!later)
+        clutch__os_touch(path);
+}
+
+void clutch__folder_mark_hits(clutch_cache *cache)
+{
+    char path[CLUTCH__PATH_SIZE];
+    clutch__lock(&cache->mutex);
+    for (size_t i = 0; i < cache->unmarked_count; i++)
+        if (!clutch__folder_path(
+                cache, &(clutch__stored){.kind = cache->unmarked[i].kind, .key = cache->unmarked[i].key},
+                path))
+            clutch__os_touch(path);
+    cache->unmarked_count = 0;
+    clutch__unlock(&cache->mutex);
+}
+
+clutch_status clutch__folder_read_dated(const char *path, clutch__stored *entry, clutch__text *holder,
+                                        clutch__file_facts *facts)
+{
+    clutch_status status = clutch__file_read_own(path, CLUTCH__MAX_ENTRY_SIZE, holder, facts);
     return status ? status : clutch__entry_match(clutch__bytes_of(holder->data, holder->size), entry);
 }
 

@@ -10,6 +10,15 @@ clutch_status clutch__folder_path(const clutch_cache *cache, const clutch__store
 /* Reads a file that only this user can have written, and checks it against the entry's kind and key. */
 clutch_status clutch__folder_read(const char *path, clutch__stored *entry, clutch__text *holder);
 
+clutch_status clutch__folder_read_dated(const char *path, clutch__stored *entry, clutch__text *holder,
+                                        clutch__file_facts *facts);
+
+/* Keeps the order of use in the files' times: the first call at once or later, the second for all that wait.
+ */
+void clutch__folder_note_hit(clutch_cache *cache, const clutch__stored *entry, const char *path,
+                             uint64_t modified);
+void clutch__folder_mark_hits(clutch_cache *cache);
+
 /* Writes an encoded entry, and keeps the folder within its cap. */
 clutch_status clutch__folder_write(clutch_cache *cache, const clutch__stored *entry, clutch__bytes bytes);
 

@@ -145,6 +145,7 @@ void clutch_cache_release(clutch_cache *cache)
 {
     if (!cache || clutch__forked() || !clutch__unreference(&cache->references))
         return;
+    clutch__folder_mark_hits(cache);
     clutch__journal_close(cache);
     clutch__bundles_close(cache->bundles);
     free((void *)cache->info.dir);
@@ -183,17 +184,16 @@ static clutch_status get_from_caller(const clutch_cache *cache, clutch__stored *
 static clutch_status get_from_folder(clutch_cache *cache, clutch__stored *entry, clutch__text *holder)
 {
     char path[CLUTCH__PATH_SIZE];
+    clutch__file_facts facts = {0};
     clutch__journal_open(cache);
     clutch_status status = clutch__folder_path(cache, entry, path);
     if (!status)
-        status = clutch__folder_read(path, entry, holder);
+        status = clutch__folder_read_dated(path, entry, holder, &facts);
     if (status || cache->info.mode != CLUTCH_CACHE_ON)
         return status;
-    clutch__file_facts facts = {0};
     if (entry->payload.size)
-        clutch__os_touch(path);
-    else if (entry->strikes > 1 && !clutch__os_path_facts(path, &facts) &&
-             facts.modified + strike_lifetime < clutch__os_date())
+        clutch__folder_note_hit(cache, entry, path, facts.modified);
+    else if (entry->strikes > 1 && facts.modified + strike_lifetime < clutch__os_date())
         entry->strikes = 1;
     return CLUTCH_OK;
 }
@@ -251,6 +251,7 @@ bool clutch__store_put(clutch_cache *cache, const clutch__stored *entry)
 {
     if (!clutch__store_writable(cache))
         return false;
+    clutch__folder_mark_hits(cache);
     clutch_status status = clutch__store_write(cache, entry);
     if (status)
         warn_once(cache, "the cache cannot be written", clutch_last_error());

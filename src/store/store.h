@@ -8,7 +8,7 @@
 #include "base/os.h"
 #include "store/entry.h"
 
-enum { CLUTCH__JOURNAL_SLOTS = 32 };
+enum { CLUTCH__JOURNAL_SLOTS = 32, CLUTCH__MOST_UNMARKED = 256 };
 
 struct clutch_cache {
     clutch__references references;
@@ -20,7 +20,12 @@ struct clutch_cache {
     void *user;
     _Atomic(struct clutch__bundle_reader *) bundles;
 
-    clutch__mutex mutex; /* Guards the journal. */
+    clutch__mutex mutex; /* Guards the rest. */
+    size_t unmarked_count;
+    struct clutch__unmarked {
+        uint32_t kind;
+        clutch__digest key;
+    } unmarked[CLUTCH__MOST_UNMARKED]; /* Hits, oldest first, that their files do not show yet. */
     struct {
         bool tried;
         int file;
