@@ -93,7 +93,7 @@ static bool prepare(bench_session *session, workload *work)
             clutch_buffer_desc buffer = {.size = sizeof ramp, .data = ramp};
             if (!bench_check(clutch_buffer_create(session->context, &buffer, &set->buffers[j])))
                 return false;
-            set->handles[j] = clutch_buffer_handle(set->buffers[j]);
+            set->handles[j] = clutch_buffer_handle(set->buffers[j], NULL);
         }
     }
     return true;

@@ -1,5 +1,6 @@
 /* Puts a context together from its parts, and takes it apart. */
 #include "context/hints.h"
+#include "memory/staging.h"
 #include "program/saver.h"
 
 #include <clutch/opencl.h>
@@ -22,6 +23,8 @@ static void destroy(clutch_context *context)
 
     clutch__saver_close(context);
     clutch__programs_close(context);
+    clutch__staging_close(context);
+    clutch__pool_close(context);
     clutch__context_close(context);
     clutch_cache_release(context->cache);
     clutch__named_close(&context->target.named);
@@ -103,6 +106,11 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
     context->priority = desc->priority;
     context->print = desc->print;
     context->print_user = desc->print_user;
+    if (!desc->egl_display != !desc->egl_context || !desc->egl_context != !desc->egl_lookup)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "give all of egl_display, egl_context and egl_lookup, or none");
+    context->gl.display = desc->egl_display;
+    context->gl.context = desc->egl_context;
+    context->gl.lookup = desc->egl_lookup;
 
     clutch_status status = clutch__logger_open(&context->logger, desc->log_level, desc->log, desc->log_user);
     if (!status)
@@ -117,6 +125,10 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
         status = clutch__programs_open(context);
     if (!status)
         status = open_device(context, desc, wrapped);
+    if (!status)
+        status = clutch__pool_open(context, desc);
+    if (!status)
+        status = clutch__staging_open(context, desc);
     if (status)
         return status;
     context->target.device = context->device;
@@ -125,6 +137,9 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
     if (desc->precision == CLUTCH_PRECISION_PREFER_HALF && !clutch_context_uses_half(context))
         clutch__log(&context->logger, CLUTCH_LOG_WARN,
                     "half is preferred, but %s lacks fp16, so FLT is float", context->device->info.name);
+    if (desc->egl_context && !context->gl.shared)
+        clutch__log(&context->logger, CLUTCH_LOG_INFO, "%s cannot share with GL, so objects are copied",
+                    context->device->info.name);
     return clutch__device_key(context->device, &context->target.device_key);
 }
 

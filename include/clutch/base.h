@@ -53,6 +53,7 @@ typedef struct clutch_program clutch_program;
 typedef struct clutch_kernel clutch_kernel;
 typedef struct clutch_buffer clutch_buffer;
 typedef struct clutch_image clutch_image;
+typedef struct clutch_pinned clutch_pinned;
 
 /* Later releases may add codes; treat any that is not zero as a failure. */
 typedef enum clutch_status {

@@ -11,10 +11,14 @@
 #include <clutch/context.h>
 #include <clutch/device.h>
 #include <clutch/driver.h>
+#include <clutch/gl.h>
 #include <clutch/image.h>
+#include <clutch/import.h>
 #include <clutch/kernel.h>
 #include <clutch/launch.h>
+#include <clutch/memory.h>
 #include <clutch/options.h>
+#include <clutch/plan.h>
 #include <clutch/program.h>
 #include <clutch/queue.h>
 

@@ -16,9 +16,20 @@ typedef enum clutch_precision {
     CLUTCH_PRECISION_NONE,         /* No macros, for kernels that use those names for something else. */
 } clutch_precision;
 
+typedef enum clutch_pool_mode {
+    CLUTCH_POOL_DEFAULT, /* $CLUTCH_POOL (on, off or poison); else on, but for Oclgrind, where it would hide
+                            overruns. */
+    CLUTCH_POOL_ON,
+    CLUTCH_POOL_OFF,
+    CLUTCH_POOL_POISON, /* On, and released memory is filled with ones, which read as NaN or -1. Slow. */
+} clutch_pool_mode;
+
 /* Receives what kernels print, from one of the driver's threads. The text has no NUL. Call nothing of
  * Clutch's. */
 typedef void (*clutch_print_fn)(void *user, const char *text, size_t size);
+
+typedef void (*clutch_gl_function)(void);
+typedef clutch_gl_function (*clutch_gl_lookup_fn)(const char *name);
 
 typedef struct clutch_context_desc {
     clutch_driver *driver; /* Default: one opened with no options. */
@@ -44,6 +55,18 @@ typedef struct clutch_context_desc {
      * output. When it is in use, the end of each queue waits for its work. */
     clutch_print_fn print;
     void *print_user;
+    clutch_pool_mode pool_mode;
+    /* Threads that copy a large transfer to or from a discrete GPU, the caller's among them, so 1 forbids
+     * helpers. Default: up to 8. */
+    uint32_t transfer_threads;
+    size_t pool_max_size;  /* Idle bytes. Default: a sixteenth of the device's memory, and at most 256 MiB. */
+    size_t pool_max_count; /* Idle objects. Default: 256. */
+    size_t memory_budget;  /* Bytes in use and idle, past which allocations fail. Default: none. */
+    /* For clutch/gl.h: the caller's EGLDisplay and EGLContext, and eglGetProcAddress itself. A wrapped
+     * context shares if its cl_context was made to. */
+    void *egl_display;
+    void *egl_context;
+    clutch_gl_lookup_fn egl_lookup;
 } clutch_context_desc;
 
 CLUTCH_API clutch_status clutch_context_create_sized(const clutch_context_desc *desc, size_t desc_size,

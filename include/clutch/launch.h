@@ -44,6 +44,9 @@ typedef struct clutch_launch {
      * 31. Other than 0, it needs CLUTCH_FEATURE_BATCH_MODIFIER. */
     int32_t batch_modifier;
     const char *label;         /* Shown in errors and traces. Optional. */
+    /* SVM buffers that the kernel reaches through stored pointers, rather than as arguments; at most 64. */
+    clutch_buffer *const *reached;
+    size_t reached_count;
     clutch_event *const *wait; /* Events that must be done first. */
     size_t wait_count;
     clutch_event **event; /* Receives an event for the launch. */

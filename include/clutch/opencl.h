@@ -52,8 +52,11 @@ CLUTCH_API cl_program clutch_program_handle(const clutch_program *program);
  * not set arguments while another thread launches the kernel. The same holds for a wrapped kernel. */
 CLUTCH_API cl_kernel clutch_kernel_handle(clutch_kernel *kernel);
 
-CLUTCH_API cl_mem clutch_buffer_handle(clutch_buffer *buffer);
-CLUTCH_API cl_mem clutch_image_handle(clutch_image *image);
+/* The library cannot see work on a raw handle. Name each queue that will use it, one a call, and queue that work
+ * before the release: the memory then stays in the pool. With a NULL queue it leaves the pool for good, and the call
+ * may wait for work of the memory's last owner. A buffer's handle may be larger than the buffer. */
+CLUTCH_API cl_mem clutch_buffer_handle(clutch_buffer *buffer, clutch_queue *queue);
+CLUTCH_API cl_mem clutch_image_handle(clutch_image *image, clutch_queue *queue);
 
 /* The address of a core or extension function of the device's platform, or NULL. With it a caller that links
  * no OpenCL can use the handles. */

@@ -95,6 +95,17 @@ static clutch_status adopt_device(clutch_context *context, const clutch__api *ap
                : CLUTCH_OK;
 }
 
+static bool was_made_to_share(const clutch_context *context)
+{
+    cl_context_properties list[64] = {0};
+    context->api->clGetContextInfo(context->handle, CL_CONTEXT_PROPERTIES, sizeof list - 2 * sizeof *list,
+                                   list, NULL);
+    for (size_t i = 0; list[i]; i += 2)
+        if (list[i] == CL_GL_CONTEXT_KHR)
+            return list[i + 1] != 0;
+    return false;
+}
+
 clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, cl_device_id device,
                                     cl_command_queue queue, const char *quirks)
 {
@@ -113,6 +124,8 @@ clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, 
         return status;
     context->handle = handle;
     context->print = NULL;
+    context->gl.shared =
+        context->gl.context && context->api->clCreateFromGLBuffer && was_made_to_share(context);
     return queue ? clutch__queue_adopt(context, queue, &context->queue)
                  : clutch__queue_make(context, &(clutch_queue_desc){0}, &context->queue);
 }
@@ -120,6 +133,10 @@ clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, 
 void clutch__context_close(clutch_context *context)
 {
     clutch__queue_drop(context->queue);
+    if (context->end_of_solo)
+        context->api->clReleaseEvent(context->end_of_solo);
+    if (context->service_queue)
+        context->api->clReleaseCommandQueue(context->service_queue);
     if (context->handle)
         context->api->clReleaseContext(context->handle);
     if (context->own_device)

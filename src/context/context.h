@@ -25,6 +25,12 @@ struct clutch_context {
     unsigned hints_in_force; /* Of those two, as bits, the ones that the cl_context took. */
     clutch_print_fn print;
     void *print_user;
+    struct {
+        void *display;
+        void *context;
+        clutch_gl_lookup_fn lookup;
+        bool shared;
+    } gl;
     atomic_size_t open_user_events; /* Events that only the host can end, or that may be such. */
     clutch__target target;
     clutch_cache *cache;
@@ -36,6 +42,13 @@ struct clutch_context {
     _Atomic uint64_t memory_serial;
     struct clutch__programs *programs;
     struct clutch__saver *saver;
+    struct clutch__pool *pool;
+    struct clutch__staging *staging;
+    _Atomic(cl_command_queue)
+        service_queue;             /* For the library's own maps, which must not wait behind the caller. */
+    atomic_bool several_queues;    /* A second queue has been made. */
+    atomic_bool solo_reuse;        /* The pool may have relied on there being one. */
+    _Atomic(cl_event) end_of_solo; /* Marks the work that the one queue had by then. */
 };
 
 /* Makes the OpenCL context and its queue. */
@@ -70,5 +83,11 @@ static inline clutch_status clutch__same_context(const clutch_context *context, 
 /* Fails unless a query for a raw handle's context succeeded, and gave ours. */
 clutch_status clutch__check_wrapped(const clutch_context *context, cl_int error, cl_context owner,
                                     const char *what);
+
+/* Never 0, and never given twice. */
+static inline uint64_t clutch__next_serial(clutch_context *context)
+{
+    return atomic_fetch_add_explicit(&context->memory_serial, 1, memory_order_relaxed) + 1;
+}
 
 #endif

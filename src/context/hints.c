@@ -79,6 +79,12 @@ static cl_int try_context(clutch_context *context, const clutch_hint wanted[HINT
             list[count++] = context_forms[i].values[wanted[i]];
         }
     }
+    if (context->gl.shared) {
+        list[count++] = CL_GL_CONTEXT_KHR;
+        list[count++] = (cl_context_properties)context->gl.context;
+        list[count++] = CL_EGL_DISPLAY_KHR;
+        list[count++] = (cl_context_properties)context->gl.display;
+    }
     if (context->print) {
         list[count++] = PRINTF_CALLBACK_ARM;
         list[count++] = (cl_context_properties)pass_on_print;
@@ -91,7 +97,7 @@ static cl_int try_context(clutch_context *context, const clutch_hint wanted[HINT
     return error;
 }
 
-clutch_status clutch__create_context_handle(clutch_context *context)
+static clutch_status create_with_hints(clutch_context *context)
 {
     const clutch_hint wanted[HINT_COUNT] = {context->performance, context->priority};
     unsigned all = offered(context->device, context_forms, wanted);
@@ -111,6 +117,18 @@ clutch_status clutch__create_context_handle(clutch_context *context)
         if (!hints)
             return clutch__opencl_fail(error, "clCreateContext");
     }
+}
+
+/* A driver that lists sharing may still refuse a GL context that is another driver's. */
+clutch_status clutch__create_context_handle(clutch_context *context)
+{
+    context->gl.shared = context->gl.context && context->api->clCreateFromGLBuffer &&
+                         clutch_device_has_extension(context->device, "cl_khr_gl_sharing");
+    clutch_status status = create_with_hints(context);
+    if (!status || !context->gl.shared)
+        return status;
+    context->gl.shared = false;
+    return create_with_hints(context);
 }
 
 static cl_int try_queue(clutch_queue *queue, const clutch_hint wanted[HINT_COUNT], unsigned hints)

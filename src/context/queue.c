@@ -84,6 +84,46 @@ clutch_status clutch__queue_adopt(clutch_context *context, cl_command_queue hand
     return CLUTCH_OK;
 }
 
+cl_command_queue clutch__plain_queue(const clutch_context *context, cl_int *error)
+{
+    const clutch__api *api = context->api;
+    *error = CL_INVALID_OPERATION;
+    if (api->clCreateCommandQueueWithProperties)
+        return api->clCreateCommandQueueWithProperties(context->handle, context->device->id, NULL, error);
+    return api->clCreateCommandQueue ? api->clCreateCommandQueue(context->handle, context->device->id, 0, error) : NULL;
+}
+
+cl_command_queue clutch__service_queue(clutch_context *context, cl_int *error)
+{
+    cl_command_queue known = atomic_load(&context->service_queue);
+    cl_command_queue made = known ? NULL : clutch__plain_queue(context, error);
+    if (made && atomic_compare_exchange_strong(&context->service_queue, &known, made))
+        return made;
+    if (made)
+        context->api->clReleaseCommandQueue(made);
+    return known;
+}
+
+static cl_int flush(const clutch_queue *queue)
+{
+    const clutch_context *context = queue->context;
+    bool would_hang = context->device->quirks[CLUTCH__FLUSH_BLOCKS] && atomic_load(&context->open_user_events);
+    return would_hang ? CL_SUCCESS : context->api->clFlush(queue->handle);
+}
+
+/* Memory that was passed on in the order of the one queue is not yet safe on another. */
+static clutch_status admit_another_queue(clutch_context *context)
+{
+    atomic_store(&context->several_queues, true);
+    if (!atomic_load(&context->solo_reuse) || atomic_load(&context->end_of_solo))
+        return CLUTCH_OK;
+    cl_event marker = NULL;
+    clutch_status status = clutch__queue_mark(context->queue, &marker);
+    if (!status && !atomic_compare_exchange_strong(&context->end_of_solo, &(cl_event){NULL}, marker))
+        context->api->clReleaseEvent(marker);
+    return status;
+}
+
 static cl_int finish(clutch_queue *queue)
 {
     const clutch_context *context = queue->context;
@@ -123,6 +163,8 @@ clutch_status clutch_queue_create_sized(clutch_context *context, const clutch_qu
     if (!status)
         status = clutch__context_check(context);
     if (!status)
+        status = admit_another_queue(context);
+    if (!status)
         status = clutch__note_loss(context, clutch__queue_make(context, &wanted, queue));
     if (!status)
         clutch_context_retain(context);
@@ -134,6 +176,8 @@ clutch_status clutch_queue_wrap(clutch_context *context, cl_command_queue handle
     if (!CLUTCH__CLEAR(queue) || !context || !handle)
         return CLUTCH__NULL("context, handle and queue");
     clutch_status status = clutch__context_check(context);
+    if (!status)
+        status = admit_another_queue(context);
     if (!status)
         status = clutch__queue_adopt(context, handle, queue);
     if (!status)
@@ -154,6 +198,9 @@ void clutch_queue_release(clutch_queue *queue)
     if (!queue || clutch__forked())
         return;
     clutch_context *context = queue->context;
+    /* Events and memory may hold the queue for long, and the driver sends its work only at the last release. */
+    if (queue != context->queue && atomic_load(&queue->references) > 1 && !atomic_load(&context->lost))
+        flush(queue);
     clutch__queue_drop(queue);
     clutch_context_release(context);
 }
@@ -172,22 +219,23 @@ clutch_status clutch_queue_flush(clutch_queue *queue)
 {
     if (!queue)
         return CLUTCH__NULL("queue");
-    clutch_context *context = queue->context;
-    clutch_status status = clutch__context_check(context);
-    if (status || (context->device->quirks[CLUTCH__FLUSH_BLOCKS] && atomic_load(&context->open_user_events)))
-        return status;
-    return clutch__check_wait(context, context->api->clFlush(queue->handle), "clFlush");
+    clutch_status status = clutch__context_check(queue->context);
+    return status ? status : clutch__check_wait(queue->context, flush(queue), "clFlush");
+}
+
+cl_int clutch__queue_mark_quietly(clutch_queue *queue, cl_event *marker)
+{
+    cl_int error = clutch__command_nothing(&(clutch__command){.queue = queue, .signal = marker});
+    if (!error && (error = flush(queue)) != CL_SUCCESS)
+        queue->context->api->clReleaseEvent(*marker);
+    if (error)
+        *marker = NULL;
+    return error;
 }
 
 clutch_status clutch__queue_mark(clutch_queue *queue, cl_event *marker)
 {
-    clutch__command command = {.queue = queue, .signal = marker};
-    clutch_status status = clutch__opencl_check(clutch__command_nothing(&command), "clEnqueueMarker");
-    if (!status && (status = clutch_queue_flush(queue)) != CLUTCH_OK)
-        queue->context->api->clReleaseEvent(*marker);
-    if (status)
-        *marker = NULL;
-    return clutch__note_loss(queue->context, status);
+    return clutch__note_loss(queue->context, clutch__opencl_check(clutch__queue_mark_quietly(queue, marker), "clEnqueueMarker or clFlush"));
 }
 
 clutch_status clutch_queue_finish(clutch_queue *queue)

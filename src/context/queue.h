@@ -39,6 +39,13 @@ void clutch__event_init(clutch_event *event, clutch_context *context, clutch_que
 /* Queues a marker for all the work so far, and sends it. The caller releases the event. */
 clutch_status clutch__queue_mark(clutch_queue *queue, cl_event *marker);
 
+/* The same for a release, which must leave the thread's error alone. */
+cl_int clutch__queue_mark_quietly(clutch_queue *queue, cl_event *marker);
+
+/* Raw in-order queues: a new one, and the context's own service queue. NULL on failure. */
+cl_command_queue clutch__plain_queue(const clutch_context *context, cl_int *error);
+cl_command_queue clutch__service_queue(clutch_context *context, cl_int *error);
+
 /* The launches are queued whatever happens here, so a failure shows at the next call, as a lost device. */
 void clutch__queue_pace(clutch_queue *queue, size_t launches);
 

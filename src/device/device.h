@@ -8,6 +8,16 @@
 
 #include <clutch/device.h>
 
+/* X(identifier, extension, function): the extensions' functions that the library calls. */
+#define CLUTCH__EXTENSION_FUNCTIONS(X) X(IMPORT_MEMORY_ARM, "cl_arm_import_memory", "clImportMemoryARM")
+
+typedef enum clutch__extension_function {
+#define CLUTCH__FUNCTION(identifier, extension, function) CLUTCH__##identifier,
+    CLUTCH__EXTENSION_FUNCTIONS(CLUTCH__FUNCTION)
+#undef CLUTCH__FUNCTION
+        CLUTCH__EXTENSION_FUNCTION_COUNT
+} clutch__extension_function;
+
 struct clutch_device {
     clutch__api
         api; /* Limited to the device's version; an extension's twin stands in for a missing core call. */
@@ -18,6 +28,8 @@ struct clutch_device {
     cl_command_queue_properties queue_properties;
     bool core_non_uniform; /* Non-uniform groups come with -cl-std, not with a vendor's flag. */
     bool batch_size_adds;  /* Arm's batch size modifier is a number of groups, not of doublings. */
+    void *
+        extensions[CLUTCH__EXTENSION_FUNCTION_COUNT]; /* NULL where the device does not list the extension. */
     uint32_t quirks[CLUTCH__QUIRK_COUNT];
     const char *quirk_reasons[CLUTCH__QUIRK_COUNT];
 };

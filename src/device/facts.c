@@ -132,6 +132,15 @@ static void use_extension_twins(clutch_device *device)
     }
 }
 
+static void find_extension_functions(clutch_device *device)
+{
+#define NAMES(identifier, extension, function) {extension, function},
+    static const char *const names[][2] = {CLUTCH__EXTENSION_FUNCTIONS(NAMES)};
+    for (size_t i = 0; i < CLUTCH__COUNT(names); i++)
+        if (clutch_device_has_extension(device, names[i][0]))
+            device->extensions[i] = clutch__platform_extension(device->platform, names[i][1]);
+}
+
 static uint32_t extension_features(const clutch_device *device)
 {
     static const struct {
@@ -263,6 +272,7 @@ clutch_status clutch__device_read(clutch_device *device, const clutch__platform 
     if (!in.status) {
         clutch__api_limit(&device->api, device->info.opencl_version);
         use_extension_twins(device);
+        find_extension_functions(device);
         read_limits(&in);
         read_language_version(&in);
         read_features(&in);

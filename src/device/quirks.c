@@ -17,13 +17,14 @@ typedef struct row {
     uint32_t value;
     const char *reason;
     const char *drivers; /* Words, as is the next. */
-    const char *kinds;   /* Architectures or models. */
+    const char *models;  /* Architectures or models. */
     const char *extension;
-    const char *model_prefix;
+
     uint16_t below_model; /* Of the number in the model's name. */
     uint16_t from_release;
     uint16_t below_release;
     bool without_core_non_uniform;
+    clutch_device_kind kind;
 } row;
 
 #define ROW(quirk, value, ...)              \
@@ -33,27 +34,27 @@ typedef struct row {
 static const row table[] = {
     ROW(FLUSH_PERIOD, 24, "Mali starts no work until it is flushed", .drivers = "arm"),
     ROW(FLUSH_PERIOD, 1, "Mali-G78 is reported to need a flush after every launch", .drivers = "arm",
-        .kinds = "G78 G78AE"),
+        .models = "G78 G78AE"),
     ROW(FLUSH_PERIOD, 16, "PowerVR has trouble with long runs of unflushed work", .drivers = "imagination"),
     ROW(FLUSH_PERIOD, 4, "PowerVR before GM9 has trouble with even short runs", .drivers = "imagination",
-        .kinds = "rogue", .below_model = 9000),
+        .models = "rogue", .below_model = 9000),
     ROW(FLUSH_PERIOD, 16, "Adreno before 630 stalls on long runs of unflushed work", .drivers = "qualcomm",
         .below_model = 630),
     ROW(MAX_IN_FLIGHT, 1024, "Mali before Valhall frees finished work only when it is waited for",
-        .drivers = "arm", .kinds = "midgard bifrost"),
+        .drivers = "arm", .models = "midgard bifrost"),
     ROW(FLUSH_BLOCKS, 1, "Oclgrind runs a queue when it is flushed, and spins on an open user event",
         .drivers = "oclgrind"),
     ROW(FINISH_BY_MARKER, 1, "early rusticl's finish does not wait for work that was flushed",
         .drivers = "rusticl", .below_release = 24),
-    ROW(DEFAULT_GROUP, 128, "Midgard's own choice of group is slow", .drivers = "arm", .kinds = "midgard"),
+    ROW(DEFAULT_GROUP, 128, "Midgard's own choice of group is slow", .drivers = "arm", .models = "midgard"),
     ROW(NON_UNIFORM_FLAG, 1, "it has Arm's extension, and not the core feature",
         .extension = "cl_arm_non_uniform_work_group_size", .without_core_non_uniform = true),
     ROW(UNROLL_WITH_PRAGMA, 1, "Mali's compiler unrolls well from release 11", .drivers = "arm",
-        .kinds = "bifrost valhall 5th-gen", .from_release = 11),
+        .models = "bifrost valhall 5th-gen", .from_release = 11),
     ROW(DOT_PRODUCT, 1, "it lists Khronos's extension", .extension = "cl_khr_integer_dot_product"),
     ROW(DOT_PRODUCT, 1, "it lists Qualcomm's extension", .extension = "cl_qcom_dot_product8"),
     ROW(DOT_PRODUCT, 1, "Mali-G76 has Arm's extension even where it is not listed", .drivers = "arm",
-        .kinds = "G76"),
+        .models = "G76"),
     ROW(DOT_PRODUCT, 1, "it lists Arm's extension", .extension = "cl_arm_integer_dot_product_int8"),
     ROW(DOT_PRODUCT_ACCUMULATE, 1, "it lists Khronos's extension", .extension = "cl_khr_integer_dot_product"),
     ROW(DOT_PRODUCT_ACCUMULATE, 1, "it lists Qualcomm's extension", .extension = "cl_qcom_dot_product8"),
@@ -70,6 +71,18 @@ static const row table[] = {
     ROW(ACCELERATE_16_BIT, 1, "on Adreno 3xx and 4xx the flag takes no value", .drivers = "qualcomm",
         .below_model = 500),
     ROW(ACCELERATE_16_BIT, 3, "clvk does not know the flag", .drivers = "clvk"),
+    ROW(NO_POOL, 1, "rounding and reuse would hide overruns from Oclgrind", .drivers = "oclgrind"),
+    ROW(NO_IMAGES_ON_VIEWS, 1, "they are unreliable on Midgard and Bifrost", .drivers = "arm",
+        .models = "midgard bifrost"),
+    ROW(NO_IMAGES_ON_VIEWS, 1, "they are unreliable on NVIDIA", .drivers = "nvidia"),
+    ROW(NO_IMAGES_ON_VIEWS, 1, "they are unreliable on PowerVR up to release 23", .drivers = "imagination",
+        .below_release = 24),
+    ROW(HOST_POINTER_ALIGNMENT, 4096, "Intel's integrated GPUs share whole pages", .drivers = "intel",
+        .kind = CLUTCH_DEVICE_INTEGRATED_GPU),
+    ROW(HOST_POINTER_ALIGNMENT, 1, "its kernels run in the host's own memory",
+        .drivers = "pocl intel oclgrind apple", .kind = CLUTCH_DEVICE_CPU),
+    ROW(STAGE_FROM_KIB, 8192, "a discrete GPU's bus is faster than the driver's one copying thread",
+        .kind = CLUTCH_DEVICE_DISCRETE_GPU),
     ROW(NO_RECTANGLES, 1, "Apple's rectangular copies are reported to be unreliable", .drivers = "apple"),
 };
 
@@ -91,10 +104,10 @@ static bool applies(const row *rule, const clutch_device *device)
     if (identity->driver_release[0] == 'g')
         release = UINT16_MAX;
     return (!rule->drivers || clutch__has_word(rule->drivers, identity->driver)) &&
-           (!rule->kinds || clutch__has_word(rule->kinds, identity->architecture) ||
-            clutch__has_word(rule->kinds, identity->model)) &&
+           (!rule->models || clutch__has_word(rule->models, identity->architecture) ||
+            clutch__has_word(rule->models, identity->model)) &&
            (!rule->extension || clutch_device_has_extension(device, rule->extension)) &&
-           (!rule->model_prefix || clutch__starts_with(identity->model, rule->model_prefix)) &&
+           (!rule->kind || device->info.kind == rule->kind) &&
            (!rule->below_model || (model >= 100 && model < rule->below_model)) &&
            release >= rule->from_release &&
            (!rule->below_release || (release && release < rule->below_release)) &&

@@ -26,6 +26,12 @@
       "-fregister-allocation is left out when a binary is loaded")                                          \
     X(ACCELERATE_16_BIT, "accelerate_16_bit", 3,                                                            \
       "-qcom-accelerate-16-bit is 1: bare, 2: given a value, 3: left out")                                  \
+    X(NO_POOL, "no_pool", 1, "released memory goes straight back to the driver")                            \
+    X(NO_IMAGES_ON_VIEWS, "no_images_on_views", 1, "an image can lie over a whole buffer only")             \
+    X(HOST_POINTER_ALIGNMENT, "host_pointer_alignment", 1 << 20,                                            \
+      "host memory so aligned is shared, not copied; 0 for none")                                           \
+    X(STAGE_FROM_KIB, "stage_from_kib", 1 << 30,                                                            \
+      "blocking transfers from this size go through pinned staging; 0 for none")                            \
     X(LARGE_BUFFERS, "large_buffers", 1, "cl_qcom_large_buffer lifts the limit on one buffer")              \
     X(NO_RECTANGLES, "no_rectangles", 1, "transfers of several rows of a buffer go row by row")
 

@@ -8,13 +8,6 @@
 
 enum { MAX_VALUE_SIZE = 1 << 16, LARGEST_VECTOR = 16 * 8 };
 
-static const clutch__memory *memory_of(const clutch_arg *arg)
-{
-    if (arg->kind == CLUTCH_ARG_BUFFER)
-        return (const clutch__memory *)arg->value.buffer;
-    return arg->kind == CLUTCH_ARG_IMAGE ? (const clutch__memory *)arg->value.image : NULL;
-}
-
 static clutch_status blame(clutch_status status, const clutch_kernel *kernel, size_t index)
 {
     const clutch__parameter *parameter = &kernel->slots[index].parameter;
@@ -34,7 +27,7 @@ static bool is_number(const clutch_arg *arg)
 
 static clutch_status check_form(const clutch_context *context, const clutch_arg *arg)
 {
-    const clutch__memory *memory = memory_of(arg);
+    const clutch__memory *memory = clutch__memory_of(arg);
     if (arg->kind == CLUTCH_ARG_UNSET || arg->kind > CLUTCH_ARG_LOCAL ||
         (is_number(arg) && arg->type >= CLUTCH__TYPE_COUNT))
         return CLUTCH__FAIL(CLUTCH_INVALID, "it is not set; make it with a clutch_arg function");
@@ -146,7 +139,7 @@ static cl_int set_vector(const clutch_kernel *kernel, cl_uint index, const clutc
 static cl_int set_argument(const clutch_kernel *kernel, cl_uint index, const clutch_arg *arg)
 {
     const clutch__api *api = kernel->context->api;
-    const clutch__memory *memory = memory_of(arg);
+    const clutch__memory *memory = clutch__memory_of(arg);
     switch (arg->kind) {
     case CLUTCH_ARG_SCALAR:
         return api->clSetKernelArg(kernel->handle, index, clutch__types[arg->type].size, &arg->value);
@@ -157,6 +150,8 @@ static cl_int set_argument(const clutch_kernel *kernel, cl_uint index, const clu
     case CLUTCH_ARG_LOCAL:
         return api->clSetKernelArg(kernel->handle, index, arg->size, NULL);
     default:
+        if (memory && memory->svm)
+            return api->clSetKernelArgSVMPointer(kernel->handle, index, memory->svm);
         return api->clSetKernelArg(kernel->handle, index, sizeof(cl_mem),
                                    memory ? &memory->handle : &(cl_mem){NULL});
     }
@@ -170,11 +165,12 @@ static bool plainly_fits(const clutch_kernel *kernel, const clutch__slot *slot, 
     if (arg->kind == CLUTCH_ARG_SCALAR)
         return arg->type == slot->bound.type &&
                (arg->type == slot->parameter.type || slot->parameter.kind != CLUTCH__TAKES_NUMBER);
-    const clutch__memory *memory = memory_of(arg);
+    const clutch__memory *memory = clutch__memory_of(arg);
     return memory && memory->context == kernel->context;
 }
 
-clutch_status clutch__bind_arguments(clutch_kernel *kernel, const clutch_arg *args, size_t count)
+clutch_status clutch__bind_arguments(clutch_kernel *kernel, clutch_queue *queue, const clutch_arg *args,
+                                     size_t count)
 {
     bool trusted = !atomic_load_explicit(&kernel->exposed, memory_order_relaxed);
     uint64_t local_memory = 0;
@@ -185,7 +181,9 @@ clutch_status clutch__bind_arguments(clutch_kernel *kernel, const clutch_arg *ar
             plainly_fits(kernel, slot, &known) ? CLUTCH_OK : clutch__check_argument(kernel, i, &known);
         if (status)
             return status;
-        const clutch__memory *memory = memory_of(&known);
+        const clutch__memory *memory = clutch__memory_of(&known);
+        if (memory && (status = clutch__memory_use(memory, queue)) != CLUTCH_OK)
+            return status;
         if (memory)
             known.value.u64 = memory->serial;
         else if (known.kind == CLUTCH_ARG_BUFFER)
@@ -221,4 +219,27 @@ clutch_status clutch__bind_batch_modifier(clutch_kernel *kernel, int32_t modifie
     if (!error)
         kernel->batch_modifier = modifier;
     return clutch__opencl_check(error, "clSetKernelExecInfo");
+}
+
+clutch_status clutch__bind_reached(clutch_kernel *kernel, clutch_queue *queue, clutch_buffer *const *buffers,
+                                   size_t count)
+{
+    enum { MOST = 64 };
+    void *pointers[MOST] = {NULL};
+    if (count > MOST || (count && !buffers))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it may reach up to %d buffers, given in an array, not %zu", MOST,
+                            count);
+    for (size_t i = 0; i < count; i++) {
+        if (!buffers[i] || !buffers[i]->memory.svm || buffers[i]->memory.context != kernel->context)
+            return CLUTCH__FAIL(CLUTCH_INVALID, "reached buffer %zu is not SVM of its context", i);
+        clutch_status status = clutch__memory_use(&buffers[i]->memory, queue);
+        if (status)
+            return status;
+        pointers[i] = buffers[i]->memory.svm;
+    }
+    /* The driver keeps the last list, which may since have been freed. Not all of them take an empty one. */
+    cl_int error = kernel->context->api->clSetKernelExecInfo(kernel->handle, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                                             count * sizeof(void *), pointers);
+    kernel->reaches = count != 0;
+    return count ? clutch__opencl_check(error, "clSetKernelExecInfo") : CLUTCH_OK;
 }

@@ -2,6 +2,7 @@
 #include "context/command.h"
 #include "launch/arguments.h"
 #include "launch/grid.h"
+#include "memory/pool.h"
 
 #include <stdio.h>
 
@@ -50,14 +51,15 @@ static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutc
 
     cl_int error = CL_SUCCESS;
     clutch__lock(&kernel->mutex);
-    status = clutch__bind_arguments(kernel, args, arg_count);
+    status = clutch__bind_arguments(kernel, queue, args, arg_count);
+    if (!status && (launch->reached_count || kernel->reaches))
+        status = clutch__bind_reached(kernel, queue, launch->reached, launch->reached_count);
     if (!status)
         status = clutch__bind_batch_modifier(kernel, grid.batch_modifier);
     if (!status && grid.empty)
         error = clutch__command_nothing(&command);
     else if (!status)
-        error = queue->context->api->clEnqueueNDRangeKernel(queue->handle, kernel->handle,
-                                                            CLUTCH__GRID(&grid), CLUTCH__EVENTS(&command));
+        CLUTCH__WITH_ROOM(queue->context, error, queue->context->api->clEnqueueNDRangeKernel(queue->handle, kernel->handle, CLUTCH__GRID(&grid), CLUTCH__EVENTS(&command)));
     clutch__unlock(&kernel->mutex);
 
     if (status) {

@@ -3,30 +3,26 @@
 
 #include <clutch/opencl.h>
 
-#include <inttypes.h>
-
 static clutch_status create_handle(clutch__memory *memory, const clutch_buffer_desc *desc)
 {
-    static const cl_mem_properties large_buffer_qcom[] = {0x41A6, 1, 0};
-    const clutch_context *context = memory->context;
-    const clutch_device_info *info = &context->device->info;
-    bool large = desc->size > info->max_allocation && clutch__has_large_buffers(context->device);
-    uint64_t limit = large ? info->global_memory : info->max_allocation;
-    if (!desc->size || desc->size > limit)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "its size is %zu bytes, but %s allows from 1 to %" PRIu64 "%s",
-                            desc->size, info->name, limit, desc->size ? "; split the tensor" : "");
-    cl_mem_flags flags = CL_MEM_READ_WRITE | (desc->data ? CL_MEM_COPY_HOST_PTR : 0U) |
-                         (desc->host_visible ? CL_MEM_ALLOC_HOST_PTR : 0U);
-    cl_int error = CL_SUCCESS;
-    memory->size = desc->size;
-    memory->handle =
-        large ? context->api->clCreateBufferWithProperties(context->handle, large_buffer_qcom, flags,
-                                                           desc->size, (void *)desc->data, &error)
-              : context->api->clCreateBuffer(context->handle, flags, desc->size, (void *)desc->data, &error);
-    if (memory->handle)
-        return CLUTCH_OK;
-    clutch_status status = clutch__opencl_fail(error, "clCreateBuffer");
-    clutch__error_prefix("%zu bytes", desc->size);
+    static const uint32_t needs[] = {
+        [CLUTCH_SVM_COARSE] = CLUTCH_FEATURE_SVM_COARSE,
+        [CLUTCH_SVM_FINE] = CLUTCH_FEATURE_SVM_FINE,
+        [CLUTCH_SVM_ATOMIC] = CLUTCH_FEATURE_SVM_FINE | CLUTCH_FEATURE_SVM_ATOMICS,
+    };
+    const clutch_device *device = memory->context->device;
+    if ((size_t)desc->svm >= CLUTCH__COUNT(needs))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a kind of SVM", (unsigned)desc->svm);
+    bool large = desc->size > device->info.max_allocation && !desc->svm && clutch__has_large_buffers(device);
+    clutch_status status = clutch__check_size(memory->context, desc->size, large ? device->info.global_memory : device->info.max_allocation);
+    if (!status)
+        status = clutch__device_require(device, needs[desc->svm], CLUTCH_UNSUPPORTED);
+    if (status)
+        return status;
+    clutch__shape shape = {.size = desc->size, .host_visible = desc->host_visible && !desc->svm, .svm = desc->svm};
+    status = clutch__memory_obtain(memory, &shape, desc->data);
+    if (status)
+        clutch__error_prefix("%zu bytes", desc->size);
     return status;
 }
 
@@ -81,7 +77,12 @@ size_t clutch_buffer_size(const clutch_buffer *buffer)
     return buffer ? buffer->memory.size : 0;
 }
 
-cl_mem clutch_buffer_handle(clutch_buffer *buffer)
+void *clutch_buffer_address(const clutch_buffer *buffer)
 {
-    return buffer ? buffer->memory.handle : NULL;
+    return buffer ? buffer->memory.svm : NULL;
+}
+
+cl_mem clutch_buffer_handle(clutch_buffer *buffer, clutch_queue *queue)
+{
+    return clutch__memory_expose((clutch__memory *)buffer, queue);
 }

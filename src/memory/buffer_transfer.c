@@ -1,5 +1,5 @@
 /* Reading, writing, copying, filling and mapping buffers. */
-#include "memory/memory.h"
+#include "memory/staging.h"
 
 #include <stdlib.h>
 
@@ -112,6 +112,27 @@ static bool goes_by_rectangle(const clutch_queue *queue, const clutch_transfer *
     return how->rows > 1 && !queue->context->device->quirks[CLUTCH__NO_RECTANGLES];
 }
 
+static cl_int enqueue_with_host(const row_job *job)
+{
+    clutch__transfer *move = job->move;
+    const clutch_transfer *how = job->how;
+    const size_t origin[3] = {how->offset, 0, 0};
+    const size_t zero[3] = {0, 0, 0};
+    const size_t region[3] = {job->size, how->rows, 1};
+    cl_int error = CL_SUCCESS;
+    if (!job->size)
+        return clutch__command_nothing(&move->command);
+    if (how->rows == 1 && clutch__stage(move, job->handle, how->offset, job->host, job->size, job->reading, &error))
+        return error;
+    if (!goes_by_rectangle(move->command.queue, how))
+        return enqueue_rows(job);
+    if (job->reading)
+        return move->api->clEnqueueReadBufferRect(move->queue, job->handle, move->blocking, origin, zero, region, how->row_pitch, 0,
+                                                  how->host_row_pitch, 0, job->host, CLUTCH__EVENTS(&move->command));
+    return move->api->clEnqueueWriteBufferRect(move->queue, job->handle, move->blocking, origin, zero, region, how->row_pitch, 0,
+                                               how->host_row_pitch, 0, job->host, CLUTCH__EVENTS(&move->command));
+}
+
 static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
                                     const clutch_transfer *given, size_t given_size, bool reading)
 {
@@ -126,24 +147,9 @@ static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, 
         return status;
 
     join_rows(&how, &size, how.host_row_pitch);
-    const clutch__api *api = move.api;
-    cl_mem handle = buffer->memory.handle;
-    const size_t origin[3] = {how.offset, 0, 0};
-    const size_t zero[3] = {0, 0, 0};
-    const size_t region[3] = {size, how.rows, 1};
+    row_job job = {&move, &how, buffer->memory.handle, size, .host = host, .reading = reading};
     cl_int error = CL_SUCCESS;
-    if (!size)
-        error = clutch__command_nothing(&move.command);
-    else if (!goes_by_rectangle(queue, &how))
-        error = enqueue_rows(&(row_job){&move, &how, handle, size, .host = host, .reading = reading});
-    else if (reading)
-        error = api->clEnqueueReadBufferRect(move.queue, handle, move.blocking, origin, zero, region,
-                                             how.row_pitch, 0, how.host_row_pitch, 0, host,
-                                             CLUTCH__EVENTS(&move.command));
-    else
-        error = api->clEnqueueWriteBufferRect(move.queue, handle, move.blocking, origin, zero, region,
-                                              how.row_pitch, 0, how.host_row_pitch, 0, host,
-                                              CLUTCH__EVENTS(&move.command));
+    CLUTCH__WITH_ROOM(queue->context, error, enqueue_with_host(&job));
     return clutch__command_end(&move.command, error, reading ? "reading buffer" : "writing buffer",
                                buffer->memory.label,
                                reading ? "clEnqueueReadBuffer" : "clEnqueueWriteBuffer");
@@ -179,7 +185,6 @@ static clutch_status check_overlap(const clutch_buffer *buffer, size_t size, con
 
 static cl_int enqueue_copy(clutch__transfer *move, cl_mem to, cl_mem from, size_t size, clutch_transfer *how)
 {
-    join_rows(how, &size, how->source_row_pitch);
     /* Within one buffer the rectangular call demands equal pitches, and judges overlap in its own way. */
     if (to == from || !goes_by_rectangle(move->command.queue, how))
         return enqueue_rows(&(row_job){move, how, to, size, .source = from});
@@ -205,8 +210,10 @@ clutch_status clutch_buffer_copy_sized(clutch_queue *queue, clutch_buffer *buffe
         clutch__command_abandon(&move.command);
         return CLUTCH_INVALID;
     }
-    cl_int error = size ? enqueue_copy(&move, buffer->memory.handle, source->memory.handle, size, &options)
-                        : clutch__command_nothing(&move.command);
+    join_rows(&options, &size, options.source_row_pitch);
+    cl_int error = CL_SUCCESS;
+    CLUTCH__WITH_ROOM(queue->context, error, size ? enqueue_copy(&move, buffer->memory.handle, source->memory.handle, size, &options)
+                        : clutch__command_nothing(&move.command));
     return clutch__command_end(&move.command, error, "copying to buffer", buffer->memory.label,
                                "clEnqueueCopyBuffer");
 }
@@ -214,7 +221,6 @@ clutch_status clutch_buffer_copy_sized(clutch_queue *queue, clutch_buffer *buffe
 static cl_int enqueue_fill(clutch__transfer *move, cl_mem handle, const void *pattern, size_t pattern_size,
                            size_t size, clutch_transfer *how)
 {
-    join_rows(how, &size, size);
     if (move->api->clEnqueueFillBuffer)
         return enqueue_rows(
             &(row_job){move, how, handle, size, .host = (char *)pattern, .pattern_size = pattern_size});
@@ -248,8 +254,10 @@ clutch_status clutch_buffer_fill_sized(clutch_queue *queue, clutch_buffer *buffe
     status = begin(&move, queue, buffer, NULL, size, &options, false);
     if (status)
         return status;
-    cl_int error = size ? enqueue_fill(&move, buffer->memory.handle, pattern, pattern_size, size, &options)
-                        : clutch__command_nothing(&move.command);
+    join_rows(&options, &size, size);
+    cl_int error = CL_SUCCESS;
+    CLUTCH__WITH_ROOM(queue->context, error, size ? enqueue_fill(&move, buffer->memory.handle, pattern, pattern_size, size, &options)
+                        : clutch__command_nothing(&move.command));
     return clutch__command_end(&move.command, error, "filling buffer", buffer->memory.label,
                                "clEnqueueFillBuffer");
 }
@@ -275,6 +283,8 @@ clutch_status clutch_buffer_map_sized(clutch_queue *queue, clutch_buffer *buffer
     cl_int error = CL_SUCCESS;
     *host = move.api->clEnqueueMapBuffer(move.queue, buffer->memory.handle, move.blocking, flags,
                                          options.offset, size, CLUTCH__EVENTS(&move.command), &error);
+    if (!error)
+        clutch__memory_mapped(&buffer->memory);
     return clutch__command_end(&move.command, error, "mapping buffer", buffer->memory.label,
                                "clEnqueueMapBuffer");
 }

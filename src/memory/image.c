@@ -12,12 +12,12 @@ static const cl_channel_type channel_types[CLUTCH__TYPE_COUNT] = {
     [CLUTCH_U8] = CL_UNSIGNED_INT8, [CLUTCH_I32] = CL_SIGNED_INT32,
 };
 
-static clutch_status describe(const clutch_device *device, const clutch_image_desc *desc, clutch_image *image)
+clutch_status clutch__image_describe(const clutch_device *device, const clutch_image_desc *desc,
+                                     clutch_image_info *info, clutch__shape *shape)
 {
     const clutch_device_info *limits = &device->info;
-    clutch_image_info *info = &image->info;
     *info =
-        (clutch_image_info){desc->width, desc->height, desc->type, desc->channels ? desc->channels : 4, 0};
+        (clutch_image_info){desc->width, desc->height, desc->type, desc->channels ? desc->channels : 4, 0, 0};
     if ((size_t)info->type >= CLUTCH__TYPE_COUNT || !channel_types[info->type])
         return CLUTCH__FAIL(CLUTCH_INVALID, "its type must be F32, F16, I8, U8 or I32, not number %u",
                             (unsigned)info->type);
@@ -33,7 +33,13 @@ static clutch_status describe(const clutch_device *device, const clutch_image_de
                             limits->max_image_height,
                             info->width && info->height ? "; use a buffer or split the tensor" : "");
     info->pixel_size = info->channels * clutch_type_size(info->type);
-    size_t *size = &image->memory.size;
+    clutch__round_up(info->width, clutch__max(limits->image_pitch_alignment, 1), &info->row_pitch);
+    info->row_pitch *= info->pixel_size;
+    *shape = (clutch__shape){.width = info->width,
+                             .height = info->height,
+                             .host_visible = desc->host_visible,
+                             .format = {info->channels == 1 ? CL_R : CL_RGBA, channel_types[info->type]}};
+    size_t *size = &shape->size;
     if (!clutch__multiply(info->width, info->pixel_size, size) ||
         !clutch__multiply(*size, info->height, size) || *size > limits->max_allocation)
         return CLUTCH__FAIL(
@@ -42,45 +48,69 @@ static clutch_status describe(const clutch_device *device, const clutch_image_de
     return CLUTCH_OK;
 }
 
-static clutch_status create_handle(clutch_image *image, cl_mem_flags flags, void *data)
+static clutch_status create_handle(clutch_image *image, const clutch__shape *shape, const void *data)
 {
-    const clutch_context *context = image->memory.context;
     const clutch_image_info *info = &image->info;
-    cl_image_format format = {info->channels == 1 ? CL_R : CL_RGBA, channel_types[info->type]};
-    cl_image_desc shape = {
-        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = info->width, .image_height = info->height};
-    cl_int error = CL_SUCCESS;
-    if (context->api->clCreateImage)
-        image->memory.handle =
-            context->api->clCreateImage(context->handle, flags, &format, &shape, data, &error);
-    else
-        image->memory.handle = context->api->clCreateImage2D(context->handle, flags, &format, info->width,
-                                                             info->height, 0, data, &error);
-    if (image->memory.handle)
-        return CLUTCH_OK;
-    clutch_status status = clutch__opencl_fail(error, "clCreateImage");
-    clutch__error_prefix("%zu x %zu with %u channels of %s, on %s", info->width, info->height,
-                         (unsigned)info->channels, clutch__types[info->type].name,
-                         context->device->info.name);
+    clutch_status status = clutch__memory_obtain(&image->memory, shape, data);
+    if (status)
+        clutch__error_prefix("%zu x %zu with %u channels of %s, on %s", info->width, info->height,
+                             (unsigned)info->channels, clutch__types[info->type].name,
+                             image->memory.context->device->info.name);
     return status;
 }
 
-/* Given a pitch, a driver may read a whole one after the last row, which the caller need not have. */
-static clutch_status create_with_data(clutch_image *image, const clutch_image_desc *desc)
+static clutch_status check_format(const clutch_context *context, const clutch__shape *shape,
+                                  const clutch_image_info *info)
 {
-    cl_mem_flags flags = CL_MEM_READ_WRITE | (desc->data ? CL_MEM_COPY_HOST_PTR : 0U) |
-                         (desc->host_visible ? CL_MEM_ALLOC_HOST_PTR : 0U);
+    cl_image_format formats[512];
+    cl_uint count = 0;
+    cl_int error = context->api->clGetSupportedImageFormats(
+        context->handle, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, CLUTCH__COUNT(formats), formats, &count);
+    if (error)
+        return clutch__opencl_fail(error, "clGetSupportedImageFormats");
+    for (size_t i = 0; i < clutch__min(count, CLUTCH__COUNT(formats)); i++)
+        if (memcmp(&formats[i], &shape->format, sizeof formats[i]) == 0)
+            return CLUTCH_OK;
+    return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s has no images with %u channels of %s",
+                        context->device->info.name, (unsigned)info->channels, clutch__types[info->type].name);
+}
+
+clutch_status clutch_image_fits_sized(clutch_context *context, const clutch_image_desc *desc,
+                                      size_t desc_size, size_t *row_pitch)
+{
+    if (!context)
+        return CLUTCH__NULL("context");
+    clutch_image_desc wanted;
+    clutch_image_info info;
+    clutch__shape shape;
+    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    if (!status)
+        status = clutch__context_check(context);
+    if (!status)
+        status = clutch__image_describe(context->device, &wanted, &info, &shape);
+    if (!status)
+        status = check_format(context, &shape, &info);
+    if (row_pitch)
+        *row_pitch = status ? 0 : info.row_pitch;
+    return status ? clutch__note_loss(context, clutch__memory_blame(status, "image", wanted.label))
+                  : CLUTCH_OK;
+}
+
+/* Given a pitch, a driver may read a whole one after the last row, which the caller need not have. */
+static clutch_status create_with_data(clutch_image *image, const clutch__shape *shape,
+                                      const clutch_image_desc *desc)
+{
     size_t row = image->info.width * image->info.pixel_size;
     if (!desc->data || !desc->row_pitch || desc->row_pitch == row)
-        return create_handle(image, flags, (void *)desc->data);
+        return create_handle(image, shape, desc->data);
     if (clutch__check_pitch(desc->row_pitch, row, image->info.height))
         return CLUTCH_INVALID;
-    char *packed = malloc(image->memory.size);
+    char *packed = malloc(shape->size);
     if (!packed)
         return CLUTCH__NO_MEMORY();
     for (size_t y = 0; y < image->info.height; y++)
         memcpy(packed + y * row, (const char *)desc->data + y * desc->row_pitch, row);
-    clutch_status status = create_handle(image, flags, packed);
+    clutch_status status = create_handle(image, shape, packed);
     free(packed);
     return status;
 }
@@ -97,9 +127,11 @@ clutch_status clutch_image_create_sized(clutch_context *context, const clutch_im
     if (status)
         return status;
     clutch_image *made = clutch__memory_allocate(context, sizeof *made, wanted.label);
-    status = made ? describe(context->device, &wanted, made) : CLUTCH__NO_MEMORY();
+    clutch__shape shape;
+    status =
+        made ? clutch__image_describe(context->device, &wanted, &made->info, &shape) : CLUTCH__NO_MEMORY();
     if (!status)
-        status = create_with_data(made, &wanted);
+        status = create_with_data(made, &shape, &wanted);
     if (status) {
         clutch_image_release(made);
         return clutch__note_loss(context, clutch__memory_blame(status, "image", wanted.label));
@@ -108,7 +140,7 @@ clutch_status clutch_image_create_sized(clutch_context *context, const clutch_im
     return CLUTCH_OK;
 }
 
-static clutch_status read_wrapped(clutch_image *image)
+clutch_status clutch__image_read_info(clutch_image *image)
 {
     const clutch__api *api = image->memory.context->api;
     cl_mem handle = image->memory.handle;
@@ -121,10 +153,13 @@ static clutch_status read_wrapped(clutch_image *image)
         error = api->clGetImageInfo(handle, CL_IMAGE_HEIGHT, sizeof info->height, &info->height, NULL);
     if (error)
         return clutch__opencl_fail(error, "clGetImageInfo");
+    if (image->memory.gl && format.image_channel_data_type == CL_UNORM_INT8)
+        format.image_channel_data_type = CL_UNSIGNED_INT8;
     info->channels = format.image_channel_order == CL_R ? 1 : format.image_channel_order == CL_RGBA ? 4 : 0;
     for (size_t type = 0; type < CLUTCH__TYPE_COUNT && info->channels; type++) {
         if (channel_types[type] == format.image_channel_data_type) {
             info->type = (clutch_type)type;
+            info->row_pitch = info->width * info->channels * clutch_type_size(info->type);
             info->pixel_size = info->channels * clutch_type_size(info->type);
             return CLUTCH_OK;
         }
@@ -143,7 +178,7 @@ clutch_status clutch_image_wrap(clutch_context *context, cl_mem handle, clutch_i
     clutch_status status =
         made ? clutch__memory_adopt(&made->memory, handle, CL_MEM_OBJECT_IMAGE2D) : CLUTCH__NO_MEMORY();
     if (!status)
-        status = read_wrapped(made);
+        status = clutch__image_read_info(made);
     if (status)
         clutch_image_release(made);
     else
@@ -167,7 +202,7 @@ const clutch_image_info *clutch_image_get_info(const clutch_image *image)
     return image ? &image->info : NULL;
 }
 
-cl_mem clutch_image_handle(clutch_image *image)
+cl_mem clutch_image_handle(clutch_image *image, clutch_queue *queue)
 {
-    return image ? image->memory.handle : NULL;
+    return clutch__memory_expose((clutch__memory *)image, queue);
 }

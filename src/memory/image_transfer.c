@@ -83,11 +83,14 @@ static clutch_status move_with_host(clutch_queue *queue, clutch_image *image, vo
     /* Some drivers take a pitch of 0 for the image's whole width. */
     size_t pitch =
         move.how.host_row_pitch ? move.how.host_row_pitch : move.how.width * image->info.pixel_size;
-    cl_int error =
-        reading ? work->api->clEnqueueReadImage(work->queue, handle, work->blocking, move.origin, move.region,
-                                                pitch, 0, host, CLUTCH__EVENTS(&work->command))
-                : work->api->clEnqueueWriteImage(work->queue, handle, work->blocking, move.origin,
-                                                 move.region, pitch, 0, host, CLUTCH__EVENTS(&work->command));
+    cl_int error = CL_SUCCESS;
+    CLUTCH__WITH_ROOM(
+        queue->context, error,
+        reading
+            ? work->api->clEnqueueReadImage(work->queue, handle, work->blocking, move.origin, move.region,
+                                            pitch, 0, host, CLUTCH__EVENTS(&work->command))
+            : work->api->clEnqueueWriteImage(work->queue, handle, work->blocking, move.origin, move.region,
+                                             pitch, 0, host, CLUTCH__EVENTS(&work->command)));
     return clutch__command_end(&work->command, error, reading ? "reading image" : "writing image",
                                image->memory.label, reading ? "clEnqueueReadImage" : "clEnqueueWriteImage");
 }
@@ -116,11 +119,81 @@ clutch_status clutch_image_copy_sized(clutch_queue *queue, clutch_image *image, 
     if (status)
         return status;
     clutch__transfer *work = &move.transfer;
-    cl_int error = work->api->clEnqueueCopyImage(work->queue, source->memory.handle, image->memory.handle,
-                                                 (size_t[3]){move.how.source_x, move.how.source_y, 0},
-                                                 move.origin, move.region, CLUTCH__EVENTS(&work->command));
+    cl_int error = CL_SUCCESS;
+    CLUTCH__WITH_ROOM(queue->context, error,
+                      work->api->clEnqueueCopyImage(work->queue, source->memory.handle, image->memory.handle,
+                                                    (size_t[3]){move.how.source_x, move.how.source_y, 0},
+                                                    move.origin, move.region,
+                                                    CLUTCH__EVENTS(&work->command)));
     return clutch__command_end(&work->command, error, "copying to image", image->memory.label,
                                "clEnqueueCopyImage");
+}
+
+static clutch_status check_buffer_side(const clutch_image *image, const clutch_buffer *buffer,
+                                       const clutch_image_transfer *how)
+{
+    size_t row = how->width * image->info.pixel_size;
+    if (how->host_row_pitch && how->host_row_pitch != row)
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "a buffer's rows have no gap, so their pitch is %zu bytes, not %zu", row,
+                            how->host_row_pitch);
+    if (how->buffer_offset <= buffer->memory.size &&
+        row * how->height <= buffer->memory.size - how->buffer_offset)
+        return CLUTCH_OK;
+    clutch__error_set(0, "%zu bytes from offset %zu do not fit in its %zu bytes", row * how->height,
+                      how->buffer_offset, buffer->memory.size);
+    return clutch__memory_blame(CLUTCH_INVALID, "buffer", buffer->memory.label);
+}
+
+static clutch_status copy_with_buffer(clutch_queue *queue, clutch_image *image, clutch_buffer *buffer,
+                                      const clutch_image_transfer *how, size_t how_size, bool to_buffer)
+{
+    image_move move;
+    clutch_status status = read_options(&move, how, how_size);
+    if (!status && (!queue || !image || !buffer))
+        status = CLUTCH__FAIL(CLUTCH_INVALID, "a copy's queue, image and buffer must not be NULL");
+    if (!status)
+        status = clutch__same_context(queue->context, buffer->memory.context, "the buffer");
+    if (!status)
+        status = begin(&move, queue, image, NULL, false);
+    if (status)
+        return status;
+    clutch__transfer *work = &move.transfer;
+    status = check_buffer_side(image, buffer, &move.how);
+    if (!status)
+        status = clutch__memory_use(&buffer->memory, queue);
+    if (status) {
+        clutch__command_abandon(&work->command);
+        return clutch__note_loss(queue->context, status);
+    }
+    cl_mem pixels = image->memory.handle;
+    cl_mem bytes = buffer->memory.handle;
+    cl_int error = CL_SUCCESS;
+    CLUTCH__WITH_ROOM(
+        queue->context, error,
+        to_buffer
+            ? work->api->clEnqueueCopyImageToBuffer(work->queue, pixels, bytes, move.origin, move.region,
+                                                    move.how.buffer_offset, CLUTCH__EVENTS(&work->command))
+            : work->api->clEnqueueCopyBufferToImage(work->queue, bytes, pixels, move.how.buffer_offset,
+                                                    move.origin, move.region,
+                                                    CLUTCH__EVENTS(&work->command)));
+    return clutch__command_end(&work->command, error, to_buffer ? "copying from image" : "copying to image",
+                               image->memory.label,
+                               to_buffer ? "clEnqueueCopyImageToBuffer" : "clEnqueueCopyBufferToImage");
+}
+
+clutch_status clutch_image_copy_from_buffer_sized(clutch_queue *queue, clutch_image *image,
+                                                  clutch_buffer *buffer, const clutch_image_transfer *how,
+                                                  size_t how_size)
+{
+    return copy_with_buffer(queue, image, buffer, how, how_size, false);
+}
+
+clutch_status clutch_image_copy_to_buffer_sized(clutch_queue *queue, clutch_image *image,
+                                                clutch_buffer *buffer, const clutch_image_transfer *how,
+                                                size_t how_size)
+{
+    return copy_with_buffer(queue, image, buffer, how, how_size, true);
 }
 
 /* OpenCL takes a colour as four floats or four 32-bit integers, whatever the format. */
@@ -142,7 +215,8 @@ static void widen_pixel(const clutch_image_info *info, const char *pixel, int32_
 static cl_int enqueue_fill(image_move *move, const clutch_image *image, const void *pixel)
 {
     clutch__transfer *work = &move->transfer;
-    if (work->api->clEnqueueFillImage) {
+    /* A texture's bytes may stand for fractions, which the fill would take as floats. */
+    if (work->api->clEnqueueFillImage && !image->memory.gl) {
         _Alignas(16) int32_t colour[4] = {0};
         widen_pixel(&image->info, pixel, colour);
         return work->api->clEnqueueFillImage(work->queue, image->memory.handle, colour, move->origin,
@@ -170,8 +244,10 @@ clutch_status clutch_image_fill_sized(clutch_queue *queue, clutch_image *image, 
         status = begin(&move, queue, image, NULL, false);
     if (status)
         return status;
-    return clutch__command_end(&move.transfer.command, enqueue_fill(&move, image, pixel), "filling image",
-                               image->memory.label, "clEnqueueFillImage");
+    cl_int error = CL_SUCCESS;
+    CLUTCH__WITH_ROOM(queue->context, error, enqueue_fill(&move, image, pixel));
+    return clutch__command_end(&move.transfer.command, error, "filling image", image->memory.label,
+                               "clEnqueueFillImage");
 }
 
 clutch_status clutch_image_map_sized(clutch_queue *queue, clutch_image *image, clutch_map_mode mode,
@@ -194,6 +270,8 @@ clutch_status clutch_image_map_sized(clutch_queue *queue, clutch_image *image, c
     *host = work->api->clEnqueueMapImage(work->queue, image->memory.handle, work->blocking, flags,
                                          move.origin, move.region, row_pitch, &(size_t){0},
                                          CLUTCH__EVENTS(&work->command), &error);
+    if (!error)
+        clutch__memory_mapped(&image->memory);
     return clutch__command_end(&work->command, error, "mapping image", image->memory.label,
                                "clEnqueueMapImage");
 }

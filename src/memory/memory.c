@@ -1,6 +1,7 @@
 /* What buffers and images share. */
 #include "memory/memory.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 void *clutch__memory_allocate(clutch_context *context, size_t object_size, const char *label)
@@ -11,7 +12,7 @@ void *clutch__memory_allocate(clutch_context *context, size_t object_size, const
         return NULL;
     atomic_init(&memory->references, 1);
     memory->context = context;
-    memory->serial = atomic_fetch_add_explicit(&context->memory_serial, 1, memory_order_relaxed) + 1;
+    memory->serial = clutch__next_serial(context);
     memory->label = memcpy((char *)memory + object_size, label ? label : "", label_size);
     clutch_context_retain(context);
     return memory;
@@ -19,13 +20,55 @@ void *clutch__memory_allocate(clutch_context *context, size_t object_size, const
 
 void clutch__memory_release(clutch__memory *memory)
 {
-    if (!memory || clutch__forked() || !clutch__unreference(&memory->references))
-        return;
+    while (memory && !clutch__forked() && clutch__unreference(&memory->references)) {
+        clutch_context *context = memory->context;
+        clutch__memory *parent = memory->parent;
+        if (memory->gl && context->gl.shared && !atomic_load(&memory->with_gl))
+            context->api->clEnqueueReleaseGLObjects(context->queue->handle, 1, &memory->handle, 0, NULL,
+                                                    NULL);
+        free(memory->gl);
+        if (memory->block && !parent)
+            clutch__pool_return(context, memory->block);
+        else if (memory->handle)
+            context->api->clReleaseMemObject(memory->handle);
+        free(memory);
+        clutch_context_release(context);
+        memory = parent;
+    }
+}
+
+clutch_status clutch__memory_obtain(clutch__memory *memory, const clutch__shape *shape, const void *data)
+{
+    clutch_status status = clutch__pool_take(memory->context, shape, data, &memory->block);
+    if (status)
+        return status;
+    memory->handle = memory->block->handle;
+    memory->serial = memory->block->serial;
+    memory->svm = memory->block->svm;
+    memory->size = shape->size;
+    return CLUTCH_OK;
+}
+
+cl_mem clutch__memory_expose(const clutch__memory *memory, clutch_queue *queue)
+{
+    if (!memory || !memory->block || clutch__forked())
+        return memory ? memory->handle : NULL;
     clutch_context *context = memory->context;
-    if (memory->handle)
-        context->api->clReleaseMemObject(memory->handle);
-    free(memory);
-    clutch_context_release(context);
+    if (queue && queue->context == context && !clutch__memory_use(memory, queue))
+        return memory->handle;
+    atomic_store(&memory->block->unpoolable, true);
+    if (atomic_load(&memory->block->inherited) && !clutch__solo_work_done(context) &&
+        !clutch_queue_finish(context->queue))
+        atomic_store(&memory->block->inherited, false);
+    return memory->handle;
+}
+
+clutch_status clutch__check_size(const clutch_context *context, size_t size, uint64_t limit)
+{
+    if (size && size <= limit)
+        return CLUTCH_OK;
+    return CLUTCH__FAIL(CLUTCH_INVALID, "its size is %zu bytes, but %s allows from 1 to %" PRIu64 "%s", size,
+                        context->device->info.name, limit, size ? "; split the tensor" : "");
 }
 
 clutch_status clutch__memory_adopt(clutch__memory *memory, cl_mem handle, cl_mem_object_type type)
@@ -85,6 +128,13 @@ clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *q
         clutch__command_begin(&transfer->command, queue, timing->wait, timing->wait_count, timing->event);
     if (status)
         return status;
+    status = clutch__memory_use(memory, queue);
+    if (!status && source)
+        status = clutch__memory_use(source, queue);
+    if (status) {
+        clutch__command_abandon(&transfer->command);
+        return clutch__note_loss(queue->context, status);
+    }
     transfer->api = queue->context->api;
     transfer->queue = queue->handle;
     transfer->blocking = timing->blocking == CLUTCH_BLOCK_ALWAYS ||
@@ -117,6 +167,8 @@ clutch_status clutch__memory_unmap(clutch_queue *queue, clutch__memory *memory, 
         return status;
     cl_int error =
         move.api->clEnqueueUnmapMemObject(move.queue, memory->handle, host, CLUTCH__EVENTS(&move.command));
+    if (!error && memory->block)
+        memory->block->maps--;
     return clutch__command_end(&move.command, error, what, memory->label, "clEnqueueUnmapMemObject");
 }
 

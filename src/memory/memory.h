@@ -2,17 +2,24 @@
 #ifndef CLUTCH_MEMORY_MEMORY_H
 #define CLUTCH_MEMORY_MEMORY_H
 
-#include "context/command.h"
+#include "memory/pool.h"
 
+#include <clutch/args.h>
 #include <clutch/image.h>
 
 typedef struct clutch__memory {
     clutch__references references;
     clutch_context *context;
     cl_mem handle;
-    uint64_t serial; /* Never 0, and never used again in the context. */
+    uint64_t serial; /* Stands for the handle, whose address the driver may give again. */
     size_t size;     /* Bytes. */
     const char *label;
+    clutch__block *block;          /* NULL for memory that we did not allocate. */
+    struct clutch__memory *parent; /* Of a view, which shares its block but has a handle of its own. */
+    size_t offset;                 /* Of a part in its whole buffer. */
+    char *svm;
+    struct clutch__gl_object *gl;
+    atomic_bool with_gl; /* It is GL's, and not acquired. */
 } clutch__memory;
 
 struct clutch_buffer {
@@ -24,12 +31,52 @@ struct clutch_image {
     clutch_image_info info;
 };
 
+/* NULL for any other argument. */
+static inline clutch__memory *clutch__memory_of(const clutch_arg *arg)
+{
+    if (arg->kind == CLUTCH_ARG_BUFFER)
+        return (clutch__memory *)arg->value.buffer;
+    return arg->kind == CLUTCH_ARG_IMAGE ? (clutch__memory *)arg->value.image : NULL;
+}
+
 /* Makes a buffer or an image of `object_size` bytes with no handle yet. NULL if memory has run out. */
 void *clutch__memory_allocate(clutch_context *context, size_t object_size, const char *label);
 void clutch__memory_release(clutch__memory *memory);
 
+/* Gives new memory a block from the pool. */
+clutch_status clutch__memory_obtain(clutch__memory *memory, const clutch__shape *shape, const void *data);
+
+/* Call before queuing work that touches the memory. */
+static inline clutch_status clutch__memory_use(const clutch__memory *memory, clutch_queue *queue)
+{
+    clutch__block *block = memory->block;
+    if (atomic_load_explicit(&memory->with_gl, memory_order_relaxed))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "an object from GL is used without clutch_gl_acquire");
+    if (!block || atomic_load_explicit(&block->last_queue, memory_order_acquire) == queue)
+        return CLUTCH_OK;
+    return clutch__block_note_queue(block, queue);
+}
+
+/* Call when a map has been queued. */
+static inline void clutch__memory_mapped(const clutch__memory *memory)
+{
+    if (memory->block)
+        memory->block->maps++;
+}
+
+cl_mem clutch__memory_expose(const clutch__memory *memory, clutch_queue *queue);
+
+clutch_status clutch__check_size(const clutch_context *context, size_t size, uint64_t limit);
+
+/* Checks an image's size and format against the device's limits. */
+clutch_status clutch__image_describe(const clutch_device *device, const clutch_image_desc *desc,
+                                     clutch_image_info *info, clutch__shape *shape);
+
 /* Checks a caller's handle and takes a reference to it. */
 clutch_status clutch__memory_adopt(clutch__memory *memory, cl_mem handle, cl_mem_object_type type);
+
+/* Fills in an image's info from a handle that we did not make. */
+clutch_status clutch__image_read_info(clutch_image *image);
 
 /* Puts `buffer "label"`, or the like, before the error. Returns `status`. */
 clutch_status clutch__memory_blame(clutch_status status, const char *kind, const char *label);

@@ -10,7 +10,7 @@ ENDS_WITH(clutch_arg, value);
 ENDS_WITH(clutch_buffer_desc, label);
 ENDS_WITH(clutch_cache_stats, by_workers);
 ENDS_WITH(clutch_constant, value);
-ENDS_WITH(clutch_context_desc, print_user);
+ENDS_WITH(clutch_context_desc, egl_lookup);
 ENDS_WITH(clutch_device_strings, platform_name);
 ENDS_WITH(clutch_driver_desc, log_user);
 ENDS_WITH(clutch_identity, driver_release);

@@ -114,7 +114,7 @@ TEST(a_wrapped_queue_and_buffer_share_work_with_raw_calls)
     assert_ok(clutch_queue_wrap(test_context(), raw_queue, &queue));
     assert_ok(clutch_buffer_wrap(test_context(), memory, &buffer));
     assert_ptr_equal(clutch_queue_handle(queue), raw_queue);
-    assert_ptr_equal(clutch_buffer_handle(buffer), memory);
+    assert_ptr_equal(clutch_buffer_handle(buffer, NULL), memory);
     assert_int_equal(clutch_buffer_size(buffer), 4);
     assert_ok(clutch_buffer_write(queue, buffer, "new", 4, NULL));
     clutch_buffer_release(buffer);
@@ -131,7 +131,7 @@ TEST(events_pass_to_and_from_raw_calls)
 {
     clutch_buffer *buffer = test_buffer(4, "old");
     cl_event raw = NULL;
-    assert_raw(RAW(clEnqueueWriteBuffer)(clutch_queue_handle(test_new_queue()), clutch_buffer_handle(buffer),
+    assert_raw(RAW(clEnqueueWriteBuffer)(clutch_queue_handle(test_new_queue()), clutch_buffer_handle(buffer, NULL),
                                          CL_FALSE, 0, 4, "new", 0, NULL, &raw));
     clutch_event **written = test_event_slot();
     assert_ok(clutch_event_wrap(test_context(), raw, written));
@@ -217,7 +217,7 @@ TEST(a_wrapped_image_knows_its_format)
     clutch_image *image = NULL;
     assert_ok(clutch_image_wrap(test_context(), handle, &image));
     assert_raw(RAW(clReleaseMemObject)(handle));
-    assert_ptr_equal(clutch_image_handle(image), handle);
+    assert_ptr_equal(clutch_image_handle(image, NULL), handle);
     const clutch_image_info *info = clutch_image_get_info(image);
     assert_int_equal(info->width, 3);
     assert_int_equal(info->height, 2);
@@ -240,7 +240,7 @@ TEST(memory_of_the_wrong_kind_or_format_is_not_wrapped)
     assert_int_not_equal(clutch_image_wrap(test_context(), normalised, &image), CLUTCH_OK);
     assert_contains(clutch_last_error(), "channel");
     assert_status(clutch_buffer_wrap(test_context(), normalised, &buffer), CLUTCH_INVALID);
-    assert_status(clutch_image_wrap(test_context(), clutch_buffer_handle(test_buffer(4, NULL)), &image),
+    assert_status(clutch_image_wrap(test_context(), clutch_buffer_handle(test_buffer(4, NULL), NULL), &image),
                   CLUTCH_INVALID);
     assert_raw(RAW(clReleaseMemObject)(normalised));
 }
@@ -262,7 +262,7 @@ TEST(handles_of_another_context_are_not_wrapped)
     assert_status(clutch_queue_wrap(other, raw_queue, &queue), CLUTCH_INVALID);
     assert_status(clutch_event_wrap(other, clutch_event_handle(test_user_event()), &event), CLUTCH_INVALID);
     assert_status(clutch_program_wrap(other, raw_program, &program), CLUTCH_INVALID);
-    assert_status(clutch_buffer_wrap(other, clutch_buffer_handle(test_buffer(4, NULL)), &buffer),
+    assert_status(clutch_buffer_wrap(other, clutch_buffer_handle(test_buffer(4, NULL), NULL), &buffer),
                   CLUTCH_INVALID);
     assert_status(clutch_kernel_wrap(other, clutch_kernel_handle(kernel), &kernel), CLUTCH_INVALID);
     assert_null(kernel);

@@ -87,7 +87,7 @@ static int try_everything(void *user)
         clutch_kernel_create(play->context, &(clutch_kernel_desc){.program = play->program, .name = "scale"},
                              &made.kernel),
         clutch_buffer_create(play->context, &(clutch_buffer_desc){.size = 4}, &made.buffer),
-        clutch_buffer_wrap(play->context, clutch_buffer_handle(play->buffer), &made.wrapped_buffer),
+        clutch_buffer_wrap(play->context, clutch_buffer_handle(play->buffer, NULL), &made.wrapped_buffer),
         clutch_buffer_read(play->queue, play->buffer, made.host, 4, NULL),
         clutch_image_create(play->context, &(clutch_image_desc){.width = 1, .height = 1}, &made.image),
         clutch_image_read(play->queue, play->image, made.host, NULL),

@@ -167,8 +167,8 @@ static clutch_status wrap_handles(scenario *play)
     TRY(clutch_event_wrap(other, clutch_event_handle(play->launched), &play->wrapped_event));
     TRY(clutch_program_wrap(other, clutch_program_handle(play->program), &play->wrapped_program));
     TRY(clutch_kernel_wrap(other, clutch_kernel_handle(play->kernel), &play->wrapped_kernel));
-    TRY(clutch_buffer_wrap(other, clutch_buffer_handle(play->buffer), &play->wrapped_buffer));
-    return clutch_image_wrap(other, clutch_image_handle(play->image), &play->wrapped_image);
+    TRY(clutch_buffer_wrap(other, clutch_buffer_handle(play->buffer, NULL), &play->wrapped_buffer));
+    return clutch_image_wrap(other, clutch_image_handle(play->image, NULL), &play->wrapped_image);
 }
 
 static clutch_status start_warm(scenario *play)

@@ -1,0 +1,176 @@
+/* Buffers and images from OpenGL ES, and taking them from GL and giving them back. */
+#include "memory/gl_copy.h"
+
+#include <stdlib.h>
+
+enum { MOST_OBJECTS = 64 };
+
+bool clutch_context_shares_gl(const clutch_context *context)
+{
+    return context && context->gl.shared;
+}
+
+static clutch_status share(clutch__memory *memory, bool texture)
+{
+    static const cl_mem_flags flags[] = {CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY};
+    const clutch_context *context = memory->context;
+    const clutch__api *api = context->api;
+    cl_int error = CL_INVALID_OPERATION;
+    cl_mem handle = NULL;
+    if (!texture)
+        handle =
+            api->clCreateFromGLBuffer(context->handle, flags[memory->gl->access], memory->gl->name, &error);
+    else if (api->clCreateFromGLTexture || api->clCreateFromGLTexture2D)
+        handle = (api->clCreateFromGLTexture ? api->clCreateFromGLTexture : api->clCreateFromGLTexture2D)(
+            context->handle, flags[memory->gl->access], CLUTCH__GL_TEXTURE_2D, 0, memory->gl->name, &error);
+    if (!handle) {
+        clutch_status status =
+            clutch__opencl_fail(error, texture ? "clCreateFromGLTexture" : "clCreateFromGLBuffer");
+        return error == CL_INVALID_GL_OBJECT ? CLUTCH_INVALID : status;
+    }
+    memory->handle = handle;
+    clutch_status status = clutch__opencl_check(
+        api->clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof memory->size, &memory->size, NULL),
+        "clGetMemObjectInfo");
+    return status || !texture ? status : clutch__image_read_info((clutch_image *)memory);
+}
+
+static clutch_status create(clutch_context *context, const clutch_gl_desc *desc, size_t desc_size,
+                            bool texture, clutch__memory **memory)
+{
+    clutch_gl_desc wanted;
+    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    if (!status)
+        status = clutch__context_check(context);
+    if (status)
+        return status;
+    if (!context->gl.lookup)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the context was made with no EGL context");
+    if ((unsigned)wanted.access > CLUTCH_GL_OVERWRITE)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a kind of access", (unsigned)wanted.access);
+
+    clutch__memory *made = clutch__memory_allocate(
+        context, texture ? sizeof(clutch_image) : sizeof(clutch_buffer), wanted.label);
+    status = made && (made->gl = malloc(sizeof *made->gl)) != NULL ? CLUTCH_OK : CLUTCH__NO_MEMORY();
+    if (!status) {
+        *made->gl = (clutch__gl_object){.name = wanted.name, .access = wanted.access};
+        atomic_store(&made->with_gl, true);
+        status = context->gl.shared ? share(made, texture)
+                 : texture          ? clutch__gl_mirror_texture((clutch_image *)made)
+                                    : clutch__gl_mirror_buffer((clutch_buffer *)made);
+    }
+    if (status) {
+        clutch__memory_release(made);
+        return clutch__note_loss(
+            context, clutch__memory_blame(status, texture ? "GL texture" : "GL buffer", wanted.label));
+    }
+    *memory = made;
+    return CLUTCH_OK;
+}
+
+clutch_status clutch_image_from_gl_sized(clutch_context *context, const clutch_gl_desc *desc,
+                                         size_t desc_size, clutch_image **image)
+{
+    if (!CLUTCH__CLEAR(image) || !context)
+        return CLUTCH__NULL("context and image");
+    clutch__memory *made = NULL;
+    clutch_status status = create(context, desc, desc_size, true, &made);
+    *image = (clutch_image *)made;
+    return status;
+}
+
+clutch_status clutch_buffer_from_gl_sized(clutch_context *context, const clutch_gl_desc *desc,
+                                          size_t desc_size, clutch_buffer **buffer)
+{
+    if (!CLUTCH__CLEAR(buffer) || !context)
+        return CLUTCH__NULL("context and buffer");
+    clutch__memory *made = NULL;
+    clutch_status status = create(context, desc, desc_size, false, &made);
+    *buffer = (clutch_buffer *)made;
+    return status;
+}
+
+static clutch_status gather(const clutch_queue *queue, const clutch_arg *objects, size_t count, bool with_gl,
+                            cl_mem handles[MOST_OBJECTS])
+{
+    if (clutch__forked())
+        return CLUTCH__FORK_ERROR();
+    if (!queue || !objects || !count || count > MOST_OBJECTS)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a queue and from 1 to %d GL objects are needed, not %zu",
+                            MOST_OBJECTS, count);
+    for (size_t i = 0; i < count; i++) {
+        const clutch__memory *memory = clutch__memory_of(&objects[i]);
+        if (!memory || !memory->gl || memory->context != queue->context)
+            return CLUTCH__FAIL(CLUTCH_INVALID, "object %zu is not from GL, or not of the queue's context",
+                                i);
+        handles[i] = memory->handle;
+        bool repeated = false;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            repeated |= handles[earlier] == handles[i];
+        if (repeated || atomic_load(&memory->with_gl) != with_gl)
+            return CLUTCH__FAIL(CLUTCH_INVALID, "object %zu is %s", i,
+                                repeated  ? "listed twice"
+                                : with_gl ? "acquired already"
+                                          : "not acquired");
+    }
+    return CLUTCH_OK;
+}
+
+static void mark(const clutch_arg *objects, size_t count, bool with_gl)
+{
+    for (size_t i = 0; i < count; i++)
+        atomic_store(&clutch__memory_of(&objects[i])->with_gl, with_gl);
+}
+
+static clutch_status copy_all(clutch_queue *queue, const clutch_arg *objects, size_t count, bool from_gl)
+{
+    clutch_status status = CLUTCH_OK;
+    for (size_t i = 0; i < count && !status; i++)
+        if (clutch__memory_of(&objects[i])->gl->access != (from_gl ? CLUTCH_GL_OVERWRITE : CLUTCH_GL_READ))
+            status = clutch__gl_copy(queue, &objects[i], from_gl);
+    return status;
+}
+
+clutch_status clutch_gl_acquire(clutch_queue *queue, const clutch_arg *objects, size_t count)
+{
+    cl_mem handles[MOST_OBJECTS];
+    clutch_status status = gather(queue, objects, count, true, handles);
+    if (!status)
+        status = clutch__context_check(queue->context);
+    if (status)
+        return status;
+    clutch_context *context = queue->context;
+    mark(objects, count, false);
+    if (!context->gl.shared) {
+        status = copy_all(queue, objects, count, true);
+    } else if (!(status = clutch__gl_finish(context))) {
+        status = clutch__opencl_check(
+            context->api->clEnqueueAcquireGLObjects(queue->handle, (cl_uint)count, handles, 0, NULL, NULL),
+            "clEnqueueAcquireGLObjects");
+        if (!status && queue->info.out_of_order &&
+            (status = clutch_queue_barrier(queue, NULL, 0, NULL)) != CLUTCH_OK)
+            context->api->clEnqueueReleaseGLObjects(queue->handle, (cl_uint)count, handles, 0, NULL, NULL);
+    }
+    mark(objects, count, status != CLUTCH_OK);
+    return clutch__note_loss(context, status);
+}
+
+clutch_status clutch_gl_release(clutch_queue *queue, const clutch_arg *objects, size_t count)
+{
+    cl_mem handles[MOST_OBJECTS];
+    clutch_status status = gather(queue, objects, count, false, handles);
+    if (status)
+        return status;
+    clutch_context *context = queue->context;
+    status = queue->info.out_of_order ? clutch_queue_barrier(queue, NULL, 0, NULL) : CLUTCH_OK;
+    if (context->gl.shared) {
+        cl_int error =
+            context->api->clEnqueueReleaseGLObjects(queue->handle, (cl_uint)count, handles, 0, NULL, NULL);
+        if (!status)
+            status = clutch__opencl_check(error, "clEnqueueReleaseGLObjects");
+    } else if (!status) {
+        status = copy_all(queue, objects, count, false);
+    }
+    mark(objects, count, true);
+    return status ? clutch__note_loss(context, status) : clutch_queue_finish(queue);
+}

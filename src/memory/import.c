@@ -1,0 +1,174 @@
+/* Imports host memory, dma-bufs and Android hardware buffers. Each route either shares the memory or says why
+ * not. */
+#include "memory/memory.h"
+
+#include <clutch/import.h>
+
+typedef cl_mem (*import_route)(const clutch_context *context, const clutch_import_desc *desc,
+                               clutch__text *why);
+
+static cl_mem decline(clutch__text *why, const char *reason, const char *subject)
+{
+    clutch__text_format(why, "%s%s %s", why->size ? "; " : "", reason, subject);
+    return NULL;
+}
+
+static cl_mem by_arm(const clutch_context *context, const clutch_import_desc *desc, clutch__text *why)
+{
+    enum { IMPORT_TYPE = 0x40B2, KEEP_CONSISTENT = 0x41E3 };
+    static const struct {
+        const char *extension;
+        intptr_t type;
+    } kinds[] = {
+        [CLUTCH_IMPORT_HOST] = {"cl_arm_import_memory_host", 0x40B3},
+        [CLUTCH_IMPORT_DMA_BUF] = {"cl_arm_import_memory_dma_buf", 0x40B4},
+        [CLUTCH_IMPORT_HARDWARE_BUFFER] = {"cl_arm_import_memory_android_hardware_buffer", 0x41E2},
+    };
+    cl_mem(CL_API_CALL * import)(cl_context, cl_mem_flags, const intptr_t *, void *, size_t, cl_int *) = NULL;
+    CLUTCH__SET_FUNCTION(import, context->device->extensions[CLUTCH__IMPORT_MEMORY_ARM]);
+    if (!import || !clutch_device_has_extension(context->device, kinds[desc->kind].extension))
+        return decline(why, "it lacks", kinds[desc->kind].extension);
+
+    int fd = desc->fd;
+    void *memory[] = {desc->host, &fd, desc->hardware_buffer};
+    intptr_t properties[] = {IMPORT_TYPE, kinds[desc->kind].type, 0, CL_TRUE, 0};
+    cl_int error = CL_SUCCESS;
+    cl_mem handle = NULL;
+    /* A caller with a mapping will touch the bytes. Older drivers do not know the property, and always
+     * comply. */
+    if (desc->kind == CLUTCH_IMPORT_DMA_BUF && desc->host) {
+        properties[2] = KEEP_CONSISTENT;
+        handle = import(context->handle, CL_MEM_READ_WRITE, properties, &fd, desc->size, &error);
+        properties[2] = 0;
+    }
+    if (!handle)
+        handle =
+            import(context->handle, CL_MEM_READ_WRITE, properties, memory[desc->kind], desc->size, &error);
+    return handle ? handle : decline(why, "clImportMemoryARM failed with", clutch__opencl_error_name(error));
+}
+
+static bool is_aligned(const void *address, size_t alignment)
+{
+    return !alignment || (uintptr_t)address % alignment == 0;
+}
+
+static cl_mem by_qualcomm(const clutch_context *context, const clutch_import_desc *desc, clutch__text *why)
+{
+    enum { EXT_HOST_PTR = 1 << 29, PAGE_SIZE = 0x40A1, WRITE_BACK = 0x40A5, IO_COHERENT = 0x40A9 };
+    enum { ION = 0x40A8, DMA_BUF = 0x411D, HARDWARE_BUFFER = 0x4119 };
+    const clutch_device *device = context->device;
+    if (desc->kind == CLUTCH_IMPORT_HOST)
+        return NULL;
+    bool descriptor = desc->kind == CLUTCH_IMPORT_DMA_BUF;
+    bool ion = descriptor && clutch_device_has_extension(device, "cl_qcom_ion_host_ptr") &&
+               !clutch_device_has_extension(device, "cl_qcom_dmabuf_host_ptr");
+    const char *extension = ion          ? "cl_qcom_ion_host_ptr"
+                            : descriptor ? "cl_qcom_dmabuf_host_ptr"
+                                         : "cl_qcom_android_ahardwarebuffer_host_ptr";
+    if (!clutch_device_has_extension(device, extension))
+        return decline(why, "it lacks", extension);
+    size_t page = 0;
+    if (descriptor && !context->api->clGetDeviceInfo(device->id, PAGE_SIZE, sizeof page, &page, NULL) &&
+        !is_aligned(desc->host, page))
+        return decline(why, "the mapping is not aligned to a page for", extension);
+
+    cl_uint policy =
+        clutch_device_has_extension(device, "cl_qcom_ext_host_ptr_iocoherent") ? IO_COHERENT : WRITE_BACK;
+    struct {
+        cl_uint type, policy;
+        int fd;
+        void *host;
+    } by_descriptor = {ion ? ION : DMA_BUF, policy, desc->fd, desc->host};
+    struct {
+        cl_uint type, policy;
+        void *buffer;
+    } by_buffer = {HARDWARE_BUFFER, policy, desc->hardware_buffer};
+    cl_int error = CL_SUCCESS;
+    cl_mem handle = context->api->clCreateBuffer(
+        context->handle, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR | EXT_HOST_PTR, descriptor ? desc->size : 0,
+        descriptor ? (void *)&by_descriptor : &by_buffer, &error);
+    return handle ? handle
+                  : decline(why, "Qualcomm's host pointer failed with", clutch__opencl_error_name(error));
+}
+
+/* A driver may keep a hidden copy of a host pointer's bytes, and no query tells. */
+static cl_mem by_host_pointer(const clutch_context *context, const clutch_import_desc *desc,
+                              clutch__text *why)
+{
+    const clutch_device *device = context->device;
+    size_t alignment = device->quirks[CLUTCH__HOST_POINTER_ALIGNMENT];
+    if (!desc->host)
+        return decline(why, "no mapping was given in", "`host`");
+    if (!alignment)
+        return decline(why, "its driver copies", "host pointers");
+    if (!is_aligned(desc->host, alignment) || !is_aligned(desc->host, device->info.buffer_alignment) ||
+        (alignment > 1 && desc->size % clutch__max(device->info.cache_line, 1)))
+        return decline(why, "the address or the size is not aligned for", "a host pointer");
+    cl_int error = CL_SUCCESS;
+    cl_mem handle = context->api->clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                                 desc->size, desc->host, &error);
+    return handle ? handle : decline(why, "the host pointer failed with", clutch__opencl_error_name(error));
+}
+
+static clutch_status import(clutch__memory *memory, const clutch_import_desc *desc,
+                            clutch_import_route *route)
+{
+    static const import_route routes[] = {
+        [CLUTCH_IMPORTED_BY_ARM] = by_arm,
+        [CLUTCH_IMPORTED_BY_QUALCOMM] = by_qualcomm,
+        [CLUTCH_IMPORTED_BY_HOST_POINTER] = by_host_pointer,
+    };
+    const clutch_context *context = memory->context;
+    clutch__text why = {0};
+    memory->size = desc->size;
+    for (size_t i = CLUTCH_IMPORTED_BY_ARM; i < CLUTCH__COUNT(routes) && !memory->handle; i++) {
+        memory->handle = routes[i](context, desc, &why);
+        *route = memory->handle ? (clutch_import_route)i : CLUTCH_IMPORTED_BY_COPY;
+    }
+    clutch_status status = CLUTCH_OK;
+    if (!memory->handle && (desc->forbid_copy || !desc->host)) {
+        status = CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s cannot share the memory: %s",
+                              context->device->info.name, clutch__text_string(&why));
+    } else if (!memory->handle) {
+        clutch__log(&context->logger, CLUTCH_LOG_INFO, "%zu imported bytes are copied: %s", desc->size,
+                    clutch__text_string(&why));
+        status = clutch__memory_obtain(memory, &(clutch__shape){.size = desc->size}, desc->host);
+    }
+    clutch__text_free(&why);
+    return status;
+}
+
+static clutch_status check_desc(const clutch_context *context, const clutch_import_desc *desc)
+{
+    static const char *const needs[] = {"`host`", "an `fd` above 0", "`hardware_buffer`"};
+    const bool given[] = {desc->host != NULL, desc->fd > 0, desc->hardware_buffer != NULL};
+    if ((size_t)desc->kind >= CLUTCH__COUNT(needs))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a kind of import", (unsigned)desc->kind);
+    if (!given[desc->kind])
+        return CLUTCH__FAIL(CLUTCH_INVALID, "this kind of import needs %s", needs[desc->kind]);
+    return clutch__check_size(context, desc->size, context->device->info.max_allocation);
+}
+
+clutch_status clutch_buffer_import_sized(clutch_context *context, const clutch_import_desc *desc,
+                                         size_t desc_size, clutch_buffer **buffer, clutch_import_route *route)
+{
+    if (!CLUTCH__CLEAR(buffer) || !context)
+        return CLUTCH__NULL("context and buffer");
+    clutch_import_desc wanted;
+    clutch_import_route unasked = CLUTCH_IMPORTED_BY_COPY;
+    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    if (!status)
+        status = clutch__context_check(context);
+    if (status)
+        return status;
+    clutch_buffer *made = clutch__memory_allocate(context, sizeof *made, wanted.label);
+    status = made ? check_desc(context, &wanted) : CLUTCH__NO_MEMORY();
+    if (!status)
+        status = import(&made->memory, &wanted, route ? route : &unasked);
+    if (status) {
+        clutch_buffer_release(made);
+        return clutch__note_loss(context, clutch__memory_blame(status, "imported buffer", wanted.label));
+    }
+    *buffer = made;
+    return CLUTCH_OK;
+}

@@ -1,0 +1,37 @@
+/* The pool of idle blocks, and the count of all a context's memory. */
+#ifndef CLUTCH_MEMORY_POOL_H
+#define CLUTCH_MEMORY_POOL_H
+
+#include "memory/block.h"
+
+#include <clutch/memory.h>
+
+typedef struct clutch__pool {
+    bool enabled;
+    bool poison;
+    size_t max_idle;
+    size_t max_idle_count;
+    size_t budget;       /* 0 for none. */
+    clutch__mutex mutex; /* Guards all that follows. */
+    clutch__block *newest, *oldest;
+    clutch__block *dying; /* SVM that work may still touch, linked by `older`: the driver would not wait. */
+    clutch_memory_stats stats;
+} clutch__pool;
+
+clutch_status clutch__pool_open(clutch_context *context, const clutch_context_desc *desc);
+void clutch__pool_close(clutch_context *context);
+
+/* A buffer's block may be larger than its shape asks. */
+clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *shape, const void *data, clutch__block **block);
+void clutch__pool_return(clutch_context *context, clutch__block *block);
+
+/* True if anything was freed. */
+bool clutch__pool_trim(clutch_context *context, size_t max_idle);
+
+/* Some drivers allocate at first use, so queued work can be what finds the device full. */
+#define CLUTCH__WITH_ROOM(context, error, call) \
+    do { \
+        (error) = (call); \
+    } while ((error) == CL_MEM_OBJECT_ALLOCATION_FAILURE && clutch__pool_trim(context, 0))
+
+#endif

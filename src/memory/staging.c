@@ -1,0 +1,152 @@
+/* Large transfers of ordinary memory, pipelined through pinned chunks.
+ *
+ * A driver copies such memory through its own staging on one thread, and that copy is slower than the bus. Here each
+ * lane, a thread with two chunks, copies one while the other is on the bus. */
+#include "memory/staging.h"
+
+#include "base/os_process.h"
+
+#include <stdlib.h>
+
+enum { CHUNK = 2 << 20, SLOTS = 2, DEFAULT_LANES = 8, BYTES_A_LANE = 4 << 20 };
+
+typedef struct job {
+    const clutch__transfer *move;
+    cl_mem buffer;
+    size_t offset;
+    char *host;
+    size_t size;
+    bool reading;
+    atomic_size_t next; /* The start of the next chunk that no lane has taken. */
+    atomic_int error;
+} job;
+
+typedef struct lane {
+    job *work;
+    char *chunks;
+    clutch__thread thread;
+} lane;
+
+typedef struct slot {
+    char *chunk;
+    cl_event event;
+    size_t start;
+    size_t size;
+} slot;
+
+static void keep_error(job *work, cl_int error)
+{
+    if (error)
+        atomic_compare_exchange_strong(&work->error, &(int){0}, error);
+}
+
+static void finish_slot(job *work, slot *place)
+{
+    if (!place->event)
+        return;
+    const clutch__api *api = work->move->api;
+    cl_int error = api->clWaitForEvents(1, &place->event);
+    /* The chunk must not be used again while the device may be. */
+    if (error)
+        api->clFinish(work->move->queue);
+    keep_error(work, error);
+    api->clReleaseEvent(place->event);
+    place->event = NULL;
+    if (work->reading && !error)
+        memcpy(work->host + place->start, place->chunk, place->size);
+}
+
+static bool start_slot(job *work, slot *place)
+{
+    place->start = atomic_fetch_add(&work->next, CHUNK);
+    if (place->start >= work->size || atomic_load(&work->error))
+        return false;
+    const clutch__transfer *move = work->move;
+    place->size = clutch__min(CHUNK, work->size - place->start);
+    size_t offset = work->offset + place->start;
+    if (!work->reading)
+        memcpy(place->chunk, work->host + place->start, place->size);
+    cl_int error = work->reading
+            ? move->api->clEnqueueReadBuffer(move->queue, work->buffer, CL_FALSE, offset, place->size, place->chunk, 0, NULL, &place->event)
+            : move->api->clEnqueueWriteBuffer(move->queue, work->buffer, CL_FALSE, offset, place->size, place->chunk, 0, NULL, &place->event);
+    keep_error(work, error ? error : move->api->clFlush(move->queue));
+    return !error;
+}
+
+static void run_lane(void *user)
+{
+    const lane *self = user;
+    slot slots[SLOTS] = {{.chunk = self->chunks}, {.chunk = self->chunks + CHUNK}};
+    size_t turn = 0;
+    while (start_slot(self->work, &slots[turn])) {
+        turn = (turn + 1) % SLOTS;
+        finish_slot(self->work, &slots[turn]);
+    }
+    for (size_t i = 0; i < SLOTS; i++)
+        finish_slot(self->work, &slots[i]);
+}
+
+/* Earlier work may still be reading or writing the host's memory. */
+static cl_int await_earlier_work(const clutch__transfer *move)
+{
+    const clutch__command *command = &move->command;
+    cl_int error = command->wait_count ? move->api->clWaitForEvents(command->wait_count, command->wait) : CL_SUCCESS;
+    return error || command->queue->info.out_of_order ? error : move->api->clFinish(move->queue);
+}
+
+bool clutch__stage(clutch__transfer *move, cl_mem buffer, size_t offset, void *host, size_t size, bool reading, cl_int *error)
+{
+    clutch_context *context = move->command.queue->context;
+    clutch__staging *staging = context->staging;
+    size_t least = (size_t)context->device->quirks[CLUTCH__STAGE_FROM_KIB] << 10;
+    if (!least || size < least || !move->blocking || move->command.signal || clutch__is_pinned(context, host) ||
+        atomic_exchange(&staging->busy, true))
+        return false;
+
+    job work = {move, buffer, offset, host, size, reading, 0, 0};
+    lane lanes[CLUTCH__MAX_STAGING_LANES];
+    size_t count = 0;
+    for (size_t wanted = clutch__min(staging->most_lanes, clutch__max(size / BYTES_A_LANE, 1)); count < wanted; count++) {
+        if (!staging->lanes[count].handle && clutch__pin(context, (size_t)SLOTS * CHUNK, &staging->lanes[count]))
+            break;
+        lanes[count] = (lane){.work = &work, .chunks = staging->lanes[count].data};
+    }
+    if (count && !(*error = await_earlier_work(move))) {
+        for (size_t i = 1; i < count; i++)
+            clutch__thread_start(&lanes[i].thread, run_lane, &lanes[i]);
+        run_lane(&lanes[0]);
+        for (size_t i = 1; i < count; i++)
+            clutch__thread_join(&lanes[i].thread);
+        *error = atomic_load(&work.error);
+        staging->staged += *error ? 0 : size;
+    }
+    atomic_store(&staging->busy, false);
+    return count != 0;
+}
+
+clutch_status clutch__staging_open(clutch_context *context, const clutch_context_desc *desc)
+{
+    clutch__staging *staging = context->staging = calloc(1, sizeof *staging);
+    if (!staging)
+        return CLUTCH__NO_MEMORY();
+    clutch__mutex_init(&staging->mutex);
+    size_t lanes = desc->transfer_threads ? desc->transfer_threads : clutch__min(DEFAULT_LANES, clutch__os_processor_count());
+    staging->most_lanes = clutch__min(lanes, CLUTCH__MAX_STAGING_LANES);
+    return CLUTCH_OK;
+}
+
+void clutch__staging_trim(clutch_context *context)
+{
+    if (atomic_exchange(&context->staging->busy, true))
+        return;
+    for (size_t i = 0; i < CLUTCH__MAX_STAGING_LANES; i++)
+        clutch__unpin(&context->staging->lanes[i]);
+    atomic_store(&context->staging->busy, false);
+}
+
+void clutch__staging_close(clutch_context *context)
+{
+    if (context->staging)
+        clutch__staging_trim(context);
+    free(context->staging);
+}

@@ -1,0 +1,39 @@
+/* Pinned host memory, and large transfers that are pipelined through it. */
+#ifndef CLUTCH_MEMORY_STAGING_H
+#define CLUTCH_MEMORY_STAGING_H
+
+#include "memory/memory.h"
+
+enum { CLUTCH__MAX_STAGING_LANES = 16 };
+
+struct clutch_pinned {
+    clutch__references references;
+    clutch_context *context;
+    clutch_pinned *next; /* In the context's list. */
+    cl_mem handle;
+    char *data;
+    size_t size;
+};
+
+typedef struct clutch__staging {
+    clutch__mutex mutex;    /* Guards the list. */
+    clutch_pinned *callers; /* What the caller has pinned, which needs no staging. */
+    size_t most_lanes;
+    atomic_bool busy; /* One transfer at a time owns the lanes. */
+    clutch_pinned lanes[CLUTCH__MAX_STAGING_LANES];
+    _Atomic uint64_t staged;
+} clutch__staging;
+
+clutch_status clutch__staging_open(clutch_context *context, const clutch_context_desc *desc);
+void clutch__staging_close(clutch_context *context);
+void clutch__staging_trim(clutch_context *context);
+
+/* Gives a zeroed struct its memory, and takes it back. */
+clutch_status clutch__pin(clutch_context *context, size_t size, clutch_pinned *pinned);
+void clutch__unpin(clutch_pinned *pinned);
+bool clutch__is_pinned(clutch_context *context, const void *data);
+
+/* Does a blocking transfer of one run of bytes, if staging is faster for it and can be had; otherwise false. */
+bool clutch__stage(clutch__transfer *move, cl_mem buffer, size_t offset, void *host, size_t size, bool reading, cl_int *error);
+
+#endif

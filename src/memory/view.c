@@ -1,0 +1,130 @@
+/* Views: parts of buffers, and images over buffers. A view holds its buffer, and shares its block. */
+#include "memory/memory.h"
+
+static void look_at(clutch__memory *view, clutch__memory *parent, size_t offset)
+{
+    clutch__reference(&parent->references);
+    view->parent = parent;
+    view->block = parent->block;
+    view->offset = offset;
+    view->svm = parent->svm ? parent->svm + offset : NULL;
+}
+
+static clutch_status make_part(clutch__memory *view, clutch__memory *buffer, size_t offset, size_t size)
+{
+    const clutch_context *context = buffer->context;
+    size_t alignment = context->device->info.buffer_alignment;
+    if (buffer->gl)
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "a buffer from GL has no views");
+    if (!size || offset > buffer->size || size > buffer->size - offset)
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "a view of %zu bytes from offset %zu is empty, or does not fit in its %zu bytes",
+                            size, offset, buffer->size);
+    if (offset % alignment)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a view's offset is %zu, but %s needs a multiple of %zu", offset,
+                            context->device->info.name, alignment);
+    /* OpenCL has no part of a part. */
+    look_at(view, buffer->parent ? buffer->parent : buffer, buffer->offset + offset);
+    view->size = size;
+    cl_int error = CL_SUCCESS;
+    view->handle = context->api->clCreateSubBuffer(view->parent->handle, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                                   &(cl_buffer_region){view->offset, size}, &error);
+    return view->handle ? CLUTCH_OK : clutch__opencl_fail(error, "clCreateSubBuffer");
+}
+
+clutch_status clutch_buffer_view(clutch_buffer *buffer, size_t offset, size_t size, clutch_buffer **view)
+{
+    if (!CLUTCH__CLEAR(view) || !buffer)
+        return CLUTCH__NULL("buffer and view");
+    clutch_context *context = buffer->memory.context;
+    clutch_status status = clutch__context_check(context);
+    if (status)
+        return status;
+    clutch_buffer *made = clutch__memory_allocate(context, sizeof *made, buffer->memory.label);
+    status = made ? make_part(&made->memory, &buffer->memory, offset, size) : CLUTCH__NO_MEMORY();
+    if (status) {
+        clutch_buffer_release(made);
+        return clutch__note_loss(context, clutch__memory_blame(status, "buffer", buffer->memory.label));
+    }
+    *view = made;
+    return CLUTCH_OK;
+}
+
+static clutch_status check_base(const clutch__memory *buffer, const clutch_image_info *info)
+{
+    const clutch_device *device = buffer->context->device;
+    size_t base = clutch__max(device->info.image_base_alignment, 1) * info->pixel_size;
+    size_t needed = 0;
+    if (info->row_pitch % (device->info.image_pitch_alignment * info->pixel_size))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "its row pitch is %zu bytes, but %s needs a multiple of %zu",
+                            info->row_pitch, device->info.name,
+                            device->info.image_pitch_alignment * info->pixel_size);
+    if (!clutch__multiply(info->row_pitch, info->height, &needed) || needed > buffer->size)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%zu rows of %zu bytes do not fit in the buffer's %zu bytes",
+                            info->height, info->row_pitch, buffer->size);
+    if (buffer->parent && device->quirks[CLUTCH__NO_IMAGES_ON_VIEWS])
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
+                            "images over parts of buffers are unreliable on %s; use a whole buffer",
+                            device->info.name);
+    if (buffer->offset % base)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it begins at offset %zu, but %s needs a multiple of %zu",
+                            buffer->offset, device->info.name, base);
+    return CLUTCH_OK;
+}
+
+static clutch_status make_image(clutch_image *view, clutch__memory *buffer, const clutch_image_desc *desc)
+{
+    const clutch_context *context = buffer->context;
+    clutch__shape shape;
+    if (buffer->gl)
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "a buffer from GL has no views");
+    if (desc->data || desc->host_visible)
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "a view has its buffer's memory, so it takes neither data nor host_visible");
+    clutch_status status =
+        clutch__device_require(context->device, CLUTCH_FEATURE_IMAGE_FROM_BUFFER, CLUTCH_UNSUPPORTED);
+    if (!status)
+        status = clutch__image_describe(context->device, desc, &view->info, &shape);
+    if (!status && desc->row_pitch) {
+        view->info.row_pitch = desc->row_pitch;
+        status = clutch__check_pitch(desc->row_pitch, shape.width * view->info.pixel_size, shape.height);
+    }
+    if (!status)
+        status = check_base(buffer, &view->info);
+    if (status)
+        return status;
+    look_at(&view->memory, buffer, 0);
+    view->memory.svm = NULL;
+    view->memory.size = shape.size;
+    cl_image_desc layout = {.image_type = CL_MEM_OBJECT_IMAGE2D,
+                            .image_width = shape.width,
+                            .image_height = shape.height,
+                            .image_row_pitch = view->info.row_pitch,
+                            .buffer = buffer->handle};
+    cl_int error = CL_SUCCESS;
+    view->memory.handle =
+        context->api->clCreateImage(context->handle, 0, &shape.format, &layout, NULL, &error);
+    return view->memory.handle ? CLUTCH_OK : clutch__opencl_fail(error, "clCreateImage");
+}
+
+clutch_status clutch_image_view_sized(clutch_buffer *buffer, const clutch_image_desc *desc, size_t desc_size,
+                                      clutch_image **view)
+{
+    if (!CLUTCH__CLEAR(view) || !buffer)
+        return CLUTCH__NULL("buffer and view");
+    clutch_context *context = buffer->memory.context;
+    clutch_image_desc wanted;
+    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    if (!status)
+        status = clutch__context_check(context);
+    if (status)
+        return status;
+    clutch_image *made = clutch__memory_allocate(context, sizeof *made, wanted.label);
+    status = made ? make_image(made, &buffer->memory, &wanted) : CLUTCH__NO_MEMORY();
+    if (status) {
+        clutch_image_release(made);
+        return clutch__note_loss(context, clutch__memory_blame(status, "image", wanted.label));
+    }
+    *view = made;
+    return CLUTCH_OK;
+}
