@@ -2,32 +2,39 @@
  *
  * Each try takes the tensors in some order, and puts each in the lowest gap among those already placed that
  * are live with it. No one order is best for every model, so while the plan is above the bound and effort is
- * left, whatever stuck out on top moves to the front of the order and the next try begins. */
+ * left, whatever stuck out on top moves to the front of the order and the next try begins.
+ *
+ * A try's work grows with the square of how many tensors are live together, so past a limit it places the
+ * rest by a sweep, which wastes more but needs only sorting. Sums have 64 bits, since a model's tensors may
+ * total far more than the 32-bit process that runs it ever holds. */
 #include "base/count.h"
 #include "base/error.h"
 
 #include <clutch/plan.h>
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TENSORS = 100000, MOST_TRIES = 200, EFFORT = 4000000 };
+/* Effort counts tensors and arenas looked at, and not time, so that every machine gives the same plan. */
+enum { MOST_TENSORS = 100000, MOST_TRIES = 200, EFFORT_TO_RETRY = 2000000, MOST_EFFORT = 50000000 };
 
 typedef struct item {
-    size_t size; /* Rounded up to the alignment, for a tensor at an offset. */
+    uint64_t size; /* Rounded up to the alignment, for a tensor at an offset. */
     size_t arena;
-    size_t offset;
+    uint64_t offset;
     uint32_t first;
     uint32_t last;
-    uint32_t index; /* Among the caller's tensors. */
     bool placed;
     double priority;
+    clutch_tensor *tensor;
+    struct item *heir; /* In the sweep, the next to take its place. */
 } item;
 
 typedef struct span {
     size_t arena;
-    size_t start;
-    size_t end;
+    uint64_t start;
+    uint64_t end;
 } span;
 
 typedef struct planner {
@@ -36,25 +43,31 @@ typedef struct planner {
     size_t alignment;
     size_t arena_limit;
     bool whole;
-    size_t bound;
+    uint64_t bound;
     size_t effort;
     item *items;      /* By first use. */
     uint32_t *latest; /* For each item as the root of a binary search, the last use in its subtree. */
     item **order;
+    item **endings; /* By last use. */
     span *taken;
     size_t taken_count;
-    size_t *sizes;         /* Of this try's arenas. */
+    uint64_t *sizes;       /* Of this try's arenas. */
     const item **founders; /* The first item of each. */
     size_t arena_count;
 } planner;
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+static uint64_t larger(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
 static int by_first_use(const void *a, const void *b)
 {
     const item *x = a;
     const item *y = b;
-    return x->first != y->first ? COMPARE(x->first, y->first) : COMPARE(x->index, y->index);
+    return x->first != y->first ? COMPARE(x->first, y->first) : COMPARE(x->tensor, y->tensor);
 }
 
 static int by_priority(const void *a, const void *b)
@@ -66,7 +79,46 @@ static int by_priority(const void *a, const void *b)
 
 static int by_last_use(const void *a, const void *b)
 {
-    return COMPARE((*(item *const *)a)->last, (*(item *const *)b)->last);
+    const item *x = *(item *const *)a;
+    const item *y = *(item *const *)b;
+    return x->last != y->last ? COMPARE(x->last, y->last) : COMPARE(x, y);
+}
+
+/* Zero for tensors that may share an arena: two buffers, or two images of one shape. */
+static int compare_kinds(const item *a, const item *b)
+{
+    const clutch_tensor *x = a->tensor;
+    const clutch_tensor *y = b->tensor;
+    if (x->width != y->width || !x->width)
+        return COMPARE(x->width, y->width);
+    return x->height != y->height ? COMPARE(x->height, y->height) : COMPARE(x->size, y->size);
+}
+
+/* Keeps the four leading bits, so sizes of one class differ by less than an eighth. */
+static uint64_t size_class(uint64_t size)
+{
+    int dropped = 60 - __builtin_clzll(size | 8);
+    return size >> dropped << dropped;
+}
+
+static int compare_classes(const item *x, const item *y)
+{
+    int kinds = compare_kinds(x, y);
+    return kinds ? kinds : COMPARE(size_class(y->size), size_class(x->size));
+}
+
+static int by_class_and_first_use(const void *a, const void *b)
+{
+    const item *x = *(item *const *)a;
+    const item *y = *(item *const *)b;
+    int classes = compare_classes(x, y);
+    return classes ? classes : COMPARE(x, y);
+}
+
+static int by_class_and_last_use(const void *a, const void *b)
+{
+    int classes = compare_classes(*(item *const *)a, *(item *const *)b);
+    return classes ? classes : by_last_use(a, b);
 }
 
 static int by_place(const void *a, const void *b)
@@ -105,60 +157,99 @@ static void gather_live(planner *state, const item *with, size_t low, size_t hig
     }
 }
 
-static bool same_kind(const planner *state, const item *a, const item *b)
+/* An arena one past the last is a new one. */
+static void settle(planner *state, item *next, size_t arena, uint64_t offset)
 {
-    const clutch_tensor *x = &state->tensors[a->index];
-    const clutch_tensor *y = &state->tensors[b->index];
-    return x->width == y->width && (!x->width || (x->height == y->height && x->size == y->size));
+    if (arena == state->arena_count) {
+        state->founders[state->arena_count] = next;
+        state->sizes[state->arena_count++] = 0;
+    }
+    state->sizes[arena] = larger(state->sizes[arena], offset + next->size);
+    next->arena = arena;
+    next->offset = offset;
+    next->placed = true;
+}
+
+static bool may_lie_at(const planner *state, const item *next, size_t arena, uint64_t offset, uint64_t end)
+{
+    if (offset && (state->whole || next->tensor->width || end > state->arena_limit))
+        return false;
+    return compare_kinds(next, state->founders[arena]) == 0;
 }
 
 /* Takes the arena that must grow least, and among those the smallest. */
 static void place(planner *state, item *next)
 {
-    bool whole = state->whole || state->tensors[next->index].width;
     state->taken_count = 0;
     gather_live(state, next, 0, state->count);
     qsort(state->taken, state->taken_count, sizeof *state->taken, by_place);
     state->effort += 8 * state->taken_count + state->arena_count;
 
-    size_t least_growth = SIZE_MAX;
-    next->arena = state->arena_count;
-    next->offset = 0;
+    uint64_t least_growth = UINT64_MAX;
+    span best = {.arena = state->arena_count};
     const span *taken = state->taken;
     for (size_t arena = 0; arena < state->arena_count; arena++) {
-        size_t offset = 0;
+        uint64_t offset = 0;
         for (; taken < state->taken + state->taken_count && taken->arena == arena; taken++)
             if (taken->start < offset + next->size)
-                offset = clutch__max(offset, taken->end);
-        size_t end = offset + next->size;
-        size_t growth = end > state->sizes[arena] ? end - state->sizes[arena] : 0;
-        if ((whole && offset) || (offset && end > state->arena_limit) ||
-            !same_kind(state, next, state->founders[arena]))
-            continue;
-        if (growth < least_growth ||
-            (growth == least_growth && state->sizes[arena] < state->sizes[next->arena])) {
+                offset = larger(offset, taken->end);
+        uint64_t end = offset + next->size;
+        uint64_t growth = end > state->sizes[arena] ? end - state->sizes[arena] : 0;
+        if (may_lie_at(state, next, arena, offset, end) &&
+            (growth < least_growth ||
+             (growth == least_growth && state->sizes[arena] < state->sizes[best.arena]))) {
             least_growth = growth;
-            next->arena = arena;
-            next->offset = offset;
+            best = (span){arena, offset, end};
         }
     }
-    if (next->arena == state->arena_count) {
-        state->founders[state->arena_count] = next;
-        state->sizes[state->arena_count++] = 0;
-    }
-    state->sizes[next->arena] = clutch__max(state->sizes[next->arena], next->offset + next->size);
-    next->placed = true;
+    settle(state, next, best.arena, best.start);
 }
 
-static size_t try_order(planner *state)
+/* Gives a tensor and its heirs one place, above all else in the last arena or in a new one. */
+static void place_on_top(planner *state, item *next)
+{
+    uint64_t size = 0;
+    for (const item *member = next; member; member = member->heir)
+        size = larger(size, member->size);
+    size_t arena = state->arena_count - 1;
+    uint64_t offset = state->sizes[arena];
+    if (!may_lie_at(state, next, arena, offset, offset + size)) {
+        arena++;
+        offset = 0;
+    }
+    for (; next; next = next->heir)
+        settle(state, next, arena, offset);
+}
+
+/* Each tensor inherits the place of one of its class that has ended, if there is one. Only the last try can
+ * leave any for this, and it has placed at least one by then. */
+static void sweep(planner *state, item **rest, size_t count)
+{
+    item **endings = memcpy(state->endings, rest, count * sizeof(item *));
+    qsort(rest, count, sizeof(item *), by_class_and_first_use);
+    qsort(endings, count, sizeof(item *), by_class_and_last_use);
+    for (size_t i = 0, ended = 0; i < count; i++) {
+        if (compare_classes(endings[ended], rest[i]) != 0)
+            ended = i;
+        if (endings[ended]->last < rest[i]->first)
+            endings[ended++]->heir = rest[i];
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!rest[i]->placed)
+            place_on_top(state, rest[i]);
+}
+
+static uint64_t try_order(planner *state)
 {
     qsort(state->order, state->count, sizeof(item *), by_priority);
     state->arena_count = 0;
     for (size_t i = 0; i < state->count; i++)
         state->items[i].placed = false;
-    for (size_t i = 0; i < state->count; i++)
-        place(state, state->order[i]);
-    size_t total = 0;
+    size_t done = 0;
+    while (done < state->count && state->effort < MOST_EFFORT)
+        place(state, state->order[done++]);
+    sweep(state, state->order + done, state->count - done);
+    uint64_t total = 0;
     for (size_t i = 0; i < state->arena_count; i++)
         total += state->sizes[i];
     return total;
@@ -178,8 +269,14 @@ static void reorder(planner *state, size_t tries)
         else if (tries < 3)
             next->priority = (double)next->size;
         else if (on_top)
-            next->priority *= 1.2 + 0.1 * (double)((i + tries) % 8);
+            next->priority *= (double)(12 + (i + tries) % 8) / 10;
     }
+}
+
+/* Without the padding. */
+static uint64_t own_size(const item *one)
+{
+    return one->tensor->width ? one->size : one->tensor->size;
 }
 
 static void keep(const planner *state, size_t *arena_sizes, size_t *arena_count)
@@ -188,72 +285,99 @@ static void keep(const planner *state, size_t *arena_sizes, size_t *arena_count)
     memset(arena_sizes, 0, state->arena_count * sizeof *arena_sizes);
     for (size_t i = 0; i < state->count; i++) {
         const item *placed = &state->items[i];
-        clutch_tensor *tensor = &state->tensors[placed->index];
-        tensor->arena = placed->arena;
-        tensor->offset = placed->offset;
-        arena_sizes[placed->arena] = clutch__max(
-            arena_sizes[placed->arena], placed->offset + (tensor->width ? placed->size : tensor->size));
+        placed->tensor->arena = placed->arena;
+        placed->tensor->offset = (size_t)placed->offset;
+        arena_sizes[placed->arena] =
+            (size_t)larger(arena_sizes[placed->arena], placed->offset + own_size(placed));
     }
 }
 
-static size_t largest_live_total(planner *state, bool rounded)
+static uint64_t largest_live_total(const planner *state, bool padded)
 {
-    size_t live = 0;
-    size_t largest = 0;
+    uint64_t live = 0;
+    uint64_t largest = 0;
     for (size_t i = 0, ended = 0; i < state->count; i++) {
-        for (; state->order[ended]->last < state->items[i].first; ended++) {
-            const clutch_tensor *gone = &state->tensors[state->order[ended]->index];
-            live -= rounded || gone->width ? state->order[ended]->size : gone->size;
-        }
-        const clutch_tensor *come = &state->tensors[state->items[i].index];
-        live += rounded || come->width ? state->items[i].size : come->size;
-        largest = clutch__max(largest, live);
+        for (; state->endings[ended]->last < state->items[i].first; ended++)
+            live -= padded ? state->endings[ended]->size : own_size(state->endings[ended]);
+        live += padded ? state->items[i].size : own_size(&state->items[i]);
+        largest = larger(largest, live);
     }
     return largest;
 }
 
+static clutch_status measure(const planner *state, size_t index, size_t *size)
+{
+    const clutch_tensor *tensor = &state->tensors[index];
+    *size = tensor->size;
+    if (tensor->first_use > tensor->last_use)
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "tensor %zu is first used at step %" PRIu32 ", after its last use at %" PRIu32,
+                            index, tensor->first_use, tensor->last_use);
+    if (!tensor->width != !tensor->height)
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "tensor %zu is %zu x %zu pixels; give an image both sides, and a buffer neither",
+                            index, tensor->width, tensor->height);
+    if (tensor->width &&
+        !(clutch__multiply(*size, tensor->width, size) && clutch__multiply(*size, tensor->height, size)))
+        return CLUTCH__FAIL(
+            CLUTCH_INVALID,
+            "tensor %zu has %zu x %zu pixels of %zu bytes, but an arena holds at most %zu bytes", index,
+            tensor->width, tensor->height, tensor->size, state->arena_limit);
+    if (!*size || *size > state->arena_limit)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "tensor %zu has %zu bytes, but an arena holds from 1 to %zu",
+                            index, *size, state->arena_limit);
+    if (!tensor->width && !state->whole && !clutch__round_up(*size, state->alignment, size))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "tensor %zu has %zu bytes, which aligned to %zu is more than %zu",
+                            index, tensor->size, state->alignment, (size_t)SIZE_MAX);
+    return CLUTCH_OK;
+}
+
+/* No sum in a plan passes the total of all the tensors, so only that is checked. */
 static clutch_status read_tensors(planner *state)
 {
-    size_t total = 0;
-    for (uint32_t i = 0; i < state->count; i++) {
-        const clutch_tensor *tensor = &state->tensors[i];
-        size_t size = tensor->size;
-        bool fits = !tensor->width || (clutch__multiply(size, tensor->width, &size) &&
-                                       clutch__multiply(size, tensor->height, &size));
-        if (tensor->first_use > tensor->last_use)
-            return CLUTCH__FAIL(CLUTCH_INVALID,
-                                "tensor %u is first used at step %u, after its last use at %u", (unsigned)i,
-                                (unsigned)tensor->first_use, (unsigned)tensor->last_use);
-        if (fits && (!size || size > state->arena_limit))
-            return CLUTCH__FAIL(CLUTCH_INVALID, "tensor %u has %zu bytes, but an arena holds from 1 to %zu",
-                                (unsigned)i, size, state->arena_limit);
-        if (!fits || !clutch__round_up(size, tensor->width || state->whole ? 1 : state->alignment, &size) ||
-            !clutch__add(total, size, &total))
-            return CLUTCH__FAIL(CLUTCH_INVALID, "with tensor %u, of size %zu, the total passes %zu bytes",
-                                (unsigned)i, tensor->size, (size_t)SIZE_MAX);
+    uint64_t total = 0;
+    for (size_t i = 0; i < state->count; i++) {
+        clutch_tensor *tensor = &state->tensors[i];
+        size_t size = 0;
+        clutch_status status = measure(state, i, &size);
+        if (status)
+            return status;
+        if (__builtin_add_overflow(total, size, &total))
+            return CLUTCH__FAIL(CLUTCH_INVALID, "with tensor %zu, of %zu bytes, the total passes %" PRIu64, i,
+                                size, UINT64_MAX);
         state->items[i] =
-            (item){.size = size, .first = tensor->first_use, .last = tensor->last_use, .index = i};
-        state->order[i] = &state->items[i];
+            (item){.size = size, .first = tensor->first_use, .last = tensor->last_use, .tensor = tensor};
+        state->order[i] = state->endings[i] = &state->items[i];
     }
     qsort(state->items, state->count, sizeof *state->items, by_first_use);
-    qsort(state->order, state->count, sizeof(item *), by_last_use);
+    qsort(state->endings, state->count, sizeof(item *), by_last_use);
     index_lifetimes(state, 0, state->count);
     return CLUTCH_OK;
 }
 
-static void search(planner *state, size_t *arena_sizes, size_t *arena_count)
+static clutch_status search(planner *state, size_t *arena_sizes, size_t *arena_count, size_t *lower_bound)
 {
-    size_t best = SIZE_MAX;
+    uint64_t least = largest_live_total(state, false);
+    uint64_t best = UINT64_MAX;
     state->bound = largest_live_total(state, true);
-    for (size_t tries = 0; !tries || (best > state->bound && tries < MOST_TRIES && state->effort < EFFORT);
-         tries++) {
+    for (size_t tries = 0;
+         !tries || (best > state->bound && tries < MOST_TRIES && state->effort < EFFORT_TO_RETRY); tries++) {
         reorder(state, tries);
-        size_t total = try_order(state);
+        uint64_t total = try_order(state);
         if (!tries || total < best) {
             best = total;
             keep(state, arena_sizes, arena_count);
         }
     }
+    if ((size_t)best != best) {
+        *arena_count = 0;
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "the plan needs %" PRIu64 " bytes, but this process can count to %zu", best,
+                            (size_t)SIZE_MAX);
+    }
+    if (lower_bound)
+        *lower_bound = (size_t)least;
+    return CLUTCH_OK;
 }
 
 clutch_status clutch_plan_sized(clutch_tensor *tensors, size_t count, const clutch_plan_desc *desc,
@@ -281,20 +405,20 @@ clutch_status clutch_plan_sized(clutch_tensor *tensors, size_t count, const clut
         .items = calloc(count, sizeof(item)),
         .latest = calloc(count, sizeof(uint32_t)),
         .order = calloc(count, sizeof(item *)),
+        .endings = calloc(count, sizeof(item *)),
         .taken = calloc(count, sizeof(span)),
-        .sizes = calloc(count, sizeof(size_t)),
+        .sizes = calloc(count, sizeof(uint64_t)),
         .founders = calloc(count, sizeof(item *)),
     };
-    void *arrays[] = {state.items, state.latest, state.order, state.taken, state.sizes, state.founders};
+    void *arrays[] = {state.items, state.latest, state.order,   state.endings,
+                      state.taken, state.sizes,  state.founders};
     for (size_t i = 0; i < CLUTCH__COUNT(arrays); i++)
         if (!arrays[i])
             status = CLUTCH__NO_MEMORY();
     if (!status)
         status = read_tensors(&state);
-    if (!status && wanted.lower_bound)
-        *wanted.lower_bound = largest_live_total(&state, false);
     if (!status)
-        search(&state, arena_sizes, arena_count);
+        status = search(&state, arena_sizes, arena_count, wanted.lower_bound);
     for (size_t i = 0; i < CLUTCH__COUNT(arrays); i++)
         free(arrays[i]);
     return status;

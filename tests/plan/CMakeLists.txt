@@ -1,0 +1,1 @@
+clutch_add_tests(plan SOURCES plan.c LABELS fake)
