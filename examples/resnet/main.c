@@ -101,6 +101,14 @@ static bool read_input(classifier *self, const char *path, failure *why)
     return ok;
 }
 
+static void print_memory(const activations *placed)
+{
+    (void)fprintf(stderr, "activations: %.2f MiB in %s, not %.2f MiB; %.0f%% saved\n",
+                  (double)placed->planned_size / MEBIBYTE, placed->whole ? "whole buffers" : "views",
+                  (double)placed->separate_size / MEBIBYTE,
+                  100 - 100 * (double)placed->planned_size / (double)placed->separate_size);
+}
+
 static bool start(classifier *self, failure *why)
 {
     clutch_cache_stats cache;
@@ -120,6 +128,7 @@ static bool start(classifier *self, failure *why)
                   "cache: %" PRIu64 " hits, %" PRIu64 " misses, %" PRIu64 " bypassed; %" PRIu64
                   " compiled by workers\n",
                   cache.hits, cache.misses, cache.bypassed, cache.by_workers);
+    print_memory(network_activations(self->resnet));
     return true;
 }
 

@@ -11,7 +11,7 @@ struct network {
     graph plan;
     clutch_context *context;
     layer layers[GRAPH_NODES];
-    clutch_buffer *tensors[GRAPH_TENSORS];
+    activations placed;
     network_times times;
 };
 
@@ -38,19 +38,6 @@ static bool build_layers(network *self, failure *why)
     return ok;
 }
 
-static bool place_tensors(network *self, failure *why)
-{
-    clutch_status failed = CLUTCH_OK;
-    for (size_t i = 0; !failed && i < GRAPH_TENSORS; i++) {
-        const graph_tensor *tensor = &self->plan.tensors[i];
-        const clutch_buffer_desc desc = {
-            .size = extent_count(tensor->size) * layer_value_size(self->context, tensor->always_float),
-            .label = i == GRAPH_INPUT ? "input" : self->plan.nodes[tensor->first_use].name};
-        failed = clutch_buffer_create(self->context, &desc, &self->tensors[i]);
-    }
-    return succeeded(failed, why);
-}
-
 static bool load_layers(network *self, const parameters values[GRAPH_NODES], failure *why)
 {
     for (size_t i = 0; i < GRAPH_NODES; i++)
@@ -75,7 +62,8 @@ bool network_open(const char *weights_path, const clutch_context_desc *desc, net
     self->times.open = stopwatch_lap(&watch);
     ok = ok && build_layers(self, why);
     self->times.build = stopwatch_lap(&watch);
-    ok = ok && place_tensors(self, why) && load_layers(self, values, why);
+    ok = ok && activations_place(self->context, &self->plan, &self->placed, why) &&
+         load_layers(self, values, why);
     for (size_t i = 0; i < GRAPH_NODES; i++)
         parameters_free(&values[i]);
     self->times.load += stopwatch_lap(&watch);
@@ -93,8 +81,7 @@ void network_close(network *self)
         return;
     for (size_t i = 0; i < GRAPH_NODES; i++)
         layer_release(&self->layers[i]);
-    for (size_t i = 0; i < GRAPH_TENSORS; i++)
-        clutch_buffer_release(self->tensors[i]);
+    activations_release(&self->placed);
     clutch_context_release(self->context);
     free(self);
 }
@@ -103,7 +90,7 @@ bool network_infer(network *self, const float input[RESNET_INPUT_COUNT], float l
                    failure *why)
 {
     clutch_queue *queue = clutch_context_queue(self->context);
-    clutch_buffer *const *tensors = self->tensors;
+    clutch_buffer *const *tensors = self->placed.tensors;
     clutch_status failed =
         clutch_buffer_write(queue, tensors[GRAPH_INPUT], input, RESNET_INPUT_COUNT * sizeof *input,
                             &(clutch_transfer){.blocking = CLUTCH_BLOCK_NEVER});
@@ -124,6 +111,11 @@ bool network_infer(network *self, const float input[RESNET_INPUT_COUNT], float l
 clutch_context *network_context(const network *self)
 {
     return self->context;
+}
+
+const activations *network_activations(const network *self)
+{
+    return &self->placed;
 }
 
 network_times network_start_times(const network *self)

@@ -2,8 +2,7 @@
 #ifndef RESNET_NETWORK_H
 #define RESNET_NETWORK_H
 
-#include "common/failure.h"
-#include "graph.h"
+#include "activations.h"
 
 typedef struct network network;
 
@@ -25,6 +24,8 @@ bool network_infer(network *self, const float input[RESNET_INPUT_COUNT], float l
                    failure *why);
 
 clutch_context *network_context(const network *self);
+
+const activations *network_activations(const network *self);
 
 network_times network_start_times(const network *self);
 

@@ -55,6 +55,7 @@ TEST(classify_finds_the_cat_matches_timm_and_compiles_nothing_the_second_time)
     assert_finds_the_cat(first, "96.14");
     assert_contains(first->errors, test_device()->name);
     assert_contains(first->errors, "cache: 0 hits");
+    assert_contains(first->errors, "activations: 3.83 MiB in views");
     assert_contains(first->errors, "absent.png");
     assert_int_equal(first->status, 1);
 
