@@ -6,18 +6,22 @@
 static cl_int create_svm(const clutch_context *context, clutch__block *block, const void *data)
 {
     const clutch__shape *shape = &block->shape;
-    cl_svm_mem_flags flags = CL_MEM_READ_WRITE | (shape->svm >= CLUTCH_SVM_FINE ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0U) |
+    cl_svm_mem_flags flags = CL_MEM_READ_WRITE |
+                             (shape->svm >= CLUTCH_SVM_FINE ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0U) |
                              (shape->svm == CLUTCH_SVM_ATOMIC ? CL_MEM_SVM_ATOMICS : 0U);
     block->svm = context->api->clSVMAlloc(context->handle, flags, shape->size, 0);
     if (!block->svm)
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     /* A buffer over the allocation shares its bytes, and lets every transfer treat it as any other. */
     cl_int error = CL_SUCCESS;
-    block->handle = context->api->clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, shape->size, block->svm, &error);
+    block->handle = context->api->clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                                 shape->size, block->svm, &error);
     cl_command_queue queue = NULL;
     if (block->handle && data && (queue = clutch__service_queue((clutch_context *)context, &error)) != NULL)
-        error = context->api->clEnqueueWriteBuffer(queue, block->handle, CL_TRUE, 0, shape->size, data, 0, NULL, NULL);
-    return error;
+        error = context->api->clEnqueueWriteBuffer(queue, block->handle, CL_TRUE, 0, shape->size, data, 0,
+                                                   NULL, NULL);
+    /* A blocking write may return with the bytes still in the driver's hands, as Intel's does. */
+    return queue && !error ? context->api->clFinish(queue) : error;
 }
 
 static cl_int create_handle(const clutch_context *context, clutch__block *block, void *data)
@@ -25,23 +29,28 @@ static cl_int create_handle(const clutch_context *context, clutch__block *block,
     static const cl_mem_properties large_buffer_qcom[] = {0x41A6, 1, 0};
     const clutch__api *api = context->api;
     const clutch__shape *shape = &block->shape;
-    cl_mem_flags flags = CL_MEM_READ_WRITE | (data ? CL_MEM_COPY_HOST_PTR : 0U) | (shape->host_visible ? CL_MEM_ALLOC_HOST_PTR : 0U);
-    cl_image_desc image = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = shape->width, .image_height = shape->height};
+    cl_mem_flags flags = CL_MEM_READ_WRITE | (data ? CL_MEM_COPY_HOST_PTR : 0U) |
+                         (shape->host_visible ? CL_MEM_ALLOC_HOST_PTR : 0U);
+    cl_image_desc image = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = shape->width, .image_height = shape->height};
     cl_int error = CL_SUCCESS;
     if (shape->svm)
         error = create_svm(context, block, data);
     else if (shape->width && api->clCreateImage)
         block->handle = api->clCreateImage(context->handle, flags, &shape->format, &image, data, &error);
     else if (shape->width)
-        block->handle = api->clCreateImage2D(context->handle, flags, &shape->format, shape->width, shape->height, 0, data, &error);
+        block->handle = api->clCreateImage2D(context->handle, flags, &shape->format, shape->width,
+                                             shape->height, 0, data, &error);
     else if (shape->size > context->device->info.max_allocation)
-        block->handle = api->clCreateBufferWithProperties(context->handle, large_buffer_qcom, flags, shape->size, data, &error);
+        block->handle = api->clCreateBufferWithProperties(context->handle, large_buffer_qcom, flags,
+                                                          shape->size, data, &error);
     else
         block->handle = api->clCreateBuffer(context->handle, flags, shape->size, data, &error);
     return error;
 }
 
-clutch_status clutch__block_create(clutch_context *context, const clutch__shape *shape, const void *data, clutch__block **block)
+clutch_status clutch__block_create(clutch_context *context, const clutch__shape *shape, const void *data,
+                                   clutch__block **block)
 {
     clutch__block *made = calloc(1, sizeof *made);
     if (!made)
@@ -52,7 +61,9 @@ clutch_status clutch__block_create(clutch_context *context, const clutch__shape 
     cl_int error = create_handle(context, made, (void *)data);
     if (error || !made->handle) {
         clutch__block_destroy(context, made);
-        return clutch__opencl_fail(error, shape->svm ? "clSVMAlloc" : shape->width ? "clCreateImage" : "clCreateBuffer");
+        return clutch__opencl_fail(error, shape->svm     ? "clSVMAlloc"
+                                          : shape->width ? "clCreateImage"
+                                                         : "clCreateBuffer");
     }
     *block = made;
     return CLUTCH_OK;
@@ -86,7 +97,8 @@ static bool has_ended(const clutch_context *context, cl_event fence, bool wait)
     cl_int state = CL_QUEUED;
     if (wait)
         context->api->clWaitForEvents(1, &fence);
-    if (context->api->clGetEventInfo(fence, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL) || state > CL_COMPLETE)
+    if (context->api->clGetEventInfo(fence, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL) ||
+        state > CL_COMPLETE)
         return false;
     if (!wait)
         context->api->clWaitForEvents(1, &fence);
@@ -106,9 +118,11 @@ static clutch_status wait_for_earlier_owner(clutch_queue *queue)
     if (clutch__solo_work_done(context))
         return CLUTCH_OK;
     const clutch__api *api = context->api;
-    return clutch__opencl_check(api->clEnqueueBarrierWithWaitList ? api->clEnqueueBarrierWithWaitList(queue->handle, 1, &marker, NULL)
-                                                                  : clutch__command_nothing(&(clutch__command){.queue = queue, .wait = &marker, .wait_count = 1}),
-                                "clEnqueueBarrier");
+    return clutch__opencl_check(
+        api->clEnqueueBarrierWithWaitList
+            ? api->clEnqueueBarrierWithWaitList(queue->handle, 1, &marker, NULL)
+            : clutch__command_nothing(&(clutch__command){.queue = queue, .wait = &marker, .wait_count = 1}),
+        "clEnqueueBarrier");
 }
 
 static clutch_status add_use(clutch__block *block, clutch_queue *queue)
@@ -188,7 +202,9 @@ bool clutch__block_poison(clutch_context *context, clutch__block *block)
     cl_event fences[CLUTCH__INLINE_USES];
     cl_uint count = (cl_uint)block->use_count;
     /* A queue of its own, since the fences may hold it for long. */
-    cl_command_queue queue = api->clEnqueueFillBuffer && count <= CLUTCH__INLINE_USES ? clutch__plain_queue(context, &error) : NULL;
+    cl_command_queue queue = api->clEnqueueFillBuffer && count <= CLUTCH__INLINE_USES
+                                 ? clutch__plain_queue(context, &error)
+                                 : NULL;
     if (!queue)
         return false;
     for (size_t i = 0; i < count; i++)
@@ -196,9 +212,11 @@ bool clutch__block_poison(clutch_context *context, clutch__block *block)
     cl_event done = NULL;
     uint32_t ones = shape->format.image_channel_data_type == CL_UNSIGNED_INT8 ? UINT8_MAX : UINT32_MAX;
     _Alignas(16) const uint32_t colour[4] = {ones, ones, ones, ones};
-    error = shape->width ? api->clEnqueueFillImage(queue, block->handle, colour, (size_t[3]){0}, (size_t[3]){shape->width, shape->height, 1},
-                                                   count, count ? fences : NULL, &done)
-                         : api->clEnqueueFillBuffer(queue, block->handle, colour, 1, 0, shape->size, count, count ? fences : NULL, &done);
+    error = shape->width ? api->clEnqueueFillImage(queue, block->handle, colour, (size_t[3]){0},
+                                                   (size_t[3]){shape->width, shape->height, 1}, count,
+                                                   count ? fences : NULL, &done)
+                         : api->clEnqueueFillBuffer(queue, block->handle, colour, 1, 0, shape->size, count,
+                                                    count ? fences : NULL, &done);
     api->clFlush(queue);
     api->clReleaseCommandQueue(queue);
     if (error)

@@ -8,7 +8,7 @@
 
 /* Blocks of equal shape can stand in for each other. It has no padding, and is compared as bytes. */
 typedef struct clutch__shape {
-    size_t size; /* Bytes. */
+    size_t size;  /* Bytes. */
     size_t width; /* 0 for a buffer. */
     size_t height;
     cl_image_format format;
@@ -32,7 +32,8 @@ typedef struct clutch__block {
     uint64_t serial;
     atomic_size_t maps;
     atomic_bool unpoolable;
-    /* An earlier owner's work may still be on the context's queue, which was the only one when it was released. */
+    /* An earlier owner's work may still be on the context's queue, which was the only one when it was
+     * released. */
     atomic_bool inherited;
     size_t use_count;
     clutch__use *uses; /* `inline_uses`, or from malloc. */
@@ -40,7 +41,8 @@ typedef struct clutch__block {
 } clutch__block;
 
 /* `data` may be NULL. */
-clutch_status clutch__block_create(clutch_context *context, const clutch__shape *shape, const void *data, clutch__block **block);
+clutch_status clutch__block_create(clutch_context *context, const clutch__shape *shape, const void *data,
+                                   clutch__block **block);
 
 /* An SVM block must be at rest. */
 void clutch__block_destroy(clutch_context *context, clutch__block *block);

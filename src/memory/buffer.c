@@ -14,12 +14,14 @@ static clutch_status create_handle(clutch__memory *memory, const clutch_buffer_d
     if ((size_t)desc->svm >= CLUTCH__COUNT(needs))
         return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a kind of SVM", (unsigned)desc->svm);
     bool large = desc->size > device->info.max_allocation && !desc->svm && clutch__has_large_buffers(device);
-    clutch_status status = clutch__check_size(memory->context, desc->size, large ? device->info.global_memory : device->info.max_allocation);
+    clutch_status status = clutch__check_size(
+        memory->context, desc->size, large ? device->info.global_memory : device->info.max_allocation);
     if (!status)
         status = clutch__device_require(device, needs[desc->svm], CLUTCH_UNSUPPORTED);
     if (status)
         return status;
-    clutch__shape shape = {.size = desc->size, .host_visible = desc->host_visible && !desc->svm, .svm = desc->svm};
+    clutch__shape shape = {
+        .size = desc->size, .host_visible = desc->host_visible && !desc->svm, .svm = desc->svm};
     status = clutch__memory_obtain(memory, &shape, desc->data);
     if (status)
         clutch__error_prefix("%zu bytes", desc->size);

@@ -281,8 +281,10 @@ clutch_status clutch_buffer_map_sized(clutch_queue *queue, clutch_buffer *buffer
     if (status)
         return status;
     cl_int error = CL_SUCCESS;
-    *host = move.api->clEnqueueMapBuffer(move.queue, buffer->memory.handle, move.blocking, flags,
-                                         options.offset, size, CLUTCH__EVENTS(&move.command), &error);
+    do {
+        *host = move.api->clEnqueueMapBuffer(move.queue, buffer->memory.handle, move.blocking, flags,
+                                             options.offset, size, CLUTCH__EVENTS(&move.command), &error);
+    } while (clutch__pool_made_room(queue->context, error));
     if (!error)
         clutch__memory_mapped(&buffer->memory);
     return clutch__command_end(&move.command, error, "mapping buffer", buffer->memory.label,

@@ -267,9 +267,11 @@ clutch_status clutch_image_map_sized(clutch_queue *queue, clutch_image *image, c
         return status;
     clutch__transfer *work = &move.transfer;
     cl_int error = CL_SUCCESS;
-    *host = work->api->clEnqueueMapImage(work->queue, image->memory.handle, work->blocking, flags,
-                                         move.origin, move.region, row_pitch, &(size_t){0},
-                                         CLUTCH__EVENTS(&work->command), &error);
+    do {
+        *host = work->api->clEnqueueMapImage(work->queue, image->memory.handle, work->blocking, flags,
+                                             move.origin, move.region, row_pitch, &(size_t){0},
+                                             CLUTCH__EVENTS(&work->command), &error);
+    } while (clutch__pool_made_room(queue->context, error));
     if (!error)
         clutch__memory_mapped(&image->memory);
     return clutch__command_end(&work->command, error, "mapping image", image->memory.label,

@@ -1,7 +1,8 @@
 /* The pool of idle blocks.
  *
- * While a context has one in-order queue, a block is reused at once, since the next owner's work must queue behind
- * the last's. With more queues, and for SVM, which the host touches directly, it waits for a fence from each. */
+ * While a context has one in-order queue, a block is reused at once, since the next owner's work must queue
+ * behind the last's. With more queues, and for SVM, which the host touches directly, it waits for a fence
+ * from each. */
 #include "memory/pool.h"
 
 #include <inttypes.h>
@@ -11,13 +12,15 @@ enum { DEFAULT_MAX_IDLE = 256 << 20, DEFAULT_MAX_IDLE_COUNT = 256 };
 
 static clutch_pool_mode mode_from_environment(const clutch_context *context)
 {
-    static const char *const words[] = {[CLUTCH_POOL_ON] = "on", [CLUTCH_POOL_OFF] = "off", [CLUTCH_POOL_POISON] = "poison"};
+    static const char *const words[] = {
+        [CLUTCH_POOL_ON] = "on", [CLUTCH_POOL_OFF] = "off", [CLUTCH_POOL_POISON] = "poison"};
     char value[CLUTCH__PATH_SIZE];
     if (clutch__os_variable("CLUTCH_POOL", value)) {
         int mode = clutch__word_index(value, words, CLUTCH__COUNT(words));
         if (mode >= 0)
             return (clutch_pool_mode)mode;
-        clutch__log(&context->logger, CLUTCH_LOG_WARN, "CLUTCH_POOL is \"%s\", not on, off or poison, and is ignored", value);
+        clutch__log(&context->logger, CLUTCH_LOG_WARN,
+                    "CLUTCH_POOL is \"%s\", not on, off or poison, and is ignored", value);
     }
     return context->device->quirks[CLUTCH__NO_POOL] ? CLUTCH_POOL_OFF : CLUTCH_POOL_ON;
 }
@@ -33,7 +36,9 @@ clutch_status clutch__pool_open(clutch_context *context, const clutch_context_de
     uint64_t share = context->device->info.global_memory / 16;
     pool->enabled = mode != CLUTCH_POOL_OFF;
     pool->poison = mode == CLUTCH_POOL_POISON;
-    pool->max_idle = desc->pool_max_size ? desc->pool_max_size : share < DEFAULT_MAX_IDLE ? (size_t)share : DEFAULT_MAX_IDLE;
+    pool->max_idle = desc->pool_max_size        ? desc->pool_max_size
+                     : share < DEFAULT_MAX_IDLE ? (size_t)share
+                                                : DEFAULT_MAX_IDLE;
     pool->max_idle_count = desc->pool_max_count ? desc->pool_max_count : DEFAULT_MAX_IDLE_COUNT;
     pool->budget = desc->memory_budget;
     clutch__mutex_init(&pool->mutex);
@@ -99,7 +104,8 @@ static clutch__block *find(clutch_context *context, const clutch__shape *shape)
 {
     clutch__pool *pool = context->pool;
     for (clutch__block *block = pool->newest; block; block = block->older) {
-        if (block->shape.size == shape->size && memcmp(&block->shape, shape, sizeof *shape) == 0 && is_ready(context, block)) {
+        if (block->shape.size == shape->size && memcmp(&block->shape, shape, sizeof *shape) == 0 &&
+            is_ready(context, block)) {
             unlink_block(pool, block);
             return block;
         }
@@ -107,7 +113,8 @@ static clutch__block *find(clutch_context *context, const clutch__shape *shape)
     return NULL;
 }
 
-/* Destroys the listed blocks and the dying ones, but keeps SVM that is not at rest for later. Hold no lock. */
+/* Destroys the listed blocks and the dying ones, but keeps SVM that is not at rest for later. Hold no lock.
+ */
 static bool reap(clutch_context *context, clutch__block *list, bool wait)
 {
     clutch__pool *pool = context->pool;
@@ -166,14 +173,16 @@ static size_t size_class(const clutch_context *context, size_t size)
     return fits ? rounded : size;
 }
 
-/* Counts a block that is about to be made, making room in the budget. Rounding is given up before the budget is. */
+/* Counts a block that is about to be made, making room in the budget. Rounding is given up before the budget
+ * is. */
 static clutch_status reserve(clutch__pool *pool, size_t *size, size_t exact, clutch__block **evicted)
 {
     if (pool->budget) {
         uint64_t room = pool->budget - pool->stats.in_use;
         if (exact > room)
-            return CLUTCH__FAIL(CLUTCH_OUT_OF_DEVICE_MEMORY, "the budget is %zu bytes, and %" PRIu64 " are in use",
-                                pool->budget, pool->stats.in_use);
+            return CLUTCH__FAIL(CLUTCH_OUT_OF_DEVICE_MEMORY,
+                                "the budget is %zu bytes, and %" PRIu64 " are in use", pool->budget,
+                                pool->stats.in_use);
         *size = *size > room ? exact : *size;
         *evicted = evict(pool, room - *size);
     }
@@ -181,15 +190,19 @@ static clutch_status reserve(clutch__pool *pool, size_t *size, size_t exact, clu
     return CLUTCH_OK;
 }
 
-static clutch_status allocate(clutch_context *context, const clutch__shape *shape, const void *data, clutch__block **block)
+/* A driver that is full gets the idle memory back, and is then asked for the exact size. */
+static clutch_status allocate(clutch_context *context, const clutch__shape *shape, const clutch__shape *exact,
+                              const void *data, clutch__block **block)
 {
     clutch__pool *pool = context->pool;
     clutch_status status = clutch__block_create(context, shape, data, block);
-    if ((status == CLUTCH_OUT_OF_DEVICE_MEMORY || status == CLUTCH_OUT_OF_HOST_MEMORY) && clutch__pool_trim(context, 0))
-        status = clutch__block_create(context, shape, data, block);
+    if ((status == CLUTCH_OUT_OF_DEVICE_MEMORY || status == CLUTCH_OUT_OF_HOST_MEMORY) &&
+        (clutch__pool_trim(context, 0) || shape->size != exact->size))
+        status = clutch__block_create(context, exact, data, block);
     clutch__lock(&pool->mutex);
-    if (status)
-        count_free(pool, shape->size);
+    count_free(pool, shape->size);
+    if (!status)
+        count_in_use(pool, (*block)->shape.size);
     pool->stats.misses += !status;
     if (!status && pool->stats.in_use + pool->stats.idle > pool->stats.peak)
         pool->stats.peak = pool->stats.in_use + pool->stats.idle;
@@ -197,7 +210,8 @@ static clutch_status allocate(clutch_context *context, const clutch__shape *shap
     return status;
 }
 
-clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *shape, const void *data, clutch__block **block)
+clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *shape, const void *data,
+                                clutch__block **block)
 {
     clutch__pool *pool = context->pool;
     bool pooled = pool->enabled && !data;
@@ -209,9 +223,12 @@ clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *sh
     clutch_status status = CLUTCH_OK;
     clutch__lock(&pool->mutex);
     *block = pooled ? find(context, &wanted) : NULL;
+    /* One that was made when there was no room to round. */
+    if (!*block && wanted.size != shape->size)
+        *block = find(context, shape);
     if (*block) {
         pool->stats.hits++;
-        count_in_use(pool, wanted.size);
+        count_in_use(pool, (*block)->shape.size);
     } else {
         status = reserve(pool, &wanted.size, shape->size, &evicted);
     }
@@ -220,7 +237,7 @@ clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *sh
         return status;
 
     reap(context, evicted, false);
-    status = allocate(context, &wanted, data, block);
+    status = allocate(context, &wanted, shape, data, block);
     if (!status)
         atomic_store(&(*block)->unpoolable, !pooled || wanted.size > pool->max_idle);
     return status;
@@ -239,7 +256,8 @@ static bool can_pass_on_at_once(clutch_context *context, const clutch__block *bl
 void clutch__pool_return(clutch_context *context, clutch__block *block)
 {
     clutch__pool *pool = context->pool;
-    bool keep = !atomic_load(&block->unpoolable) && !atomic_load(&block->maps) && !atomic_load(&context->lost);
+    bool keep =
+        !atomic_load(&block->unpoolable) && !atomic_load(&block->maps) && !atomic_load(&context->lost);
     if (keep && can_pass_on_at_once(context, block))
         atomic_store_explicit(&block->inherited, true, memory_order_relaxed);
     else if (keep)

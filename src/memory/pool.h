@@ -22,16 +22,22 @@ clutch_status clutch__pool_open(clutch_context *context, const clutch_context_de
 void clutch__pool_close(clutch_context *context);
 
 /* A buffer's block may be larger than its shape asks. */
-clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *shape, const void *data, clutch__block **block);
+clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *shape, const void *data,
+                                clutch__block **block);
 void clutch__pool_return(clutch_context *context, clutch__block *block);
 
 /* True if anything was freed. */
 bool clutch__pool_trim(clutch_context *context, size_t max_idle);
 
 /* Some drivers allocate at first use, so queued work can be what finds the device full. */
+static inline bool clutch__pool_made_room(clutch_context *context, cl_int error)
+{
+    return error == CL_MEM_OBJECT_ALLOCATION_FAILURE && clutch__pool_trim(context, 0);
+}
+
 #define CLUTCH__WITH_ROOM(context, error, call) \
-    do { \
-        (error) = (call); \
-    } while ((error) == CL_MEM_OBJECT_ALLOCATION_FAILURE && clutch__pool_trim(context, 0))
+    do {                                        \
+        (error) = (call);                       \
+    } while (clutch__pool_made_room(context, error))
 
 #endif

@@ -1,7 +1,8 @@
 /* What callers ask of a context's memory as a whole. */
 #include "memory/staging.h"
 
-clutch_status clutch_context_memory_stats_sized(const clutch_context *context, clutch_memory_stats *stats, size_t stats_size)
+clutch_status clutch_context_memory_stats_sized(const clutch_context *context, clutch_memory_stats *stats,
+                                                size_t stats_size)
 {
     if (!context || !stats)
         return CLUTCH__NULL("context and stats");

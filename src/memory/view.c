@@ -54,11 +54,11 @@ static clutch_status check_base(const clutch__memory *buffer, const clutch_image
 {
     const clutch_device *device = buffer->context->device;
     size_t base = clutch__max(device->info.image_base_alignment, 1) * info->pixel_size;
+    size_t step = clutch__max(device->info.image_pitch_alignment, 1) * info->pixel_size;
     size_t needed = 0;
-    if (info->row_pitch % (device->info.image_pitch_alignment * info->pixel_size))
+    if (info->row_pitch % step)
         return CLUTCH__FAIL(CLUTCH_INVALID, "its row pitch is %zu bytes, but %s needs a multiple of %zu",
-                            info->row_pitch, device->info.name,
-                            device->info.image_pitch_alignment * info->pixel_size);
+                            info->row_pitch, device->info.name, step);
     if (!clutch__multiply(info->row_pitch, info->height, &needed) || needed > buffer->size)
         return CLUTCH__FAIL(CLUTCH_INVALID, "%zu rows of %zu bytes do not fit in the buffer's %zu bytes",
                             info->height, info->row_pitch, buffer->size);

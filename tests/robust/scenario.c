@@ -157,6 +157,62 @@ static clutch_status launch_across_queues(scenario *play)
     return clutch_queue_finish(play->second_queue);
 }
 
+static clutch_status reuse_memory(scenario *play)
+{
+    for (int i = 0; i < 3; i++) {
+        clutch_buffer *buffer = NULL;
+        TRY(clutch_buffer_create(play->context, &(clutch_buffer_desc){.size = sizeof numbers}, &buffer));
+        clutch_status status =
+            clutch_buffer_copy(play->second_queue, buffer, play->second_buffer, sizeof numbers, NULL);
+        clutch_buffer_release(buffer);
+        TRY(status);
+        TRY(clutch_queue_finish(play->second_queue));
+    }
+    return clutch_context_trim_memory(play->context, 0);
+}
+
+static clutch_status view_a_plan(scenario *play)
+{
+    clutch_tensor tensors[] = {{.size = 4096}, {.size = 4096}};
+    clutch_plan_desc plan = {.alignment = 4096};
+    size_t sizes[COUNT_OF(tensors)];
+    size_t count = 0;
+    TRY(clutch_plan(tensors, COUNT_OF(tensors), &plan, sizes, &count));
+    TRY(clutch_buffer_create(play->context, &(clutch_buffer_desc){.size = sizes[0]}, &play->arena));
+    TRY(clutch_buffer_view(play->arena, tensors[1].offset, tensors[1].size, &play->part));
+    TRY(clutch_image_copy_to_buffer(play->queue, play->image, play->part, NULL));
+    TRY(clutch_buffer_read(play->queue, play->part, play->host, sizeof numbers, NULL));
+    expect_numbers(play, play->host);
+    clutch_image_desc desc = {.width = 2, .height = 2};
+    TRY(clutch_image_fits(play->context, &desc, NULL));
+    return device_has(play, CLUTCH_FEATURE_IMAGE_FROM_BUFFER)
+               ? clutch_image_view(play->arena, &desc, &play->image_view)
+               : CLUTCH_OK;
+}
+
+static clutch_status pin_and_import(scenario *play)
+{
+    TRY(clutch_pinned_create(play->context, sizeof numbers, &play->pinned));
+    memcpy(play->lent, numbers, sizeof numbers);
+    TRY(clutch_buffer_import(play->context, &(clutch_import_desc){.host = play->lent, .size = sizeof numbers},
+                             &play->imported, NULL));
+    TRY(clutch_buffer_read(play->queue, play->imported, clutch_pinned_data(play->pinned), sizeof numbers,
+                           NULL));
+    expect_numbers(play, clutch_pinned_data(play->pinned));
+    return CLUTCH_OK;
+}
+
+/* The launch is still queued when the memory is released. */
+static clutch_status share_virtual_memory(scenario *play)
+{
+    clutch_buffer_desc desc = {.size = sizeof numbers, .data = numbers, .svm = CLUTCH_SVM_COARSE};
+    if (!device_has(play, CLUTCH_FEATURE_SVM_COARSE))
+        return CLUTCH_OK;
+    TRY(clutch_buffer_create(play->context, &desc, &play->svm));
+    return clutch_run(play->second_queue, play->kernel, CLUTCH_ARGS(play->svm, 2, clutch_arg_local(64)),
+                      &(clutch_launch){.global = clutch_1d(1), .reached = &play->svm, .reached_count = 1});
+}
+
 static clutch_status wrap_handles(scenario *play)
 {
     clutch_context_desc desc = {.driver = play->driver, .cache_dir = play->cache_dir};
@@ -257,6 +313,7 @@ static const struct {
     STEP(open_context),   STEP(set_options),      STEP(build_programs),       STEP(name_programs),
     STEP(move_buffers),   STEP(move_images),      STEP(launch_across_queues), STEP(wrap_handles),
     STEP(start_warm),     STEP(exchange_bundles), STEP(build_batch),          STEP(manage_cache),
+    STEP(reuse_memory),   STEP(view_a_plan),      STEP(pin_and_import),       STEP(share_virtual_memory),
     STEP(abandon_a_gate),
 };
 
@@ -305,8 +362,10 @@ void scenario_release(scenario *play)
     RELEASE_EACH(program, play->program, play->file_program, play->binary_program, play->found_program,
                  play->cached_program, play->wrapped_program, play->batch_program);
     RELEASE_EACH(kernel, play->kernel, play->wrapped_kernel);
-    RELEASE_EACH(buffer, play->buffer, play->second_buffer, play->wrapped_buffer);
-    RELEASE_EACH(image, play->image, play->second_image, play->wrapped_image);
+    RELEASE_EACH(buffer, play->buffer, play->second_buffer, play->wrapped_buffer, play->arena, play->part,
+                 play->svm, play->imported);
+    clutch_pinned_release(play->pinned);
+    RELEASE_EACH(image, play->image, play->second_image, play->wrapped_image, play->image_view);
     RELEASE_EACH(event, play->launched, play->wrapped_event);
 }
 

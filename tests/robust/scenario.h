@@ -20,8 +20,9 @@ typedef struct scenario {
     clutch_program *program, *file_program, *binary_program, *found_program, *cached_program,
         *wrapped_program;
     clutch_kernel *kernel, *wrapped_kernel;
-    clutch_buffer *buffer, *second_buffer, *wrapped_buffer;
-    clutch_image *image, *second_image, *wrapped_image;
+    clutch_buffer *buffer, *second_buffer, *wrapped_buffer, *arena, *part, *svm, *imported;
+    clutch_pinned *pinned;
+    clutch_image *image, *second_image, *wrapped_image, *image_view;
     clutch_event *gate, *launched, *wrapped_event;
     clutch_cache *own_cache; /* Keeps its one entry in `shelf`. */
     clutch_context *own_context;
@@ -31,6 +32,7 @@ typedef struct scenario {
     size_t shelf_size;
     char shelf[4096];
     int32_t host[SCENARIO_ITEMS];
+    int32_t lent[SCENARIO_ITEMS]; /* To an import. */
 } scenario;
 
 /* A scenario that has not begun, with an empty cache of its own. */
