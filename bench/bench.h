@@ -10,7 +10,7 @@
 
 enum { BENCH_MOST_ROUNDS = 101 };
 
-/* The command line's settings for the suite "start". */
+/* The command line's settings for the suites. */
 typedef struct bench_options {
     size_t programs; /* 0 for the device's default. */
     size_t rounds;
@@ -33,9 +33,15 @@ typedef struct bench_session {
 /* The suites. One returns false, through bench_fail, if something broke. A figure that this machine cannot
  * give is no failure: that is bench_absent. */
 bool bench_launch(bench_session *session);
+bool bench_memory(bench_session *session);
 bool bench_resnet(bench_session *session);
 bool bench_start(bench_session *session);
 bool bench_start_trial(bench_session *session);
+
+/* The parts of the suite "memory". */
+bool bench_pool(bench_session *session);
+bool bench_churn(bench_session *session);
+bool bench_transfers(bench_session *session);
 
 /* Reporting: report.c. */
 

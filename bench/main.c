@@ -14,6 +14,7 @@ typedef struct suite {
 
 static const suite suites[] = {
     {"launch", bench_launch, "the cost of a launch, against bare OpenCL"},
+    {"memory", bench_memory, "the pool, the planner and transfers, against bare OpenCL and PyOpenCL"},
 #ifdef BENCH_HAS_RESNET
     {"resnet", bench_resnet, "ResNet-18, against PyTorch"},
 #endif
@@ -27,7 +28,9 @@ static void print_usage(FILE *stream)
     fputs("usage: clutch-bench [--json] [--device SELECTOR] [SUITE...]\n\nSuites (default: all):\n", stream);
     for (size_t i = 0; i < SUITE_COUNT; i++)
         fprintf(stream, "  %-8s %s\n", suites[i].name, suites[i].summary);
-    fputs("\nOptions of start:\n"
+    fputs("\nOptions of memory:\n"
+          "  --part NAME   only pool, churn, plan or transfers\n"
+          "\nOptions of start:\n"
           "  --part NAME   only warm, uncached, cold, many, first or hit\n"
           "  --programs N  default: 32, or 4 on a CPU; the part many has four times as many\n"
           "  --rounds N    default: 5; cold and many have half as many\n"
