@@ -1,12 +1,19 @@
 /* The suite "memory": runs its parts. */
-#include "bench.h"
+#include "plan.h"
 
 #include <string.h>
+
+static bool run_plan(bench_session *session)
+{
+    bench_plan(session);
+    return true;
+}
 
 static const struct {
     const char *name;
     bool (*run)(bench_session *session);
-} parts[] = {{"churn", bench_churn}, {"pool", bench_pool}, {"transfers", bench_transfers}};
+} parts[] = {
+    {"churn", bench_churn}, {"pool", bench_pool}, {"plan", run_plan}, {"transfers", bench_transfers}};
 
 bool bench_memory(bench_session *session)
 {

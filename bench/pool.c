@@ -26,12 +26,14 @@ typedef struct side {
 
 static bool create(const workload *work, size_t size, clutch_buffer **buffer)
 {
-    return bench_check(clutch_buffer_create(work->session->context, &(clutch_buffer_desc){.size = size}, buffer));
+    return bench_check(
+        clutch_buffer_create(work->session->context, &(clutch_buffer_desc){.size = size}, buffer));
 }
 
 static bool use(const workload *work, clutch_buffer *buffer)
 {
-    return bench_check(clutch_run(work->queue, work->kernel, CLUTCH_ARGS(buffer), &(clutch_launch){.global = clutch_1d(ITEMS)}));
+    return bench_check(clutch_run(work->queue, work->kernel, CLUTCH_ARGS(buffer),
+                                  &(clutch_launch){.global = clutch_1d(ITEMS)}));
 }
 
 static bool library_round(void *user)
@@ -40,7 +42,8 @@ static bool library_round(void *user)
     bool passed = true;
     for (size_t i = 0; passed && i < USES; i++) {
         clutch_buffer *made = NULL;
-        passed = self->kept ? use(self->work, self->kept) : create(self->work, SIZE, &made) && use(self->work, made);
+        passed = self->kept ? use(self->work, self->kept)
+                            : create(self->work, SIZE, &made) && use(self->work, made);
         clutch_buffer_release(made);
     }
     return passed && bench_check(clutch_queue_finish(self->work->queue));
@@ -56,7 +59,8 @@ static bool bare_round(void *user)
     const size_t global = ITEMS;
     cl_int failed = CL_SUCCESS;
     for (size_t i = 0; !failed && i < USES; i++) {
-        cl_mem buffer = self->bare_kept ? self->bare_kept : cl->clCreateBuffer(context, CL_MEM_READ_WRITE, SIZE, NULL, &failed);
+        cl_mem buffer = self->bare_kept ? self->bare_kept
+                                        : cl->clCreateBuffer(context, CL_MEM_READ_WRITE, SIZE, NULL, &failed);
         failed |= cl->clSetKernelArg(work->bare_kernel, 0, sizeof(cl_mem), &buffer);
         failed |= cl->clEnqueueNDRangeKernel(queue, work->bare_kernel, 1, NULL, &global, NULL, 0, NULL, NULL);
         if (buffer && !self->bare_kept)
@@ -82,7 +86,8 @@ static bool compare(const side *reusing, bool (*round)(void *user), size_t round
     side allocating = {.work = reusing->work};
     side copy = *reusing;
     bench_comparison result;
-    if (!bench_compare((bench_contender){round, &allocating}, (bench_contender){round, &copy}, rounds, &result))
+    if (!bench_compare((bench_contender){round, &allocating}, (bench_contender){round, &copy}, rounds,
+                       &result))
         return false;
     report_pair(reusing->work->session, prefix, result);
     return true;
@@ -122,7 +127,8 @@ static double resident_mib(void)
     return strtod(resident, NULL) * (double)sysconf(_SC_PAGESIZE) / (1 << 20);
 }
 
-/* Replaces live buffers at random. Sizes are spread evenly over the powers of two, and each buffer is used. */
+/* Replaces live buffers at random. Sizes are spread evenly over the powers of two, and each buffer is used.
+ */
 static bool churn(const workload *work, clutch_buffer *live[LIVE], unsigned short seed[3])
 {
     const size_t least = ITEMS * sizeof(int32_t);
@@ -165,7 +171,8 @@ static bool report_reuse(workload *work)
     bench_session *session = work->session;
     side reusing = {.work = work};
     cl_int error = CL_SUCCESS;
-    work->bare_kernel = session->cl.clCreateKernel(clutch_program_handle(clutch_kernel_get_info(work->kernel)->program), "mark", &error);
+    work->bare_kernel = session->cl.clCreateKernel(
+        clutch_program_handle(clutch_kernel_get_info(work->kernel)->program), "mark", &error);
     if (error)
         return bench_fail("clCreateKernel failed with %d", error);
     bool passed = create(work, SIZE, &reusing.kept) && compare(&reusing, library_round, ROUNDS, "pool");
@@ -183,7 +190,8 @@ static bool with_workload(bench_session *session, bool (*measure)(workload *work
 {
     workload work = {.session = session, .queue = clutch_context_queue(session->context)};
     clutch_kernel_desc kernel = {.source = source, .name = "mark"};
-    bool passed = bench_check(clutch_kernel_create(session->context, &kernel, &work.kernel)) && measure(&work);
+    bool passed =
+        bench_check(clutch_kernel_create(session->context, &kernel, &work.kernel)) && measure(&work);
     clutch_kernel_release(work.kernel);
     return passed;
 }

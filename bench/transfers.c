@@ -5,7 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALLEST = 4 << 10, LARGEST = 256 << 20, FEWEST_ROUNDS = 15, MOST_ROUNDS = 1001, BYTES_A_SIZE = 1 << 30 };
+enum {
+    SMALLEST = 4 << 10,
+    LARGEST = 256 << 20,
+    FEWEST_ROUNDS = 15,
+    MOST_ROUNDS = 1001,
+    BYTES_A_SIZE = 1 << 30
+};
 
 typedef struct workload {
     bench_session *session;
@@ -22,17 +28,19 @@ typedef struct workload {
 static bool library_round(void *user)
 {
     const workload *work = user;
-    return bench_check(work->reading ? clutch_buffer_read(work->queue, work->buffer, work->host, work->size, NULL)
-                                     : clutch_buffer_write(work->queue, work->buffer, work->host, work->size, NULL));
+    return bench_check(work->reading
+                           ? clutch_buffer_read(work->queue, work->buffer, work->host, work->size, NULL)
+                           : clutch_buffer_write(work->queue, work->buffer, work->host, work->size, NULL));
 }
 
 static bool bare_round(void *user)
 {
     const workload *work = user;
     const clutch__api *cl = &work->session->cl;
-    cl_int error = work->reading
-        ? cl->clEnqueueReadBuffer(work->bare_queue, work->handle, CL_TRUE, 0, work->size, work->bare_host, 0, NULL, NULL)
-        : cl->clEnqueueWriteBuffer(work->bare_queue, work->handle, CL_TRUE, 0, work->size, work->bare_host, 0, NULL, NULL);
+    cl_int error = work->reading ? cl->clEnqueueReadBuffer(work->bare_queue, work->handle, CL_TRUE, 0,
+                                                           work->size, work->bare_host, 0, NULL, NULL)
+                                 : cl->clEnqueueWriteBuffer(work->bare_queue, work->handle, CL_TRUE, 0,
+                                                            work->size, work->bare_host, 0, NULL, NULL);
     return !error || bench_fail("a bare transfer failed with %d", error);
 }
 
@@ -115,10 +123,12 @@ static bool report_pinned(workload *work)
     const clutch__api *cl = &work->session->cl;
     clutch_context *context = work->session->context;
     cl_int error = CL_SUCCESS;
-    cl_mem handle = cl->clCreateBuffer(clutch_context_handle(context), CL_MEM_ALLOC_HOST_PTR, LARGEST, NULL, &error);
+    cl_mem handle =
+        cl->clCreateBuffer(clutch_context_handle(context), CL_MEM_ALLOC_HOST_PTR, LARGEST, NULL, &error);
     if (!handle)
         return bench_fail("clCreateBuffer failed with %d", error);
-    work->bare_host = cl->clEnqueueMapBuffer(work->bare_queue, handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, LARGEST, 0, NULL, NULL, &error);
+    work->bare_host = cl->clEnqueueMapBuffer(work->bare_queue, handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                             LARGEST, 0, NULL, NULL, &error);
     clutch_pinned *pinned = NULL;
     bool passed = (!error || bench_fail("clEnqueueMapBuffer failed with %d", error)) &&
                   bench_check(clutch_pinned_create(context, LARGEST, &pinned));
@@ -139,7 +149,8 @@ bool bench_transfers(bench_session *session)
         return true;
     }
     workload work = {.session = session, .queue = clutch_context_queue(session->context)};
-    if (!bench_check(clutch_buffer_create(session->context, &(clutch_buffer_desc){.size = LARGEST}, &work.buffer)))
+    if (!bench_check(
+            clutch_buffer_create(session->context, &(clutch_buffer_desc){.size = LARGEST}, &work.buffer)))
         return false;
     work.bare_queue = clutch_queue_handle(work.queue);
     work.handle = clutch_buffer_handle(work.buffer, NULL);

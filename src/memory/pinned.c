@@ -10,7 +10,8 @@ clutch_status clutch__pin(clutch_context *context, size_t size, clutch_pinned *p
     cl_command_queue queue = clutch__service_queue(context, &error);
     if (!queue)
         return clutch__opencl_fail(error, "clCreateCommandQueue");
-    cl_mem handle = api->clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, &error);
+    cl_mem handle =
+        api->clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, &error);
     if (!handle)
         return clutch__opencl_fail(error, "clCreateBuffer");
     cl_map_flags flags = 0;

@@ -1,7 +1,7 @@
 /* Large transfers of ordinary memory, pipelined through pinned chunks.
  *
- * A driver copies such memory through its own staging on one thread, and that copy is slower than the bus. Here each
- * lane, a thread with two chunks, copies one while the other is on the bus. */
+ * A driver copies such memory through its own staging on one thread, and that copy is slower than the bus.
+ * Here each lane, a thread with two chunks, copies one while the other is on the bus. */
 #include "memory/staging.h"
 
 #include "base/os_process.h"
@@ -67,8 +67,10 @@ static bool start_slot(job *work, slot *place)
     if (!work->reading)
         memcpy(place->chunk, work->host + place->start, place->size);
     cl_int error = work->reading
-            ? move->api->clEnqueueReadBuffer(move->queue, work->buffer, CL_FALSE, offset, place->size, place->chunk, 0, NULL, &place->event)
-            : move->api->clEnqueueWriteBuffer(move->queue, work->buffer, CL_FALSE, offset, place->size, place->chunk, 0, NULL, &place->event);
+                       ? move->api->clEnqueueReadBuffer(move->queue, work->buffer, CL_FALSE, offset,
+                                                        place->size, place->chunk, 0, NULL, &place->event)
+                       : move->api->clEnqueueWriteBuffer(move->queue, work->buffer, CL_FALSE, offset,
+                                                         place->size, place->chunk, 0, NULL, &place->event);
     keep_error(work, error ? error : move->api->clFlush(move->queue));
     return !error;
 }
@@ -76,7 +78,9 @@ static bool start_slot(job *work, slot *place)
 static void run_lane(void *user)
 {
     const lane *self = user;
-    slot slots[SLOTS] = {{.chunk = self->chunks}, {.chunk = self->chunks + CHUNK}};
+    slot slots[SLOTS];
+    for (size_t i = 0; i < SLOTS; i++)
+        slots[i] = (slot){.chunk = self->chunks + i * CHUNK};
     size_t turn = 0;
     while (start_slot(self->work, &slots[turn])) {
         turn = (turn + 1) % SLOTS;
@@ -89,25 +93,41 @@ static void run_lane(void *user)
 /* Earlier work may still be reading or writing the host's memory. */
 static cl_int await_earlier_work(const clutch__transfer *move)
 {
-    const clutch__command *command = &move->command;
-    cl_int error = command->wait_count ? move->api->clWaitForEvents(command->wait_count, command->wait) : CL_SUCCESS;
-    return error || command->queue->info.out_of_order ? error : move->api->clFinish(move->queue);
+    cl_event marker = NULL;
+    clutch__command command = move->command;
+    command.signal = &marker;
+    cl_int error = clutch__command_nothing(&command);
+    if (error)
+        return error;
+    error = move->api->clWaitForEvents(1, &marker);
+    move->api->clReleaseEvent(marker);
+    return error;
 }
 
-bool clutch__stage(clutch__transfer *move, cl_mem buffer, size_t offset, void *host, size_t size, bool reading, cl_int *error)
+/* On an out-of-order queue the host cannot wait for a barrier without waiting for unrelated work too. */
+static bool gains_by_staging(const clutch__transfer *move, const void *host, size_t size)
+{
+    const clutch_queue *queue = move->command.queue;
+    uint64_t least = (uint64_t)queue->context->device->quirks[CLUTCH__STAGE_FROM_KIB] << 10;
+    return least && size >= least && move->blocking && !move->command.signal && !queue->info.out_of_order &&
+           !clutch__is_pinned(queue->context, host);
+}
+
+bool clutch__stage(clutch__transfer *move, cl_mem buffer, size_t offset, void *host, size_t size,
+                   bool reading, cl_int *error)
 {
     clutch_context *context = move->command.queue->context;
     clutch__staging *staging = context->staging;
-    size_t least = (size_t)context->device->quirks[CLUTCH__STAGE_FROM_KIB] << 10;
-    if (!least || size < least || !move->blocking || move->command.signal || clutch__is_pinned(context, host) ||
-        atomic_exchange(&staging->busy, true))
+    if (!gains_by_staging(move, host, size) || atomic_exchange(&staging->busy, true))
         return false;
 
     job work = {move, buffer, offset, host, size, reading, 0, 0};
     lane lanes[CLUTCH__MAX_STAGING_LANES];
     size_t count = 0;
-    for (size_t wanted = clutch__min(staging->most_lanes, clutch__max(size / BYTES_A_LANE, 1)); count < wanted; count++) {
-        if (!staging->lanes[count].handle && clutch__pin(context, (size_t)SLOTS * CHUNK, &staging->lanes[count]))
+    for (size_t wanted = clutch__min(staging->most_lanes, clutch__max(size / BYTES_A_LANE, 1));
+         count < wanted; count++) {
+        if (!staging->lanes[count].handle &&
+            clutch__pin(context, (size_t)SLOTS * CHUNK, &staging->lanes[count]))
             break;
         lanes[count] = (lane){.work = &work, .chunks = staging->lanes[count].data};
     }
@@ -130,7 +150,8 @@ clutch_status clutch__staging_open(clutch_context *context, const clutch_context
     if (!staging)
         return CLUTCH__NO_MEMORY();
     clutch__mutex_init(&staging->mutex);
-    size_t lanes = desc->transfer_threads ? desc->transfer_threads : clutch__min(DEFAULT_LANES, clutch__os_processor_count());
+    size_t lanes = desc->transfer_threads ? desc->transfer_threads
+                                          : clutch__min(DEFAULT_LANES, clutch__os_processor_count());
     staging->most_lanes = clutch__min(lanes, CLUTCH__MAX_STAGING_LANES);
     return CLUTCH_OK;
 }
