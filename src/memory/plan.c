@@ -121,11 +121,23 @@ static int by_class_and_last_use(const void *a, const void *b)
     return classes ? classes : by_last_use(a, b);
 }
 
-static int by_place(const void *a, const void *b)
+static bool lies_before(const span *x, const span *y)
 {
-    const span *x = a;
-    const span *y = b;
-    return x->arena != y->arena ? COMPARE(x->arena, y->arena) : COMPARE(x->start, y->start);
+    return x->arena != y->arena ? x->arena < y->arena : x->start < y->start;
+}
+
+/* Shell's sort, as most of a plan's time goes here and qsort pays for a call at each comparison. */
+static void sort_by_place(span *spans, size_t count)
+{
+    static const size_t gaps[] = {1750, 701, 301, 132, 57, 23, 10, 4, 1};
+    for (const size_t *gap = gaps; gap < gaps + CLUTCH__COUNT(gaps); gap++)
+        for (size_t i = *gap; i < count; i++) {
+            span moved = spans[i];
+            size_t at = i;
+            for (; at >= *gap && lies_before(&moved, &spans[at - *gap]); at -= *gap)
+                spans[at] = spans[at - *gap];
+            spans[at] = moved;
+        }
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the logarithm of the count. */
@@ -182,7 +194,7 @@ static void place(planner *state, item *next)
 {
     state->taken_count = 0;
     gather_live(state, next, 0, state->count);
-    qsort(state->taken, state->taken_count, sizeof *state->taken, by_place);
+    sort_by_place(state->taken, state->taken_count);
     state->effort += 8 * state->taken_count + state->arena_count;
 
     uint64_t least_growth = UINT64_MAX;
