@@ -122,13 +122,44 @@ static void mark(const clutch_arg *objects, size_t count, bool with_gl)
         atomic_store(&clutch__memory_of(&objects[i])->with_gl, with_gl);
 }
 
+/* On the way back to GL, one object's failure does not cost the others their results. */
 static clutch_status copy_all(clutch_queue *queue, const clutch_arg *objects, size_t count, bool from_gl)
 {
     clutch_status status = CLUTCH_OK;
-    for (size_t i = 0; i < count && !status; i++)
-        if (clutch__memory_of(&objects[i])->gl->access != (from_gl ? CLUTCH_GL_OVERWRITE : CLUTCH_GL_READ))
-            status = clutch__gl_copy(queue, &objects[i], from_gl);
+    for (size_t i = 0; i < count && !(status && from_gl); i++) {
+        if (clutch__memory_of(&objects[i])->gl->access == (from_gl ? CLUTCH_GL_OVERWRITE : CLUTCH_GL_READ))
+            continue;
+        clutch_status copied = clutch__gl_copy(queue, &objects[i], from_gl);
+        status = copied ? copied : status;
+    }
     return status;
+}
+
+static clutch_status keep_order(clutch_queue *queue)
+{
+    return queue->info.out_of_order ? clutch_queue_barrier(queue, NULL, 0, NULL) : CLUTCH_OK;
+}
+
+/* Waits even after a failure, since GL may touch the objects as soon as this returns. A driver that is short
+ * of resources may have them once its queue is empty, so it is asked twice. */
+static clutch_status give_back(const clutch_queue *queue, const cl_mem *handles, size_t count)
+{
+    const clutch__api *api = queue->context->api;
+    cl_int error = CL_OUT_OF_RESOURCES;
+    for (int tries = 0; error && tries < 2; tries++) {
+        error = api->clEnqueueReleaseGLObjects(queue->handle, (cl_uint)count, handles, 0, NULL, NULL);
+        api->clFinish(queue->handle);
+    }
+    return clutch__opencl_check(error, "clEnqueueReleaseGLObjects");
+}
+
+static clutch_status take(const clutch_queue *queue, const cl_mem *handles, size_t count)
+{
+    clutch_status status = clutch__gl_finish(queue->context);
+    return status ? status
+                  : clutch__opencl_check(queue->context->api->clEnqueueAcquireGLObjects(
+                                             queue->handle, (cl_uint)count, handles, 0, NULL, NULL),
+                                         "clEnqueueAcquireGLObjects");
 }
 
 clutch_status clutch_gl_acquire(clutch_queue *queue, const clutch_arg *objects, size_t count)
@@ -141,15 +172,11 @@ clutch_status clutch_gl_acquire(clutch_queue *queue, const clutch_arg *objects, 
         return status;
     clutch_context *context = queue->context;
     mark(objects, count, false);
-    if (!context->gl.shared) {
-        status = copy_all(queue, objects, count, true);
-    } else if (!(status = clutch__gl_finish(context))) {
-        status = clutch__opencl_check(
-            context->api->clEnqueueAcquireGLObjects(queue->handle, (cl_uint)count, handles, 0, NULL, NULL),
-            "clEnqueueAcquireGLObjects");
-        if (!status && queue->info.out_of_order &&
-            (status = clutch_queue_barrier(queue, NULL, 0, NULL)) != CLUTCH_OK)
-            context->api->clEnqueueReleaseGLObjects(queue->handle, (cl_uint)count, handles, 0, NULL, NULL);
+    status = context->gl.shared ? take(queue, handles, count) : copy_all(queue, objects, count, true);
+    if (!status) {
+        status = keep_order(queue);
+        if (status && context->gl.shared)
+            (void)give_back(queue, handles, count);
     }
     mark(objects, count, status != CLUTCH_OK);
     return clutch__note_loss(context, status);
@@ -162,12 +189,12 @@ clutch_status clutch_gl_release(clutch_queue *queue, const clutch_arg *objects, 
     if (status)
         return status;
     clutch_context *context = queue->context;
-    status = queue->info.out_of_order ? clutch_queue_barrier(queue, NULL, 0, NULL) : CLUTCH_OK;
+    status = keep_order(queue);
     if (context->gl.shared) {
-        cl_int error =
-            context->api->clEnqueueReleaseGLObjects(queue->handle, (cl_uint)count, handles, 0, NULL, NULL);
-        if (!status)
-            status = clutch__opencl_check(error, "clEnqueueReleaseGLObjects");
+        if (status)
+            context->api->clFinish(queue->handle);
+        clutch_status given = give_back(queue, handles, count);
+        status = status ? status : given;
     } else if (!status) {
         status = copy_all(queue, objects, count, false);
     }

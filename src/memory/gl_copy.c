@@ -48,6 +48,7 @@ enum {
     TEXTURE_WIDTH = 0x1000,
     TEXTURE_HEIGHT = 0x1001,
     TEXTURE_INTERNAL_FORMAT = 0x1003,
+    TEXTURE_RED_SIZE = 0x805C,
     COPY_READ_BUFFER = 0x8F36,
     BUFFER_SIZE = 0x8764,
     MAP_READ = 1,
@@ -128,51 +129,80 @@ static clutch_status no_such(const char *kind, unsigned name)
                         name);
 }
 
+/* GL calls with a name that is not in use would make an object of it, so it is asked first. */
+static clutch_status measure_buffer(const gl_api *gl, unsigned name, size_t *size)
+{
+    if (!gl->IsBuffer(name))
+        return no_such("buffer", name);
+    int64_t bytes = 0;
+    unsigned before = swap_binding(gl, gl->BindBuffer, COPY_READ_BUFFER, COPY_READ_BUFFER, name);
+    gl->GetBufferParameteri64v(COPY_READ_BUFFER, BUFFER_SIZE, &bytes);
+    gl->BindBuffer(COPY_READ_BUFFER, before);
+    *size = (size_t)bytes;
+    return CLUTCH_OK;
+}
+
+typedef struct texture_facts {
+    int width, height, internal, red_bits;
+} texture_facts;
+
+static clutch_status measure_texture(const gl_api *gl, unsigned name, texture_facts *facts)
+{
+    if (!gl->IsTexture(name))
+        return no_such("texture", name);
+    unsigned before = swap_binding(gl, gl->BindTexture, CLUTCH__GL_TEXTURE_2D, TEXTURE_BINDING_2D, name);
+    gl->GetTexLevelParameteriv(CLUTCH__GL_TEXTURE_2D, 0, TEXTURE_WIDTH, &facts->width);
+    gl->GetTexLevelParameteriv(CLUTCH__GL_TEXTURE_2D, 0, TEXTURE_HEIGHT, &facts->height);
+    gl->GetTexLevelParameteriv(CLUTCH__GL_TEXTURE_2D, 0, TEXTURE_INTERNAL_FORMAT, &facts->internal);
+    gl->GetTexLevelParameteriv(CLUTCH__GL_TEXTURE_2D, 0, TEXTURE_RED_SIZE, &facts->red_bits);
+    if (swap_binding(gl, gl->BindTexture, CLUTCH__GL_TEXTURE_2D, TEXTURE_BINDING_2D, before) == name)
+        return CLUTCH_OK;
+    gl->GetError();
+    return no_such("2D texture", name);
+}
+
+/* Plain RGBA does not say how wide its channels are. */
+static bool has_format(const texture_facts *facts, const gl_format *format)
+{
+    return facts->internal == format->internal &&
+           (facts->internal != RGBA || facts->red_bits == 8 || !facts->width);
+}
+
 clutch_status clutch__gl_mirror_buffer(clutch_buffer *buffer)
 {
     clutch__memory *memory = &buffer->memory;
     gl_api gl;
+    size_t size = 0;
     clutch_status status = load(memory->context, &gl);
-    if (status || !gl.IsBuffer(memory->gl->name))
-        return status ? status : no_such("buffer", memory->gl->name);
-    int64_t size = 0;
-    unsigned before = swap_binding(&gl, gl.BindBuffer, COPY_READ_BUFFER, COPY_READ_BUFFER, memory->gl->name);
-    gl.GetBufferParameteri64v(COPY_READ_BUFFER, BUFFER_SIZE, &size);
-    gl.BindBuffer(COPY_READ_BUFFER, before);
-    status = clutch__check_size(memory->context, (size_t)size, memory->context->device->info.max_allocation);
-    return status ? status : clutch__memory_obtain(memory, &(clutch__shape){.size = (size_t)size}, NULL);
+    if (!status)
+        status = measure_buffer(&gl, memory->gl->name, &size);
+    if (!status)
+        status = clutch__check_size(memory->context, size, memory->context->device->info.max_allocation);
+    return status ? status : clutch__memory_obtain(memory, &(clutch__shape){.size = size}, NULL);
 }
 
 clutch_status clutch__gl_mirror_texture(clutch_image *image)
 {
     clutch__memory *memory = &image->memory;
     gl_api gl;
+    texture_facts facts = {0};
     clutch_status status = load(memory->context, &gl);
-    if (status || !gl.IsTexture(memory->gl->name))
-        return status ? status : no_such("texture", memory->gl->name);
-    static const unsigned queries[] = {TEXTURE_WIDTH, TEXTURE_HEIGHT, TEXTURE_INTERNAL_FORMAT};
-    int facts[CLUTCH__COUNT(queries)] = {0};
-    unsigned before =
-        swap_binding(&gl, gl.BindTexture, CLUTCH__GL_TEXTURE_2D, TEXTURE_BINDING_2D, memory->gl->name);
-    for (size_t i = 0; i < CLUTCH__COUNT(queries); i++)
-        gl.GetTexLevelParameteriv(CLUTCH__GL_TEXTURE_2D, 0, queries[i], &facts[i]);
-    if (swap_binding(&gl, gl.BindTexture, CLUTCH__GL_TEXTURE_2D, TEXTURE_BINDING_2D, before) !=
-        memory->gl->name) {
-        gl.GetError();
-        return no_such("2D texture", memory->gl->name);
-    }
+    if (!status)
+        status = measure_texture(&gl, memory->gl->name, &facts);
+    if (status)
+        return status;
     const gl_format *format = formats;
-    while (format < formats + CLUTCH__COUNT(formats) && format->internal != facts[2])
+    while (format < formats + CLUTCH__COUNT(formats) && !has_format(&facts, format))
         format++;
     if (format == formats + CLUTCH__COUNT(formats))
         return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
                             "its GL format 0x%x is not 1 or 4 channels of 8, 16F, 32F, 8I, 8UI or 32I",
-                            (unsigned)facts[2]);
+                            (unsigned)facts.internal);
     memory->gl->format = format;
 
     clutch__shape shape;
-    clutch_image_desc desc = {.width = (size_t)facts[0],
-                              .height = (size_t)facts[1],
+    clutch_image_desc desc = {.width = (size_t)facts.width,
+                              .height = (size_t)facts.height,
                               .type = (clutch_type)format->type,
                               .channels = format->channels};
     status = clutch__image_describe(memory->context->device, &desc, &image->info, &shape);
@@ -183,19 +213,25 @@ clutch_status clutch__gl_mirror_texture(clutch_image *image)
 
 static clutch_status copy_buffer(const gl_api *gl, clutch_queue *queue, clutch_buffer *buffer, bool from_gl)
 {
-    size_t size = buffer->memory.size;
+    size_t size = 0;
+    clutch_status status = measure_buffer(gl, buffer->memory.gl->name, &size);
+    if (status)
+        return status;
+    if (size != buffer->memory.size)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "GL buffer %u had %zu bytes and now has %zu; wrap it again",
+                            buffer->memory.gl->name, buffer->memory.size, size);
     unsigned before =
         swap_binding(gl, gl->BindBuffer, COPY_READ_BUFFER, COPY_READ_BUFFER, buffer->memory.gl->name);
     void *bytes = gl->MapBufferRange(COPY_READ_BUFFER, 0, (intptr_t)size, from_gl ? MAP_READ : MAP_WRITE);
-    clutch_status status = CLUTCH_OK;
     if (!bytes)
         status = CLUTCH__FAIL(CLUTCH_DRIVER_ERROR, "GL cannot map buffer %u (error 0x%x)",
                               buffer->memory.gl->name, gl->GetError());
     else
         status = from_gl ? clutch_buffer_write(queue, buffer, bytes, size, NULL)
                          : clutch_buffer_read(queue, buffer, bytes, size, NULL);
-    if (bytes)
-        gl->UnmapBuffer(COPY_READ_BUFFER);
+    if (bytes && !gl->UnmapBuffer(COPY_READ_BUFFER) && !status)
+        status =
+            CLUTCH__FAIL(CLUTCH_DRIVER_ERROR, "GL lost the contents of buffer %u", buffer->memory.gl->name);
     gl->BindBuffer(COPY_READ_BUFFER, before);
     return status;
 }
@@ -269,16 +305,25 @@ static void write_texture(const gl_api *gl, const clutch_image *image, const cha
 
 static clutch_status copy_texture(const gl_api *gl, clutch_queue *queue, clutch_image *image, bool from_gl)
 {
-    if (!gl->IsTexture(image->memory.gl->name))
-        return no_such("texture", image->memory.gl->name);
+    texture_facts facts = {0};
+    clutch_status status = measure_texture(gl, image->memory.gl->name, &facts);
+    if (status)
+        return status;
+    if ((size_t)facts.width != image->info.width || (size_t)facts.height != image->info.height ||
+        !has_format(&facts, image->memory.gl->format))
+        return CLUTCH__FAIL(
+            CLUTCH_INVALID,
+            "GL texture %u was %zu x %zu of format 0x%x and is now %d x %d of 0x%x; wrap it again",
+            image->memory.gl->name, image->info.width, image->info.height,
+            (unsigned)image->memory.gl->format->internal, facts.width, facts.height,
+            (unsigned)facts.internal);
     char *pixels = calloc(image->info.width * image->info.height,
                           image->memory.gl->format->readable == UNSIGNED_BYTE ? 4 : 16);
     if (!pixels)
         return CLUTCH__NO_MEMORY();
     int settings[PIXEL_SETTINGS] = {0, 1, 0, 0, 0};
     swap_pixel_settings(gl, from_gl, settings);
-    clutch_status status =
-        from_gl ? read_texture(gl, image, pixels) : clutch_image_read(queue, image, pixels, NULL);
+    status = from_gl ? read_texture(gl, image, pixels) : clutch_image_read(queue, image, pixels, NULL);
     if (!status && from_gl)
         status = clutch_image_write(queue, image, pixels, NULL);
     else if (!status)

@@ -32,16 +32,16 @@ static cl_mem by_arm(const clutch_context *context, const clutch_import_desc *de
     int fd = desc->fd;
     void *memory[] = {desc->host, &fd, desc->hardware_buffer};
     intptr_t properties[] = {IMPORT_TYPE, kinds[desc->kind].type, 0, CL_TRUE, 0};
-    cl_int error = CL_SUCCESS;
+    cl_int error = CL_INVALID_PROPERTY;
     cl_mem handle = NULL;
     /* A caller with a mapping will touch the bytes. Older drivers do not know the property, and always
-     * comply. */
+     * comply; after any other refusal, an import without it would show stale bytes. */
     if (desc->kind == CLUTCH_IMPORT_DMA_BUF && desc->host) {
         properties[2] = KEEP_CONSISTENT;
         handle = import(context->handle, CL_MEM_READ_WRITE, properties, &fd, desc->size, &error);
         properties[2] = 0;
     }
-    if (!handle)
+    if (!handle && error == CL_INVALID_PROPERTY)
         handle =
             import(context->handle, CL_MEM_READ_WRITE, properties, memory[desc->kind], desc->size, &error);
     return handle ? handle : decline(why, "clImportMemoryARM failed with", clutch__opencl_error_name(error));
@@ -110,6 +110,19 @@ static cl_mem by_host_pointer(const clutch_context *context, const clutch_import
     return handle ? handle : decline(why, "the host pointer failed with", clutch__opencl_error_name(error));
 }
 
+/* A driver may take the size from the object itself, whatever it is told. */
+static clutch_status check_held_size(const clutch__memory *memory)
+{
+    size_t held = 0;
+    clutch_status status = clutch__opencl_check(
+        memory->context->api->clGetMemObjectInfo(memory->handle, CL_MEM_SIZE, sizeof held, &held, NULL),
+        "clGetMemObjectInfo");
+    if (!status && held < memory->size)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "its size is given as %zu bytes, but it holds %zu", memory->size,
+                            held);
+    return status;
+}
+
 static clutch_status import(clutch__memory *memory, const clutch_import_desc *desc,
                             clutch_import_route *route)
 {
@@ -126,10 +139,12 @@ static clutch_status import(clutch__memory *memory, const clutch_import_desc *de
         *route = memory->handle ? (clutch_import_route)i : CLUTCH_IMPORTED_BY_COPY;
     }
     clutch_status status = CLUTCH_OK;
-    if (!memory->handle && (desc->forbid_copy || !desc->host)) {
+    if (memory->handle) {
+        status = check_held_size(memory);
+    } else if (desc->forbid_copy || !desc->host) {
         status = CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s cannot share the memory: %s",
                               context->device->info.name, clutch__text_string(&why));
-    } else if (!memory->handle) {
+    } else {
         clutch__log(&context->logger, CLUTCH_LOG_INFO, "%zu imported bytes are copied: %s", desc->size,
                     clutch__text_string(&why));
         status = clutch__memory_obtain(memory, &(clutch__shape){.size = desc->size}, desc->host);
