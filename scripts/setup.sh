@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing for the named jobs, and says what. With nothing missing it is silent and changes nothing.
 #
-# usage: scripts/setup.sh [build] [driver] [model] [ccache] [STAGE of .ci/run...]
+# usage: scripts/setup.sh [build] [driver] [model] [bench] [ccache] [STAGE of .ci/run...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/places.sh
@@ -16,12 +16,18 @@ declare -A extras=()
 # Each need is probed for itself, not by its Debian name, so that any system which meets it passes.
 has_program() { command -v "$1" >/dev/null; }
 has_header() { echo "#include <$1>" | "${CC:-cc}" -M -x c - >/dev/null 2>&1; }
+has_cxx_header() { echo "#include <$1>" | "${CXX:-c++}" -M -x c++ - >/dev/null 2>&1; }
+has_system_module() { /usr/bin/python3 -c "import $1" 2>/dev/null || has_module "$1"; }
 has_library() { PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null | grep -F "$1 (" >/dev/null; }
 has_module() { python3 -c "import $1" 2>/dev/null; }
-has_file() { compgen -G "$1" >/dev/null; }
+has_file() {
+    local pattern
+    for pattern; do compgen -G "$pattern" >/dev/null && return; done
+    return 1
+}
 
-# need PACKAGE KIND NAME
-need() { "has_$2" "$3" || packages+=("$1"); }
+# need PACKAGE KIND NAME...
+need() { "has_$2" "${@:3}" || packages+=("$1"); }
 
 # need_python MODULE [REQUIREMENT]
 need_python() {
@@ -61,9 +67,24 @@ needs_of_tests() {
     need g++ program "${CXX:-c++}"
     need pkg-config program pkg-config
     need ocl-icd-opencl-dev library libOpenCL.so
+    need libegl-dev header EGL/egl.h
+    need libgles-dev header GLES3/gl31.h
+    need libegl-mesa0 library libEGL_mesa.so.0
+    need libgl1-mesa-dri file "/usr/lib*/dri/swrast_dri.so" "/usr/lib/*/dri/swrast_dri.so"
     need locales file /usr/share/i18n/locales/nl_NL
     need_python numpy
     need_python pytest
+}
+
+# What the benchmarks compare Clutch with.
+needs_of_bench() {
+    need g++ program "${CXX:-c++}"
+    need libboost-dev cxx_header boost/version.hpp
+    need libboost-filesystem-dev library libboost_filesystem.so
+    need opencl-clhpp-headers cxx_header CL/opencl.hpp
+    need ocl-icd-opencl-dev library libOpenCL.so
+    need libclblast-dev header clblast_c.h
+    need python3-pyopencl system_module pyopencl
 }
 
 needs_of_lint() {

@@ -97,6 +97,8 @@ static cl_mem create_with_properties(cl_context context, const cl_mem_properties
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error)
 {
+    if (flags & FAKE_QCOM_HOST_POINTER)
+        return fake_qcom_import(context, flags, size, host, error);
     return create_with_properties(context, NULL, flags, size, host, error);
 }
 

@@ -177,19 +177,22 @@ static fake_properties last_queue_properties(void)
 FAKE_EXPORT const fake_controls *clutch_fake_controls(void);
 const fake_controls *clutch_fake_controls(void)
 {
-    static const fake_controls controls = {select_profiles,
-                                           set,
-                                           fail_call,
-                                           lose_device,
-                                           calls,
-                                           live,
-                                           counts,
-                                           violations,
-                                           clear_counts,
-                                           last_build,
-                                           last_launch,
-                                           last_context_properties,
-                                           last_queue_properties};
+    static const fake_controls controls = {
+        select_profiles,
+        set,
+        fail_call,
+        lose_device,
+        calls,
+        live,
+        counts,
+        violations,
+        clear_counts,
+        last_build,
+        last_launch,
+        last_context_properties,
+        last_queue_properties,
+        fake_offer,
+    };
     fake_lock();
     fake_start();
     fake_unlock();

@@ -5,15 +5,18 @@
 #define EXTENSIONS(X) \
     X(arm_dot_product) \
     X(arm_dot_product_accumulate) \
+    X(arm_import) \
     X(arm_non_uniform) \
     X(arm_printf) \
     X(arm_scheduling) \
     X(khr_create_queue) \
     X(khr_dot_product) \
+    X(khr_gl_sharing) \
     X(khr_il_program) \
     X(khr_priority) \
     X(khr_sub_groups) \
     X(khr_throttle) \
+    X(qcom_host_pointer) \
     X(qcom_large_buffer) \
     X(qcom_performance) \
     X(qcom_priority)

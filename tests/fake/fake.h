@@ -70,6 +70,23 @@ typedef struct fake_launch {
     fake_properties exec_info; /* For a list of SVM pointers, the value is their number. */
 } fake_launch;
 
+typedef enum fake_foreign_kind {
+    FAKE_DMA_BUF,
+    FAKE_HARDWARE_BUFFER,
+    FAKE_GL_CONTEXT,
+    FAKE_GL_BUFFER,
+    FAKE_GL_TEXTURE, /* RGBA8, with no gap between rows. */
+} fake_foreign_kind;
+
+/* Something of the system's or of GL's that the driver can share. */
+typedef struct fake_foreign {
+    fake_foreign_kind kind;
+    intptr_t name; /* Its descriptor, its address or its name in GL. */
+    void *bytes;
+    size_t size;
+    size_t width; /* Of a texture. */
+} fake_foreign;
+
 typedef struct fake_controls {
     /* Starts afresh with these profiles: "mali-g78", or "empty,cpu,discrete+discrete" for three platforms,
      * the last with two devices. Counts and settings are cleared, and $CLUTCH_FAKE_SET is applied again.
@@ -94,6 +111,9 @@ typedef struct fake_controls {
     void (*last_launch)(fake_launch *launch);
     fake_properties (*last_context_properties)(void); /* Of the last one made, or changed by a hint. */
     fake_properties (*last_queue_properties)(void);
+
+    /* Says which foreign objects exist. The list is not copied. */
+    void (*offer)(const fake_foreign *objects, size_t count);
 } fake_controls;
 
 #define FAKE_CONTROLS_SYMBOL "clutch_fake_controls"

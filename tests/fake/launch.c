@@ -20,7 +20,7 @@ static cl_int check_arguments(cl_kernel kernel, bool *uses_svm)
                                signature->name);
         *uses_svm |= binding->svm_room != 0;
         cl_mem memory = binding->object->kind == FAKE_MEMORY ? (cl_mem)binding->object : NULL;
-        if (memory && memory->mappings &&
+        if (memory && (memory->mappings || memory->with_gl) &&
             fake_check_unmapped(memory, !(parameter->qualifiers & CL_KERNEL_ARG_TYPE_CONST) &&
                                             parameter->access != CL_KERNEL_ARG_ACCESS_READ_ONLY))
             return CL_INVALID_OPERATION;

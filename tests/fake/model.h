@@ -270,6 +270,8 @@ struct _cl_mem {      /* NOLINT(bugprone-reserved-identifier) */
     void *host;
     size_t offset;
     fake_mapping *mappings;
+    const fake_foreign *gl;
+    bool with_gl; /* It is GL's, and not acquired. */
     cl_image_format format;
     size_t width;
     size_t height;
@@ -327,9 +329,20 @@ cl_int fake_check_hint(bool valid, int64_t value);
 void *fake_extension_function(const fake_profile *profile, const char *name);
 const fake_extension *fake_printer(const fake_profile *profile);
 
+/* extensions/foreign.c and extensions/qcom_host_pointer.c */
+enum { FAKE_QCOM_HOST_POINTER = 1 << 29 };
+
+void fake_offer(const fake_foreign *objects, size_t count);
+const fake_foreign *fake_find_foreign(fake_foreign_kind kind, intptr_t name); /* NULL if not offered. */
+/* A buffer of the object's own bytes; all of them if `size` is 0. */
+cl_mem fake_share_foreign(cl_context context, cl_mem_flags flags, const fake_foreign *object, size_t size,
+                          cl_int *error);
+cl_mem fake_qcom_import(cl_context context, cl_mem_flags flags, size_t size, const void *host, cl_int *error);
+
 /* Each part fills in the entry points that it models. */
 #define FAKE_PARTS(X) \
     X(platform)       \
+    X(gl)             \
     X(device)         \
     X(context)        \
     X(queue) X(event) X(buffer) X(image) X(sampler) X(transfer) X(svm) X(program) X(kernel) X(launch)

@@ -49,6 +49,8 @@ cl_int fake_submit_fill(cl_command_queue queue, fake_work work, const void *patt
 
 cl_int fake_check_unmapped(cl_mem memory, bool writes)
 {
+    if (memory->with_gl)
+        return FAKE_REFUSE(CL_INVALID_OPERATION, "a command uses an object that is not acquired from GL");
     for (const fake_mapping *mapping = memory->mappings; mapping; mapping = mapping->next)
         if (writes || mapping->writes)
             return FAKE_REFUSE(CL_INVALID_OPERATION, "a command uses memory that is mapped");

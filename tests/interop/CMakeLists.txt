@@ -1,0 +1,21 @@
+# Imports and OpenGL ES objects: sharing on the fake driver, and what real drivers and a real EGL do.
+clutch_add_tests(interop_fake SOURCES import_routes.c gl_sharing.c owned.c LABELS fake)
+target_link_libraries(test_interop_fake PRIVATE clutch_fake)
+if(CMAKE_CROSSCOMPILING)
+    return()
+endif()
+
+clutch_add_tests(import SOURCES import_host.c owned.c)
+
+find_path(CLUTCH_EGL_HEADERS EGL/egl.h)
+find_path(CLUTCH_GLES_HEADERS GLES3/gl31.h)
+find_library(CLUTCH_EGL_LIBRARY EGL)
+find_library(CLUTCH_GLES_LIBRARY GLESv2)
+if(CLUTCH_EGL_HEADERS AND CLUTCH_GLES_HEADERS AND CLUTCH_EGL_LIBRARY AND CLUTCH_GLES_LIBRARY)
+    clutch_add_tests(gl SOURCES gl_copies.c gl_formats.c egl.c owned.c)
+    target_include_directories(test_gl SYSTEM PRIVATE "${CLUTCH_EGL_HEADERS}" "${CLUTCH_GLES_HEADERS}")
+    target_link_libraries(test_gl PRIVATE clutch_fake "${CLUTCH_EGL_LIBRARY}" "${CLUTCH_GLES_LIBRARY}")
+else()
+    add_test(NAME gl.all COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: EGL and OpenGL ES are not installed")
+    set_tests_properties(gl.all PROPERTIES LABELS driver SKIP_REGULAR_EXPRESSION Skipped)
+endif()
