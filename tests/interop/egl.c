@@ -5,27 +5,27 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
-static void close_display(void *display)
+/* The display stays open: closing it unloads Mesa's module, whose own globals then look like leaks. */
+static void check_no_error(void *unused)
 {
-    GLenum error = glGetError();
-    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglTerminate(display);
-    eglReleaseThread();
-    assert_int_equal(error, GL_NO_ERROR);
+    (void)unused;
+    assert_int_equal(glGetError(), GL_NO_ERROR);
 }
 
 clutch_context *egl_open(void)
 {
+    /* Mesa puts its LLVM in the global scope, which breaks a driver with another LLVM that loads later. */
+    test_context();
     test_set_env("LIBGL_ALWAYS_SOFTWARE", "1");
     test_set_env("MESA_SHADER_CACHE_DISABLE", "true");
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
     if (!display || !eglInitialize(display, NULL, NULL))
         test_skip("EGL has no surfaceless display (error 0x%x)", (unsigned)eglGetError());
-    test_defer(close_display, display);
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 1, EGL_NONE};
     EGLContext gl = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
     if (!gl || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl))
         test_skip("EGL has no OpenGL ES 3.1 (error 0x%x)", (unsigned)eglGetError());
+    test_defer(check_no_error, NULL);
     return test_new_context(
         &(clutch_context_desc){.egl_display = display, .egl_context = gl, .egl_lookup = eglGetProcAddress});
 }
