@@ -1,8 +1,8 @@
 /* Objects that the driver shares with GL, in a program that has no GL library. */
 #include "fake/client.h"
 #include "interop/owned.h"
+#include "support/raw.h"
 
-#include <CL/cl.h>
 #include <string.h>
 
 enum { BUFFER = 3, TEXTURE = 4, WIDTH = 5, HEIGHT = 3, SIZE = WIDTH * HEIGHT * 4 };

@@ -1,8 +1,8 @@
 /* One import call on devices with Arm's extension, Qualcomm's or neither. */
 #include "fake/client.h"
 #include "interop/owned.h"
+#include "support/raw.h"
 
-#include <CL/cl.h>
 #include <string.h>
 
 #define ARM                                                                                    \
