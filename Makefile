@@ -31,7 +31,9 @@ test:
 	@$(FETCH_MODEL) || echo "The model could not be fetched, so the test of its weights is skipped." >&2
 	ctest --preset default --parallel $(JOBS)
 
-bench: configure
+bench:
+	@scripts/setup.sh build bench
+	@$(MAKE) --no-print-directory configure
 	@$(BUILD) --target clutch_command clutch-classify clutch-bench >&2
 	@scripts/setup.sh driver
 	@$(FETCH_MODEL) || echo "The model could not be fetched, so ResNet-18 is not measured." >&2

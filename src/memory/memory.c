@@ -139,8 +139,9 @@ clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *q
     transfer->queue = queue->handle;
     transfer->blocking = timing->blocking == CLUTCH_BLOCK_ALWAYS ||
                          (timing->blocking == CLUTCH_BLOCK_DEFAULT && to_host && !timing->event);
-    /* The driver's blocking write only frees the host's bytes, and the host may look at SVM straight after. */
-    if (transfer->blocking && (!to_host || memory->svm))
+    /* The driver's blocking write only frees the host's bytes, and the host may look at SVM straight after,
+     * or another queue at any memory. */
+    if (transfer->blocking && (!to_host || memory->svm || atomic_load(&queue->context->several_queues)))
         clutch__command_block(&transfer->command);
     return CLUTCH_OK;
 }

@@ -105,7 +105,7 @@ clutch_status clutch__program_build(clutch_program *program, const clutch__recip
     clutch_status status = clutch__program_compile(program, recipe, &whole);
     program->parts = recipe->parts;
     if (!status && whole && clutch__is_miss(reason) && clutch__store_writable(context->cache))
-        clutch__saver_take(program);
+        clutch__saver_take(program, recipe);
     clutch__saver_pause(context, false);
     return status;
 }

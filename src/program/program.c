@@ -33,6 +33,7 @@ void clutch__program_drop(void *program)
     clutch__text_free(&dropped->signatures);
     clutch__text_free(&dropped->binary);
     clutch__text_free(&dropped->delivery);
+    clutch__recipe_free(&dropped->sibling);
     free(dropped);
 }
 

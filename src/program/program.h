@@ -18,6 +18,7 @@ struct clutch_program {
     clutch__key_parts parts; /* These two go into its entry. */
     uint32_t strikes;
     clutch_program *next_to_save;
+    clutch__recipe sibling; /* If it has any input, what is compiled and saved in its place. */
 
     /* Guarded by the table's lock. */
     bool building;

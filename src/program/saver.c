@@ -49,6 +49,38 @@ static void save(const clutch_program *program)
     clutch__text_free(&binary);
 }
 
+/* PoCL tells loaded kernels apart by program and group size alone. A fetch loads another copy of a kernel
+ * that has a required size, and PoCL can abort if that one is running. A sibling that differs by an unused
+ * macro is another program to PoCL, and never runs. */
+static bool plan_sibling(clutch_program *program, const clutch__recipe *recipe)
+{
+    clutch__recipe *sibling = &program->sibling;
+    if (recipe->kind == CLUTCH__INPUT_SOURCE && !strstr(recipe->input.data, "reqd_work_group_size"))
+        return true;
+    sibling->kind = recipe->kind;
+    clutch__text_append(&sibling->input, recipe->input.data, recipe->input.size);
+    clutch__text_append(&sibling->constants, recipe->constants.data, recipe->constants.size);
+    clutch__text_format(&sibling->options, "%s -DCLUTCH_SAVED_COPY", clutch__text_string(&recipe->options));
+    return !sibling->input.failed && !sibling->constants.failed && !sibling->options.failed;
+}
+
+static void save_later(clutch_program *program)
+{
+    if (!program->sibling.input.size) {
+        save(program);
+        return;
+    }
+    bool whole = false;
+    clutch_program *sibling = clutch__program_allocate(program->context, program->info.label);
+    if (sibling && !clutch__program_compile(sibling, &program->sibling, &whole) && whole) {
+        sibling->parts = program->parts;
+        sibling->strikes = program->strikes;
+        save(sibling);
+    }
+    clutch__program_drop(sibling);
+    clutch__recipe_free(&program->sibling);
+}
+
 /* Hold the lock, which it lets go of meanwhile. */
 static void save_next(clutch__saver *saver)
 {
@@ -56,7 +88,7 @@ static void save_next(clutch__saver *saver)
     saver->waiting = program->next_to_save;
     saver->saving++;
     clutch__unlock(&saver->mutex);
-    save(program);
+    save_later(program);
     clutch__program_drop(program);
     clutch__lock(&saver->mutex);
     saver->saving--;
@@ -93,11 +125,12 @@ clutch_status clutch__saver_open(clutch_context *context)
     return CLUTCH_OK;
 }
 
-void clutch__saver_take(clutch_program *program)
+void clutch__saver_take(clutch_program *program, const clutch__recipe *recipe)
 {
     clutch__saver *saver = program->context->saver;
     clutch__lock(&saver->mutex);
     bool later = program->context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] &&
+                 plan_sibling(program, recipe) &&
                  (saver->thread.started || clutch__thread_start(&saver->thread, run, saver));
     if (later) {
         clutch__reference(&program->references);

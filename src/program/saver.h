@@ -9,12 +9,13 @@ clutch_status clutch__saver_open(clutch_context *context);
 /* Saves what is left. */
 void clutch__saver_close(clutch_context *context);
 
-void clutch__saver_take(clutch_program *program);
+void clutch__saver_take(clutch_program *program, const clutch__recipe *recipe);
 
 /* Brackets a compile, which a fetch would hold up. */
 void clutch__saver_pause(clutch_context *context, bool paused);
 
 /* The program's record, with the binary fetched into `binary`. */
-clutch_status clutch__program_record(const clutch_program *program, clutch__text *binary, clutch__record *record);
+clutch_status clutch__program_record(const clutch_program *program, clutch__text *binary,
+                                     clutch__record *record);
 
 #endif

@@ -1,1 +1,1 @@
-clutch_add_tests(program SOURCES cache.c kernels.c programs.c spirv.c)
+clutch_add_tests(program SOURCES cache.c saving.c kernels.c programs.c spirv.c)
