@@ -8,8 +8,8 @@
 enum {
     SMALLEST = 4 << 10,
     LARGEST = 256 << 20,
-    FEWEST_ROUNDS = 15,
-    MOST_ROUNDS = 1001,
+    FEWEST_ROUNDS = 40,
+    MOST_ROUNDS = 4000,
     BYTES_A_SIZE = 1 << 30
 };
 
@@ -68,6 +68,7 @@ static bool arrives_whole(workload *work, bool library_writes)
 
 static bool compare(workload *work, size_t size, bench_comparison *result)
 {
+    /* Even, so that each side goes first equally often. */
     size_t rounds = BYTES_A_SIZE / size;
     rounds = rounds < FEWEST_ROUNDS ? FEWEST_ROUNDS : rounds;
     work->size = size;

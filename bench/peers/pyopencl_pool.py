@@ -19,8 +19,9 @@ def measure(source: str, size: int, uses: int, name: str) -> dict[str, float]:
     cl = importlib.import_module("pyopencl")
     tools = importlib.import_module("pyopencl.tools")
     device = next((d for p in cl.get_platforms() for d in p.get_devices() if d.name.strip() == name), None)
-    queue = cl.CommandQueue(cl.Context([device or sys.exit(f"PyOpenCL does not see {name}")]))
-    kernel = cl.Kernel(cl.Program(queue.context, source).build(), "mark")
+    context = cl.Context([device or sys.exit(f"PyOpenCL does not see {name}")])
+    queue = cl.CommandQueue(context)
+    kernel = cl.Kernel(cl.Program(context, source).build(), "mark")
     pool = tools.MemoryPool(tools.ImmediateAllocator(queue))
     kept = pool.allocate(size)
 
