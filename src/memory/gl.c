@@ -116,10 +116,17 @@ static clutch_status gather(const clutch_queue *queue, const clutch_arg *objects
     return CLUTCH_OK;
 }
 
-static void mark(const clutch_arg *objects, size_t count, bool with_gl)
+/* With no queue, they are GL's again. */
+static void mark(const clutch_arg *objects, size_t count, clutch_queue *queue)
 {
-    for (size_t i = 0; i < count; i++)
-        atomic_store(&clutch__memory_of(&objects[i])->with_gl, with_gl);
+    for (size_t i = 0; i < count; i++) {
+        clutch__memory *memory = clutch__memory_of(&objects[i]);
+        if (queue)
+            clutch__reference(&queue->references);
+        clutch__queue_drop(memory->gl->queue);
+        memory->gl->queue = queue;
+        atomic_store(&memory->with_gl, !queue);
+    }
 }
 
 /* On the way back to GL, one object's failure does not cost the others their results. */
@@ -142,7 +149,7 @@ static clutch_status keep_order(clutch_queue *queue)
 
 /* Waits even after a failure, since GL may touch the objects as soon as this returns. A driver that is short
  * of resources may have them once its queue is empty, so it is asked twice. */
-static clutch_status give_back(const clutch_queue *queue, const cl_mem *handles, size_t count)
+static cl_int give_back(const clutch_queue *queue, const cl_mem *handles, size_t count)
 {
     const clutch__api *api = queue->context->api;
     cl_int error = CL_OUT_OF_RESOURCES;
@@ -150,7 +157,16 @@ static clutch_status give_back(const clutch_queue *queue, const cl_mem *handles,
         error = api->clEnqueueReleaseGLObjects(queue->handle, (cl_uint)count, handles, 0, NULL, NULL);
         api->clFinish(queue->handle);
     }
-    return clutch__opencl_check(error, "clEnqueueReleaseGLObjects");
+    return error;
+}
+
+void clutch__gl_end(clutch__memory *memory)
+{
+    clutch_queue *queue = memory->gl->queue;
+    if (queue && memory->context->gl.shared)
+        give_back(queue, &memory->handle, 1);
+    clutch__queue_drop(queue);
+    free(memory->gl);
 }
 
 static clutch_status take(const clutch_queue *queue, const cl_mem *handles, size_t count)
@@ -171,14 +187,14 @@ clutch_status clutch_gl_acquire(clutch_queue *queue, const clutch_arg *objects, 
     if (status)
         return status;
     clutch_context *context = queue->context;
-    mark(objects, count, false);
+    mark(objects, count, queue);
     status = context->gl.shared ? take(queue, handles, count) : copy_all(queue, objects, count, true);
     if (!status) {
         status = keep_order(queue);
         if (status && context->gl.shared)
             (void)give_back(queue, handles, count);
     }
-    mark(objects, count, status != CLUTCH_OK);
+    mark(objects, count, status ? NULL : queue);
     return clutch__note_loss(context, status);
 }
 
@@ -193,11 +209,12 @@ clutch_status clutch_gl_release(clutch_queue *queue, const clutch_arg *objects, 
     if (context->gl.shared) {
         if (status)
             context->api->clFinish(queue->handle);
-        clutch_status given = give_back(queue, handles, count);
+        clutch_status given =
+            clutch__opencl_check(give_back(queue, handles, count), "clEnqueueReleaseGLObjects");
         status = status ? status : given;
     } else if (!status) {
         status = copy_all(queue, objects, count, false);
     }
-    mark(objects, count, true);
+    mark(objects, count, NULL);
     return status ? clutch__note_loss(context, status) : clutch_queue_finish(queue);
 }

@@ -23,10 +23,8 @@ void clutch__memory_release(clutch__memory *memory)
     while (memory && !clutch__forked() && clutch__unreference(&memory->references)) {
         clutch_context *context = memory->context;
         clutch__memory *parent = memory->parent;
-        if (memory->gl && context->gl.shared && !atomic_load(&memory->with_gl))
-            context->api->clEnqueueReleaseGLObjects(context->queue->handle, 1, &memory->handle, 0, NULL,
-                                                    NULL);
-        free(memory->gl);
+        if (memory->gl)
+            clutch__gl_end(memory);
         if (memory->block && !parent)
             clutch__pool_return(context, memory->block);
         else if (memory->handle)

@@ -43,6 +43,9 @@ static inline clutch__memory *clutch__memory_of(const clutch_arg *arg)
 void *clutch__memory_allocate(clutch_context *context, size_t object_size, const char *label);
 void clutch__memory_release(clutch__memory *memory);
 
+/* Gives an object that is still acquired back to GL. */
+void clutch__gl_end(clutch__memory *memory);
+
 /* Gives new memory a block from the pool. */
 clutch_status clutch__memory_obtain(clutch__memory *memory, const clutch__shape *shape, const void *data);
 
