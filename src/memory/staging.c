@@ -109,7 +109,7 @@ static bool gains_by_staging(const clutch__transfer *move, const void *host, siz
 {
     const clutch_queue *queue = move->command.queue;
     uint64_t least = (uint64_t)queue->context->device->quirks[CLUTCH__STAGE_FROM_KIB] << 10;
-    return least && size >= least && move->blocking && !move->command.signal && !queue->info.out_of_order &&
+    return least && size >= least && move->blocking && !move->command.event && !queue->info.out_of_order &&
            !clutch__is_pinned(queue->context, host);
 }
 
@@ -138,6 +138,9 @@ bool clutch__stage(clutch__transfer *move, cl_mem buffer, size_t offset, void *h
         for (size_t i = 1; i < count; i++)
             clutch__thread_join(&lanes[i].thread);
         *error = atomic_load(&work.error);
+        /* The command's end may wait for an event of its own. */
+        if (!*error && move->command.signal)
+            *error = clutch__command_nothing(&move->command);
         staging->staged += *error ? 0 : size;
     }
     atomic_store(&staging->busy, false);
