@@ -2,6 +2,7 @@
 #include "context/hints.h"
 #include "memory/staging.h"
 #include "program/saver.h"
+#include "tune/results.h"
 
 #include <clutch/opencl.h>
 
@@ -21,6 +22,7 @@ static void destroy(clutch_context *context)
         shared.context = NULL;
     clutch__unlock(&shared.mutex);
 
+    clutch__results_close(context);
     clutch__saver_close(context);
     clutch__programs_close(context);
     clutch__staging_close(context);
@@ -60,8 +62,7 @@ static clutch_status open_device(clutch_context *context, const clutch_context_d
     if (status)
         return status;
     if (wrapped) {
-        status =
-            clutch__context_adopt(context, wrapped->context, wrapped->device, wrapped->queue, desc->quirks);
+        status = clutch__context_adopt(context, wrapped->context, wrapped->device, wrapped->queue, desc);
         return status ? status
                       : clutch__device_require(context->device, required_features(desc), CLUTCH_UNSUPPORTED);
     }
@@ -72,7 +73,7 @@ static clutch_status open_device(clutch_context *context, const clutch_context_d
         status = CLUTCH_UNSUPPORTED;
     uint64_t start = clutch__os_now();
     if (!status)
-        status = clutch__context_open(context, desc->quirks);
+        status = clutch__context_open(context, desc);
     context->opening_time = clutch__os_now() - start;
     return status;
 }
@@ -103,7 +104,9 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
     context->target.precision = desc->precision ? desc->precision : CLUTCH_PRECISION_FLOAT;
 
     context->performance = desc->performance;
-    context->priority = desc->priority;
+    context->priority = desc->priority || !desc->polite ? desc->priority : CLUTCH_HINT_LOW;
+    context->polite = desc->polite;
+    context->sleeps = desc->polite || desc->sleeping_waits;
     context->print = desc->print;
     context->print_user = desc->print_user;
     if (!desc->egl_display != !desc->egl_context || !desc->egl_context != !desc->egl_lookup)

@@ -54,6 +54,7 @@ typedef struct clutch_kernel clutch_kernel;
 typedef struct clutch_buffer clutch_buffer;
 typedef struct clutch_image clutch_image;
 typedef struct clutch_pinned clutch_pinned;
+typedef struct clutch_recording clutch_recording;
 
 /* Later releases may add codes; treat any that is not zero as a failure. */
 typedef enum clutch_status {

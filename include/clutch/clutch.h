@@ -19,7 +19,10 @@
 #include <clutch/memory.h>
 #include <clutch/options.h>
 #include <clutch/plan.h>
+#include <clutch/profile.h>
 #include <clutch/program.h>
 #include <clutch/queue.h>
+#include <clutch/recording.h>
+#include <clutch/tune.h>
 
 #endif

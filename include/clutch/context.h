@@ -62,6 +62,14 @@ typedef struct clutch_context_desc {
     size_t pool_max_size;  /* Idle bytes. Default: a sixteenth of the device's memory, and at most 256 MiB. */
     size_t pool_max_count; /* Idle objects. Default: 256. */
     size_t memory_budget;  /* Bytes in use and idle, past which allocations fail. Default: none. */
+    bool profile;          /* Times all work on the device; see clutch/profile.h. */
+    /* Shares the GPU with a screen: by default its queues flush after every launch, keep at most 4 in flight,
+     * and have low priority, and waits sleep. */
+    bool polite;
+    bool sleeping_waits; /* Waits poll and sleep, for up to half a millisecond more, where a driver would
+                            spin. */
+    /* A Chrome trace to write, which turns `profile` on. Default: $CLUTCH_TRACE; "" for none. */
+    const char *trace_file;
     /* For clutch/gl.h: the caller's EGLDisplay and EGLContext, and eglGetProcAddress itself. A wrapped
      * context shares if its cl_context was made to. */
     void *egl_display;

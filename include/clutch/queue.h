@@ -44,6 +44,7 @@ CLUTCH_API void clutch_queue_release(clutch_queue *queue);
 
 /* What is in force. The queue owns this struct, and later releases may lengthen it. */
 typedef struct clutch_queue_info {
+    bool profiled; /* Its work is timed. */
     bool out_of_order;
     clutch_hint performance; /* None if the driver lacks the hint or refused it. */
     clutch_hint priority;

@@ -54,6 +54,7 @@ static inline bool clutch__forked(void)
                  "fork before the first use, or start the child with exec")
 
 uint64_t clutch__os_process_id(void);
+uint64_t clutch__os_thread_id(void);
 
 /* Nanoseconds on a clock that never goes back. */
 uint64_t clutch__os_now(void);

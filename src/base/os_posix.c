@@ -11,6 +11,7 @@
 
 #ifdef __linux__
 #include <sys/auxv.h>
+#include <sys/syscall.h>
 #endif
 #ifdef __APPLE__
 #include <xlocale.h>
@@ -67,6 +68,19 @@ void clutch__os_watch_forks(void)
 uint64_t clutch__os_process_id(void)
 {
     return (uint64_t)getpid();
+}
+
+uint64_t clutch__os_thread_id(void)
+{
+    static _Thread_local uint64_t id;
+#ifdef __linux__
+    if (!id)
+        id = (uint64_t)syscall(SYS_gettid);
+#else
+    if (!id)
+        pthread_threadid_np(NULL, &id);
+#endif
+    return id;
 }
 
 uint64_t clutch__os_now(void)

@@ -1,4 +1,4 @@
-/* Files that several processes use at once. Each call returns 0 or an errno value, and none waits. */
+/* Files that several processes use at once. Each call returns 0 or an errno value. */
 #ifndef CLUTCH_BASE_OS_SHARED_H
 #define CLUTCH_BASE_OS_SHARED_H
 
@@ -10,10 +10,14 @@ int clutch__os_open_shared(const char *path, bool append, int *file);
 /* Short of `size` is EIO. */
 int clutch__os_read_at(int file, uint64_t offset, void *data, size_t size);
 int clutch__os_write_at(int file, uint64_t offset, const void *data, size_t size);
-int clutch__os_resize(const char *path, uint64_t size);
+int clutch__os_cut(int file, uint64_t size);
 
 /* Marks the file as held until it is closed or the process dies. It fails if another holds it. */
 int clutch__os_hold(int file);
+
+/* The same, but it waits for its turn. */
+int clutch__os_await_hold(int file);
+void clutch__os_let_go(int file);
 
 /* Sets the time of modification to now. */
 int clutch__os_touch(const char *path);

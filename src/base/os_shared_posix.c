@@ -10,7 +10,8 @@
 
 int clutch__os_open_shared(const char *path, bool append, int *file)
 {
-    *file = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | (append ? O_APPEND : 0), 0600);
+    *file =
+        open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | (append ? O_APPEND : 0), 0600);
     return *file < 0 ? errno : 0;
 }
 
@@ -32,15 +33,22 @@ int clutch__os_write_at(int file, uint64_t offset, const void *data, size_t size
     return count < 0 ? errno : (size_t)count < size ? EIO : 0;
 }
 
-int clutch__os_resize(const char *path, uint64_t size)
+int clutch__os_cut(int file, uint64_t size)
 {
-    int file = -1;
-    int error = clutch__os_open_shared(path, false, &file);
-    if (error)
-        return error;
-    error = ftruncate(file, (off_t)size) ? errno : 0;
-    close(file);
-    return error;
+    return ftruncate(file, (off_t)size) ? errno : 0;
+}
+
+int clutch__os_await_hold(int file)
+{
+    while (flock(file, LOCK_EX))
+        if (errno != EINTR)
+            return errno;
+    return 0;
+}
+
+void clutch__os_let_go(int file)
+{
+    flock(file, LOCK_UN);
 }
 
 int clutch__os_hold(int file)

@@ -6,7 +6,8 @@
 
 int clutch__os_open_shared(const char *path, bool append, int *file)
 {
-    return clutch__open_handle(path, GENERIC_READ | (append ? FILE_APPEND_DATA : GENERIC_WRITE), OPEN_ALWAYS, file);
+    return clutch__open_handle(path, GENERIC_READ | (append ? FILE_APPEND_DATA : GENERIC_WRITE), OPEN_ALWAYS,
+                               file);
 }
 
 static OVERLAPPED at(uint64_t offset)
@@ -18,7 +19,8 @@ int clutch__os_read_at(int file, uint64_t offset, void *data, size_t size)
 {
     OVERLAPPED place = at(offset);
     DWORD count = 0;
-    return !size || (ReadFile(LongToHandle(file), data, (DWORD)size, &count, &place) && count == size) ? 0 : EIO;
+    return !size || (ReadFile(LongToHandle(file), data, (DWORD)size, &count, &place) && count == size) ? 0
+                                                                                                       : EIO;
 }
 
 int clutch__os_write_at(int file, uint64_t offset, const void *data, size_t size)
@@ -28,23 +30,34 @@ int clutch__os_write_at(int file, uint64_t offset, const void *data, size_t size
     return WriteFile(LongToHandle(file), data, (DWORD)size, &count, &place) && count == size ? 0 : EIO;
 }
 
-int clutch__os_resize(const char *path, uint64_t size)
+int clutch__os_cut(int file, uint64_t size)
 {
-    int file = -1;
-    int error = clutch__os_open_shared(path, false, &file);
-    if (error)
-        return error;
     LARGE_INTEGER end = {.QuadPart = (LONGLONG)size};
-    error = SetFilePointerEx(LongToHandle(file), end, NULL, FILE_BEGIN) && SetEndOfFile(LongToHandle(file)) ? 0 : EIO;
-    clutch__os_close(file);
-    return error;
+    return SetFilePointerEx(LongToHandle(file), end, NULL, FILE_BEGIN) && SetEndOfFile(LongToHandle(file))
+               ? 0
+               : EIO;
+}
+
+int clutch__os_await_hold(int file)
+{
+    OVERLAPPED place = at((uint64_t)1 << 40);
+    return LockFileEx(LongToHandle(file), LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &place) ? 0 : EIO;
+}
+
+void clutch__os_let_go(int file)
+{
+    OVERLAPPED place = at((uint64_t)1 << 40);
+    UnlockFileEx(LongToHandle(file), 0, 1, 0, &place);
 }
 
 /* A lock here bars reading, so it covers a byte far past the end. */
 int clutch__os_hold(int file)
 {
     OVERLAPPED place = at((uint64_t)1 << 40);
-    return LockFileEx(LongToHandle(file), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place) ? 0 : EBUSY;
+    return LockFileEx(LongToHandle(file), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0,
+                      &place)
+               ? 0
+               : EBUSY;
 }
 
 int clutch__os_touch(const char *path)

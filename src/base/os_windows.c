@@ -59,6 +59,11 @@ uint64_t clutch__os_process_id(void)
     return GetCurrentProcessId();
 }
 
+uint64_t clutch__os_thread_id(void)
+{
+    return GetCurrentThreadId();
+}
+
 uint64_t clutch__os_now(void)
 {
     LARGE_INTEGER ticks;

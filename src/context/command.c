@@ -1,6 +1,8 @@
 /* What every queued command shares: its wait list, its event, and its errors. */
 #include "context/command.h"
 
+#include "base/os_process.h"
+
 #include <stdlib.h>
 
 enum { NVIDIA_FAULT = -9999 };
@@ -28,8 +30,30 @@ clutch_status clutch__check_wait(clutch_context *context, cl_int error, const ch
     return CLUTCH_DEVICE_LOST;
 }
 
+void clutch__sleep_until(const clutch_context *context, cl_event event)
+{
+    enum { FIRST_PAUSE = 20000, LONGEST_PAUSE = 500000 };
+    cl_int state = CL_QUEUED;
+    /* Such a driver works only inside a flush or a wait. */
+    if (context->device->quirks[CLUTCH__FLUSH_BLOCKS])
+        return;
+    for (size_t pause = FIRST_PAUSE; !context->api->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                                                   sizeof state, &state, NULL) &&
+                                     state > CL_COMPLETE;
+         pause = clutch__min(pause + pause / 4, LONGEST_PAUSE))
+        clutch__os_sleep(pause);
+}
+
+void clutch__waited(const clutch_context *context, uint64_t start, const char *name, const char *detail)
+{
+    clutch__trace_since(context->trace, start, "wait", name, detail);
+    clutch__profiler_collect(context->profiler);
+}
+
 clutch_status clutch__wait_for(clutch_context *context, cl_event event)
 {
+    if (context->sleeps)
+        clutch__sleep_until(context, event);
     cl_int error = context->api->clWaitForEvents(1, &event);
     cl_int state = CL_COMPLETE;
     if (error && error != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
@@ -90,13 +114,29 @@ void clutch__command_abandon(clutch__command *command)
     free(command->event);
 }
 
+static void note_profiled(const clutch__command *command, const char *what, const char *name)
+{
+    const clutch_context *context = command->queue->context;
+    clutch__queued queued = {command->handle,       what,          name, command->is_kernel,
+                             command->queue->track, command->begun};
+    if (!command->wait_after && !command->blocks)
+        clutch__trace_since(context->trace, command->begun, "queue", what, name);
+    clutch__profiler_add(context->profiler, &queued);
+}
+
 clutch_status clutch__command_conclude(clutch__command *command, cl_int error, const char *what,
                                        const char *name, const char *call)
 {
     clutch_context *context = command->queue->context;
     clutch_status status = clutch__opencl_check(error, call);
+    if (!status && command->begun)
+        note_profiled(command, what, name);
+    if (!status && command->wait_after && context->sleeps)
+        status = clutch_queue_flush(command->queue);
     if (!status && command->wait_after)
         status = clutch__wait_for(context, command->handle);
+    if (!status && command->begun && (command->wait_after || command->blocks))
+        clutch__waited(context, command->begun, what, name);
     if (!status && command->event) {
         clutch__event_init(command->event, context, command->queue, command->handle);
         *command->event_out = command->event;

@@ -15,6 +15,9 @@ typedef struct clutch__command {
     clutch_event *event; /* Made beforehand, so that nothing fails once the work is queued. */
     clutch_event **event_out;
     bool wait_after; /* The command has no blocking form, so its end waits for it. */
+    bool blocks;     /* The driver's call does the waiting. */
+    bool is_kernel;
+    uint64_t begun; /* The host's time, if the command is profiled. */
     cl_event inline_wait[CLUTCH__INLINE_WAITS];
 } clutch__command;
 
@@ -49,6 +52,15 @@ static inline clutch_status clutch__command_end(clutch__command *command, cl_int
 
 void clutch__command_abandon(clutch__command *command);
 
+/* Has the command timed, if its queue is profiled. Call it just before the driver. */
+static inline void clutch__command_profile(clutch__command *command)
+{
+    if (command->queue->info.profiled) {
+        command->signal = &command->handle;
+        command->begun = clutch__os_now();
+    }
+}
+
 /* Makes the command's end wait until it is done. */
 static inline void clutch__command_block(clutch__command *command)
 {
@@ -65,7 +77,13 @@ clutch_status clutch__note_loss(clutch_context *context, clutch_status status);
 /* Checks the answer of a call that waits or flushes, where the faults of earlier kernels show. */
 clutch_status clutch__check_wait(clutch_context *context, cl_int error, const char *call);
 
-/* Waits for a raw event, and fails if its work did. */
+/* Waits for a raw event, and fails if its work did. Where waits sleep, its queue must have been flushed. */
 clutch_status clutch__wait_for(clutch_context *context, cl_event event);
+
+/* Polls until an event whose work has been sent has ended. */
+void clutch__sleep_until(const clutch_context *context, cl_event event);
+
+/* Traces a wait of the host's that has just ended, and gathers the times of what it waited for. */
+void clutch__waited(const clutch_context *context, uint64_t start, const char *name, const char *detail);
 
 #endif

@@ -9,20 +9,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static clutch_status use_device(clutch_context *context, const clutch_device *device, const char *quirks)
+static clutch_status use_device(clutch_context *context, const clutch_context_desc *desc)
 {
-    context->device = device;
-    context->api = &device->api;
-    if (!quirks)
-        return CLUTCH_OK;
-    context->overridden = *device;
-    context->device = &context->overridden;
-    return clutch__quirks_override(&context->overridden, quirks, "the caller sets it");
+    clutch_status status = CLUTCH_OK;
+    context->api = &context->device->api;
+    if (desc->quirks) {
+        context->overridden = *context->device;
+        context->device = &context->overridden;
+        status = clutch__quirks_override(&context->overridden, desc->quirks, "the caller sets it");
+    }
+    return status ? status : clutch__profile_open(context, desc);
 }
 
-clutch_status clutch__context_open(clutch_context *context, const char *quirks)
+clutch_status clutch__context_open(clutch_context *context, const clutch_context_desc *desc)
 {
-    clutch_status status = use_device(context, context->device, quirks);
+    clutch_status status = use_device(context, desc);
     if (!status)
         status = clutch__create_context_handle(context);
     return status ? status : clutch__queue_make(context, &(clutch_queue_desc){0}, &context->queue);
@@ -107,7 +108,7 @@ static bool was_made_to_share(const clutch_context *context)
 }
 
 clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, cl_device_id device,
-                                    cl_command_queue queue, const char *quirks)
+                                    cl_command_queue queue, const clutch_context_desc *desc)
 {
     const clutch__api *api = api_for(context->driver, handle);
     if (!api)
@@ -117,7 +118,7 @@ clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, 
     if (!status)
         status = adopt_device(context, api, device);
     if (!status)
-        status = use_device(context, context->device, quirks);
+        status = use_device(context, desc);
     if (!status)
         status = clutch__opencl_check(context->api->clRetainContext(handle), "clRetainContext");
     if (status)
@@ -133,6 +134,7 @@ clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, 
 void clutch__context_close(clutch_context *context)
 {
     clutch__queue_drop(context->queue);
+    clutch__profiler_close(context->profiler);
     if (context->end_of_solo)
         context->api->clReleaseEvent(context->end_of_solo);
     if (context->service_queue)

@@ -8,6 +8,7 @@
 #include "driver/errors.h"
 #include "source/prepare.h"
 #include "store/store.h"
+#include "trace/profiler.h"
 
 struct clutch_context {
     clutch__references references; /* The caller's, and one for each reference to an object made from it. */
@@ -44,6 +45,11 @@ struct clutch_context {
     struct clutch__saver *saver;
     struct clutch__pool *pool;
     struct clutch__staging *staging;
+    clutch__profiler *profiler; /* NULL unless it profiles. */
+    clutch__trace *trace;       /* The profiler's; NULL unless it traces. */
+    clutch__table tunings;      /* Guarded by `mutex`. */
+    bool polite;
+    bool sleeps;
     _Atomic(cl_command_queue)
         service_queue;             /* For the library's own maps, which must not wait behind the caller. */
     atomic_bool several_queues;    /* A second queue has been made. */
@@ -52,11 +58,14 @@ struct clutch_context {
 };
 
 /* Makes the OpenCL context and its queue. */
-clutch_status clutch__context_open(clutch_context *context, const char *quirks);
+clutch_status clutch__context_open(clutch_context *context, const clutch_context_desc *desc);
 
 /* Finds the device behind the caller's handles, and takes references to them. */
 clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, cl_device_id device,
-                                    cl_command_queue queue, const char *quirks);
+                                    cl_command_queue queue, const clutch_context_desc *desc);
+
+/* Call it before any queue is made. */
+clutch_status clutch__profile_open(clutch_context *context, const clutch_context_desc *desc);
 void clutch__context_close(clutch_context *context);
 
 /* Keeps the thread's error as the reason why the device was lost, unless there is one already. */

@@ -98,8 +98,15 @@ clutch_status clutch_event_wait(clutch_event *event)
 {
     if (!event)
         return CLUTCH__NULL("event");
-    clutch_status status = clutch__context_check(event->context);
-    return status ? status : clutch__wait_for(event->context, event->handle);
+    clutch_context *context = event->context;
+    uint64_t start = context->trace ? clutch__os_now() : 0;
+    clutch_status status =
+        event->queue && context->sleeps ? clutch_queue_flush(event->queue) : clutch__context_check(context);
+    if (status)
+        return status;
+    status = clutch__wait_for(context, event->handle);
+    clutch__waited(context, start, "event", NULL);
+    return status;
 }
 
 clutch_status clutch_event_poll(clutch_event *event, bool *done)

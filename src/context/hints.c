@@ -136,6 +136,7 @@ static cl_int try_queue(clutch_queue *queue, const clutch_hint wanted[HINT_COUNT
     const clutch_context *context = queue->context;
     const clutch__api *api = context->api;
     cl_command_queue_properties bits = queue->info.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
+    bits |= queue->timestamps ? CL_QUEUE_PROFILING_ENABLE : 0;
     cl_queue_properties list[8] = {bits ? CL_QUEUE_PROPERTIES : 0, bits};
     size_t count = bits ? 2 : 0;
     for (size_t i = 0; i < HINT_COUNT; i++) {

@@ -28,9 +28,12 @@ static size_t setting(size_t asked, uint32_t quirk)
 
 static void set_pace(clutch_queue *queue, const clutch_queue_desc *desc)
 {
+    enum { POLITE_IN_FLIGHT = 4 };
     const uint32_t *quirks = queue->context->device->quirks;
-    queue->info.flush_period = setting(desc->flush_period, quirks[CLUTCH__FLUSH_PERIOD]);
-    queue->info.max_in_flight = setting(desc->max_in_flight, quirks[CLUTCH__MAX_IN_FLIGHT]);
+    bool polite = queue->context->polite;
+    queue->info.flush_period = setting(desc->flush_period, polite ? 1 : quirks[CLUTCH__FLUSH_PERIOD]);
+    queue->info.max_in_flight =
+        setting(desc->max_in_flight, polite ? POLITE_IN_FLIGHT : quirks[CLUTCH__MAX_IN_FLIGHT]);
 }
 
 clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_desc *desc, clutch_queue **queue)
@@ -41,10 +44,27 @@ clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_des
     if (!made)
         return CLUTCH__NO_MEMORY();
     made->info.out_of_order = desc->out_of_order;
+    made->timestamps = context->profiler && !context->device->quirks[CLUTCH__NO_PROFILING];
     set_pace(made, desc);
     clutch_status status = clutch__check_hints(desc->performance, desc->priority);
     if (!status)
         status = clutch__create_queue_handle(made, desc);
+    if (status) {
+        free(made);
+        return status;
+    }
+    clutch__profile_queue(made);
+    *queue = made;
+    return CLUTCH_OK;
+}
+
+clutch_status clutch__queue_make_private(clutch_context *context, bool timestamps, clutch_queue **queue)
+{
+    clutch_queue *made = allocate(context, NULL);
+    if (!made)
+        return CLUTCH__NO_MEMORY();
+    made->timestamps = timestamps;
+    clutch_status status = clutch__create_queue_handle(made, &(clutch_queue_desc){0});
     if (status)
         free(made);
     else
@@ -80,6 +100,8 @@ clutch_status clutch__queue_adopt(clutch_context *context, cl_command_queue hand
     made->wrapped = true;
     set_pace(made, &(clutch_queue_desc){0});
     made->info.out_of_order = bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    made->timestamps = bits & CL_QUEUE_PROFILING_ENABLE;
+    clutch__profile_queue(made);
     *queue = made;
     return CLUTCH_OK;
 }
@@ -90,7 +112,9 @@ cl_command_queue clutch__plain_queue(const clutch_context *context, cl_int *erro
     *error = CL_INVALID_OPERATION;
     if (api->clCreateCommandQueueWithProperties)
         return api->clCreateCommandQueueWithProperties(context->handle, context->device->id, NULL, error);
-    return api->clCreateCommandQueue ? api->clCreateCommandQueue(context->handle, context->device->id, 0, error) : NULL;
+    return api->clCreateCommandQueue
+               ? api->clCreateCommandQueue(context->handle, context->device->id, 0, error)
+               : NULL;
 }
 
 cl_command_queue clutch__service_queue(clutch_context *context, cl_int *error)
@@ -107,7 +131,8 @@ cl_command_queue clutch__service_queue(clutch_context *context, cl_int *error)
 static cl_int flush(const clutch_queue *queue)
 {
     const clutch_context *context = queue->context;
-    bool would_hang = context->device->quirks[CLUTCH__FLUSH_BLOCKS] && atomic_load(&context->open_user_events);
+    bool would_hang =
+        context->device->quirks[CLUTCH__FLUSH_BLOCKS] && atomic_load(&context->open_user_events);
     return would_hang ? CL_SUCCESS : context->api->clFlush(queue->handle);
 }
 
@@ -198,7 +223,8 @@ void clutch_queue_release(clutch_queue *queue)
     if (!queue || clutch__forked())
         return;
     clutch_context *context = queue->context;
-    /* Events and memory may hold the queue for long, and the driver sends its work only at the last release. */
+    /* Events and memory may hold the queue for long, and the driver sends its work only at the last release.
+     */
     if (queue != context->queue && atomic_load(&queue->references) > 1 && !atomic_load(&context->lost))
         flush(queue);
     clutch__queue_drop(queue);
@@ -235,15 +261,27 @@ cl_int clutch__queue_mark_quietly(clutch_queue *queue, cl_event *marker)
 
 clutch_status clutch__queue_mark(clutch_queue *queue, cl_event *marker)
 {
-    return clutch__note_loss(queue->context, clutch__opencl_check(clutch__queue_mark_quietly(queue, marker), "clEnqueueMarker or clFlush"));
+    return clutch__note_loss(queue->context, clutch__opencl_check(clutch__queue_mark_quietly(queue, marker),
+                                                                  "clEnqueueMarker or clFlush"));
 }
 
 clutch_status clutch_queue_finish(clutch_queue *queue)
 {
     if (!queue)
         return CLUTCH__NULL("queue");
-    clutch_status status = clutch__context_check(queue->context);
-    return status ? status : clutch__check_wait(queue->context, finish(queue), "clFinish");
+    clutch_context *context = queue->context;
+    uint64_t start = context->trace ? clutch__os_now() : 0;
+    cl_event marker = NULL;
+    clutch_status status = clutch__context_check(context);
+    if (!status && context->sleeps && !(status = clutch__queue_mark(queue, &marker))) {
+        clutch__sleep_until(context, marker);
+        context->api->clReleaseEvent(marker);
+    }
+    if (!status)
+        status = clutch__check_wait(context, finish(queue), "clFinish");
+    if (status != CLUTCH_FORKED)
+        clutch__waited(context, start, "finish", queue->label);
+    return status;
 }
 
 clutch_status clutch_queue_barrier(clutch_queue *queue, clutch_event *const *wait, size_t wait_count,

@@ -14,6 +14,8 @@ struct clutch_queue {
     atomic_size_t launches;
     _Atomic(cl_event) pace_marker;
     bool wrapped;
+    bool timestamps; /* The driver stamps its events. */
+    uint64_t track;
     char label[];
 };
 
@@ -31,7 +33,14 @@ struct clutch_event {
 clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_desc *desc,
                                  clutch_queue **queue);
 clutch_status clutch__queue_adopt(clutch_context *context, cl_command_queue handle, clutch_queue **queue);
+
 void clutch__queue_drop(clutch_queue *queue);
+
+/* One for the library's own work, which is neither traced nor paced, and must touch no pooled memory. */
+clutch_status clutch__queue_make_private(clutch_context *context, bool timestamps, clutch_queue **queue);
+
+/* Has a new queue's work timed, if the context profiles and the queue can. */
+void clutch__profile_queue(clutch_queue *queue);
 
 /* Completes an event from calloc around a handle whose reference it takes over. */
 void clutch__event_init(clutch_event *event, clutch_context *context, clutch_queue *queue, cl_event handle);

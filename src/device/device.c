@@ -5,6 +5,8 @@
 
 #include <clutch/opencl.h>
 
+#include <string.h>
+
 static const char *const feature_names[] = {
     "images",
     "image_from_buffer",
@@ -82,4 +84,11 @@ void *clutch_device_function(const clutch_device *device, const char *name)
     if (!device || !name || clutch__forked() || clutch__api_find(&device->api, name, &function))
         return function;
     return clutch__platform_extension(device->platform, name);
+}
+
+cl_int clutch__call_extension(const clutch_device *device, clutch__extension_function which, void *handle)
+{
+    cl_int(CL_API_CALL * function)(void *) = NULL;
+    CLUTCH__SET_FUNCTION(function, device->extensions[which]);
+    return function(handle);
 }

@@ -9,7 +9,17 @@
 #include <clutch/device.h>
 
 /* X(identifier, extension, function): the extensions' functions that the library calls. */
-#define CLUTCH__EXTENSION_FUNCTIONS(X) X(IMPORT_MEMORY_ARM, "cl_arm_import_memory", "clImportMemoryARM")
+#define CLUTCH__EXTENSION_FUNCTIONS(X)                                          \
+    X(IMPORT_MEMORY_ARM, "cl_arm_import_memory", "clImportMemoryARM")           \
+    X(CREATE_COMMANDS, "cl_khr_command_buffer", "clCreateCommandBufferKHR")     \
+    X(ADD_COMMAND, "cl_khr_command_buffer", "clCommandNDRangeKernelKHR")        \
+    X(FINALIZE_COMMANDS, "cl_khr_command_buffer", "clFinalizeCommandBufferKHR") \
+    X(ENQUEUE_COMMANDS, "cl_khr_command_buffer", "clEnqueueCommandBufferKHR")   \
+    X(RELEASE_COMMANDS, "cl_khr_command_buffer", "clReleaseCommandBufferKHR")   \
+    X(NEW_RECORDING, "cl_qcom_recordable_queues", "clNewRecordingQCOM")         \
+    X(END_RECORDING, "cl_qcom_recordable_queues", "clEndRecordingQCOM")         \
+    X(ENQUEUE_RECORDING, "cl_qcom_recordable_queues", "clEnqueueRecordingQCOM") \
+    X(RELEASE_RECORDING, "cl_qcom_recordable_queues", "clReleaseRecordingQCOM")
 
 typedef enum clutch__extension_function {
 #define CLUTCH__FUNCTION(identifier, extension, function) CLUTCH__##identifier,
@@ -48,6 +58,9 @@ static inline bool clutch__has_large_buffers(const clutch_device *device)
     return device->quirks[CLUTCH__LARGE_BUFFERS] && device->api.clCreateBufferWithProperties &&
            clutch_device_has_extension(device, "cl_qcom_large_buffer");
 }
+
+/* Calls one of the extensions' functions that take only a handle. */
+cl_int clutch__call_extension(const clutch_device *device, clutch__extension_function which, void *handle);
 
 /* Appends the names of some features, with commas between. */
 void clutch__add_feature_names(clutch__text *text, uint32_t features);

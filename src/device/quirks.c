@@ -83,6 +83,14 @@ static const row table[] = {
         .drivers = "pocl intel oclgrind apple", .kind = CLUTCH_DEVICE_CPU),
     ROW(STAGE_FROM_KIB, 8192, "a discrete GPU's bus is faster than the driver's one copying thread",
         .kind = CLUTCH_DEVICE_DISCRETE_GPU),
+    ROW(NATIVE_REPLAY, 1, "Adreno's recordings spare the driver most of a launch's work",
+        .drivers = "qualcomm"),
+    ROW(NATIVE_REPLAY, 1, "clvk otherwise builds a Vulkan command buffer for each batch", .drivers = "clvk"),
+    ROW(NO_PROFILING, 1, "on Mali-T6xx, finishing a profiling queue can hang", .drivers = "arm",
+        .models = "midgard", .below_model = 700),
+    ROW(TIME_BY_HOST, 1, "the times of single events are not to be trusted", .drivers = "arm imagination"),
+    ROW(TIME_BY_HOST, 1, "Adreno 3xx gives wrong times for events", .drivers = "qualcomm",
+        .below_model = 400),
     ROW(NO_RECTANGLES, 1, "Apple's rectangular copies are reported to be unreliable", .drivers = "apple"),
 };
 

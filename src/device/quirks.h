@@ -32,6 +32,9 @@
       "host memory so aligned is shared, not copied; 0 for none")                                           \
     X(STAGE_FROM_KIB, "stage_from_kib", 1 << 30,                                                            \
       "blocking transfers from this size go through pinned staging; 0 for none")                            \
+    X(NATIVE_REPLAY, "native_replay", 1, "recordings take the driver's own route by default")               \
+    X(NO_PROFILING, "no_profiling", 1, "no queue is made with profiling")                                   \
+    X(TIME_BY_HOST, "time_by_host", 1, "the tuner times several launches by the host's clock")              \
     X(LARGE_BUFFERS, "large_buffers", 1, "cl_qcom_large_buffer lifts the limit on one buffer")              \
     X(NO_RECTANGLES, "no_rectangles", 1, "transfers of several rows of a buffer go row by row")
 

@@ -126,35 +126,52 @@ clutch_status clutch__check_argument(const clutch_kernel *kernel, size_t index, 
     return status ? blame(status, kernel, index) : CLUTCH_OK;
 }
 
-/* A vector of three takes the room of four. */
+size_t clutch__pointed_size(const clutch_arg *arg)
+{
+    if (arg->kind == CLUTCH_ARG_VECTOR)
+        return (size_t)clutch__types[arg->type].size * (arg->size == 3 ? 4 : arg->size);
+    return arg->kind == CLUTCH_ARG_BYTES ? arg->size : 0;
+}
+
+const void *clutch__argument_bytes(const clutch_arg *arg, size_t *size)
+{
+    static const cl_mem none = NULL;
+    const clutch__memory *memory = clutch__memory_of(arg);
+    switch (arg->kind) {
+    case CLUTCH_ARG_SCALAR:
+        *size = clutch__types[arg->type].size;
+        return &arg->value;
+    case CLUTCH_ARG_VECTOR:
+    case CLUTCH_ARG_BYTES:
+        *size = clutch__pointed_size(arg);
+        return arg->value.data;
+    case CLUTCH_ARG_LOCAL:
+        *size = arg->size;
+        return NULL;
+    default:
+        *size = sizeof(cl_mem);
+        return memory ? &memory->handle : &none;
+    }
+}
+
 static cl_int set_vector(const clutch_kernel *kernel, cl_uint index, const clutch_arg *arg)
 {
     _Alignas(LARGEST_VECTOR) unsigned char padded[LARGEST_VECTOR] = {0};
-    size_t element = clutch__types[arg->type].size;
-    memcpy(padded, arg->value.data, element * arg->size);
-    return kernel->context->api->clSetKernelArg(kernel->handle, index,
-                                                element * (arg->size == 3 ? 4 : arg->size), padded);
+    memcpy(padded, arg->value.data, (size_t)clutch__types[arg->type].size * arg->size);
+    return kernel->context->api->clSetKernelArg(kernel->handle, index, clutch__pointed_size(arg), padded);
 }
 
 static cl_int set_argument(const clutch_kernel *kernel, cl_uint index, const clutch_arg *arg)
 {
     const clutch__api *api = kernel->context->api;
     const clutch__memory *memory = clutch__memory_of(arg);
-    switch (arg->kind) {
-    case CLUTCH_ARG_SCALAR:
-        return api->clSetKernelArg(kernel->handle, index, clutch__types[arg->type].size, &arg->value);
-    case CLUTCH_ARG_VECTOR:
+    if (memory && memory->svm)
+        return api->clSetKernelArgSVMPointer(kernel->handle, index, memory->svm);
+    if (arg->kind == CLUTCH_ARG_VECTOR)
         return set_vector(kernel, index, arg);
-    case CLUTCH_ARG_BYTES:
-        return api->clSetKernelArg(kernel->handle, index, arg->size, arg->value.data);
-    case CLUTCH_ARG_LOCAL:
-        return api->clSetKernelArg(kernel->handle, index, arg->size, NULL);
-    default:
-        if (memory && memory->svm)
-            return api->clSetKernelArgSVMPointer(kernel->handle, index, memory->svm);
-        return api->clSetKernelArg(kernel->handle, index, sizeof(cl_mem),
-                                   memory ? &memory->handle : &(cl_mem){NULL});
-    }
+    size_t size = 0;
+    const void *bytes = clutch__argument_bytes(arg, &size);
+    return api->clSetKernelArg(kernel->handle, index, size, bytes);
 }
 
 /* The cases that every frame repeats, which need none of the longer checks. */
@@ -182,7 +199,7 @@ clutch_status clutch__bind_arguments(clutch_kernel *kernel, clutch_queue *queue,
         if (status)
             return status;
         const clutch__memory *memory = clutch__memory_of(&known);
-        if (memory && (status = clutch__memory_use(memory, queue)) != CLUTCH_OK)
+        if (memory && queue && (status = clutch__memory_use(memory, queue)) != CLUTCH_OK)
             return status;
         if (memory)
             known.value.u64 = memory->serial;
@@ -232,7 +249,7 @@ clutch_status clutch__bind_reached(clutch_kernel *kernel, clutch_queue *queue, c
     for (size_t i = 0; i < count; i++) {
         if (!buffers[i] || !buffers[i]->memory.svm || buffers[i]->memory.context != kernel->context)
             return CLUTCH__FAIL(CLUTCH_INVALID, "reached buffer %zu is not SVM of its context", i);
-        clutch_status status = clutch__memory_use(&buffers[i]->memory, queue);
+        clutch_status status = queue ? clutch__memory_use(&buffers[i]->memory, queue) : CLUTCH_OK;
         if (status)
             return status;
         pointers[i] = buffers[i]->memory.svm;

@@ -1,12 +1,10 @@
 /* Launching a kernel. */
-#include "context/command.h"
-#include "launch/arguments.h"
-#include "launch/grid.h"
-#include "memory/pool.h"
+#include "launch/run.h"
 
 #include <stdio.h>
 
-static clutch_status blame(clutch_status status, const clutch_kernel *kernel, const clutch_launch *launch)
+clutch_status clutch__launch_blame(clutch_status status, const clutch_kernel *kernel,
+                                   const clutch_launch *launch)
 {
     if (status == CLUTCH_DEVICE_LOST || status == CLUTCH_FORKED)
         return status;
@@ -18,8 +16,8 @@ static clutch_status blame(clutch_status status, const clutch_kernel *kernel, co
 }
 
 __attribute__((cold)) static clutch_status end_refused(clutch__command *command, cl_int error,
-                                                       const clutch_kernel *kernel,
-                                                       const clutch_launch *launch, const clutch__grid *grid)
+                                                       const clutch_kernel *kernel, const char *label,
+                                                       const clutch__grid *grid)
 {
     char global[CLUTCH__SIZES_TEXT_SIZE];
     char local[CLUTCH__SIZES_TEXT_SIZE] = "the driver's choice";
@@ -27,10 +25,44 @@ __attribute__((cold)) static clutch_status end_refused(clutch__command *command,
     if (grid->grouped)
         clutch__sizes_text(grid->local, grid->dimensions, local);
     (void)snprintf(what, sizeof what, "kernel \"%.128s\"%s%.128s%s over %s in groups of %s",
-                   kernel->info.name, launch->label ? " (" : "", launch->label ? launch->label : "",
-                   launch->label ? ")" : "", clutch__sizes_text(grid->global, grid->dimensions, global),
-                   local);
+                   kernel->info.name, label ? " (" : "", label ? label : "", label ? ")" : "",
+                   clutch__sizes_text(grid->global, grid->dimensions, global), local);
     return clutch__command_end(command, error, what, NULL, "clEnqueueNDRangeKernel");
+}
+
+clutch_status clutch__launch_check(const clutch_context *context, const clutch_kernel *kernel,
+                                   size_t arg_count, const clutch_launch *launch, clutch__grid *grid)
+{
+    clutch_status status = clutch__same_context(context, kernel->context, "it");
+    if (!status && arg_count != kernel->info.argument_count)
+        status = CLUTCH__FAIL(CLUTCH_INVALID, "it takes %zu arguments, but was given %zu",
+                              kernel->info.argument_count, arg_count);
+    return status ? status : clutch__grid_resolve(kernel, launch, grid);
+}
+
+cl_int clutch__launch_enqueue(clutch__command *command, const clutch_kernel *kernel, const clutch__grid *grid)
+{
+    if (grid->empty)
+        return clutch__command_nothing(command);
+    const clutch_queue *queue = command->queue;
+    cl_int error = CL_SUCCESS;
+    command->is_kernel = true;
+    clutch__command_profile(command);
+    CLUTCH__WITH_ROOM(queue->context, error,
+                      queue->context->api->clEnqueueNDRangeKernel(
+                          queue->handle, kernel->handle, CLUTCH__GRID(grid), CLUTCH__EVENTS(command)));
+    return error;
+}
+
+clutch_status clutch__launch_end(clutch__command *command, cl_int error, const clutch_kernel *kernel,
+                                 const char *label, const clutch__grid *grid)
+{
+    if (error)
+        return end_refused(command, error, kernel, label, grid);
+    clutch_status status =
+        clutch__command_end(command, CL_SUCCESS, kernel->info.name, label, "clEnqueueNDRangeKernel");
+    clutch__queue_launched(command->queue, 1);
+    return status;
 }
 
 static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args, size_t arg_count,
@@ -38,16 +70,11 @@ static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutc
 {
     clutch__grid grid;
     clutch__command command;
-    clutch_status status = clutch__same_context(queue->context, kernel->context, "it");
-    if (!status && arg_count != kernel->info.argument_count)
-        status = CLUTCH__FAIL(CLUTCH_INVALID, "it takes %zu arguments, but was given %zu",
-                              kernel->info.argument_count, arg_count);
-    if (!status)
-        status = clutch__grid_resolve(kernel, launch, &grid);
+    clutch_status status = clutch__launch_check(queue->context, kernel, arg_count, launch, &grid);
     if (!status)
         status = clutch__command_begin(&command, queue, launch->wait, launch->wait_count, launch->event);
     if (status)
-        return blame(status, kernel, launch);
+        return clutch__launch_blame(status, kernel, launch);
 
     cl_int error = CL_SUCCESS;
     clutch__lock(&kernel->mutex);
@@ -56,20 +83,15 @@ static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutc
         status = clutch__bind_reached(kernel, queue, launch->reached, launch->reached_count);
     if (!status)
         status = clutch__bind_batch_modifier(kernel, grid.batch_modifier);
-    if (!status && grid.empty)
-        error = clutch__command_nothing(&command);
-    else if (!status)
-        CLUTCH__WITH_ROOM(queue->context, error, queue->context->api->clEnqueueNDRangeKernel(queue->handle, kernel->handle, CLUTCH__GRID(&grid), CLUTCH__EVENTS(&command)));
+    if (!status)
+        error = clutch__launch_enqueue(&command, kernel, &grid);
     clutch__unlock(&kernel->mutex);
 
     if (status) {
         clutch__command_abandon(&command);
-        return clutch__note_loss(queue->context, blame(status, kernel, launch));
+        return clutch__note_loss(queue->context, clutch__launch_blame(status, kernel, launch));
     }
-    if (error)
-        return end_refused(&command, error, kernel, launch, &grid);
-    clutch__queue_launched(queue, 1);
-    return clutch__command_end(&command, CL_SUCCESS, "kernel", kernel->info.name, "clEnqueueNDRangeKernel");
+    return clutch__launch_end(&command, error, kernel, launch->label, &grid);
 }
 
 clutch_status clutch_run_sized(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args,

@@ -38,8 +38,7 @@ static clutch_status begin(clutch__transfer *move, clutch_queue *queue, clutch_b
                            clutch_buffer *source, size_t size, const clutch_transfer *how, bool to_host)
 {
     clutch_status status = check_range(buffer, how->offset, size, how->rows, how->row_pitch);
-    if (!status && source)
-        status = check_range(source, how->source_offset, size, how->rows, how->source_row_pitch);
+
     if (!status)
         status = clutch__transfer_begin(move, queue, &buffer->memory, (clutch__memory *)source,
                                         CLUTCH__TIMING(how), to_host && size);
@@ -122,15 +121,18 @@ static cl_int enqueue_with_host(const row_job *job)
     cl_int error = CL_SUCCESS;
     if (!job->size)
         return clutch__command_nothing(&move->command);
-    if (how->rows == 1 && clutch__stage(move, job->handle, how->offset, job->host, job->size, job->reading, &error))
+    if (how->rows == 1 &&
+        clutch__stage(move, job->handle, how->offset, job->host, job->size, job->reading, &error))
         return error;
     if (!goes_by_rectangle(move->command.queue, how))
         return enqueue_rows(job);
     if (job->reading)
-        return move->api->clEnqueueReadBufferRect(move->queue, job->handle, move->blocking, origin, zero, region, how->row_pitch, 0,
-                                                  how->host_row_pitch, 0, job->host, CLUTCH__EVENTS(&move->command));
-    return move->api->clEnqueueWriteBufferRect(move->queue, job->handle, move->blocking, origin, zero, region, how->row_pitch, 0,
-                                               how->host_row_pitch, 0, job->host, CLUTCH__EVENTS(&move->command));
+        return move->api->clEnqueueReadBufferRect(move->queue, job->handle, move->blocking, origin, zero,
+                                                  region, how->row_pitch, 0, how->host_row_pitch, 0,
+                                                  job->host, CLUTCH__EVENTS(&move->command));
+    return move->api->clEnqueueWriteBufferRect(move->queue, job->handle, move->blocking, origin, zero, region,
+                                               how->row_pitch, 0, how->host_row_pitch, 0, job->host,
+                                               CLUTCH__EVENTS(&move->command));
 }
 
 static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
@@ -194,26 +196,35 @@ static cl_int enqueue_copy(clutch__transfer *move, cl_mem to, cl_mem from, size_
                                               CLUTCH__EVENTS(&move->command));
 }
 
+clutch_status clutch__buffer_copy_check(const clutch_buffer *buffer, const clutch_buffer *source, size_t size,
+                                        const clutch_transfer *how, size_t how_size, clutch_transfer *options)
+{
+    clutch_status status = read_options(options, how, how_size, size);
+    if (!status && (!buffer || !source))
+        status = CLUTCH__FAIL(CLUTCH_INVALID, "a copy's buffer and source must not be NULL");
+    if (!status)
+        status = check_range(buffer, options->offset, size, options->rows, options->row_pitch);
+    if (!status)
+        status = check_range(source, options->source_offset, size, options->rows, options->source_row_pitch);
+    return status || buffer->memory.handle != source->memory.handle ? status
+                                                                    : check_overlap(buffer, size, options);
+}
+
 clutch_status clutch_buffer_copy_sized(clutch_queue *queue, clutch_buffer *buffer, clutch_buffer *source,
                                        size_t size, const clutch_transfer *how, size_t how_size)
 {
     clutch_transfer options;
     clutch__transfer move;
-    clutch_status status = read_options(&options, how, how_size, size);
-    if (!status && (!queue || !buffer || !source))
-        status = CLUTCH__NULL("queue, buffer and source");
+    clutch_status status = clutch__buffer_copy_check(buffer, source, size, how, how_size, &options);
     if (!status)
-        status = begin(&move, queue, buffer, source, size, &options, false);
+        status = queue ? begin(&move, queue, buffer, source, size, &options, false) : CLUTCH__NULL("queue");
     if (status)
         return status;
-    if (buffer->memory.handle == source->memory.handle && check_overlap(buffer, size, &options)) {
-        clutch__command_abandon(&move.command);
-        return CLUTCH_INVALID;
-    }
     join_rows(&options, &size, options.source_row_pitch);
     cl_int error = CL_SUCCESS;
-    CLUTCH__WITH_ROOM(queue->context, error, size ? enqueue_copy(&move, buffer->memory.handle, source->memory.handle, size, &options)
-                        : clutch__command_nothing(&move.command));
+    CLUTCH__WITH_ROOM(queue->context, error,
+                      size ? enqueue_copy(&move, buffer->memory.handle, source->memory.handle, size, &options)
+                           : clutch__command_nothing(&move.command));
     return clutch__command_end(&move.command, error, "copying to buffer", buffer->memory.label,
                                "clEnqueueCopyBuffer");
 }
@@ -233,31 +244,42 @@ static cl_int enqueue_fill(clutch__transfer *move, cl_mem handle, const void *pa
     return error;
 }
 
+clutch_status clutch__buffer_fill_check(const clutch_buffer *buffer, const void *pattern, size_t pattern_size,
+                                        size_t size, const clutch_transfer *how, size_t how_size,
+                                        clutch_transfer *options)
+{
+    clutch_status status = read_options(options, how, how_size, size);
+    if (status)
+        return status;
+    if (!buffer || !pattern)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a fill's buffer and pattern must not be NULL");
+    if (!pattern_size || pattern_size > 128 || pattern_size & (pattern_size - 1) ||
+        (size | options->offset | options->row_pitch) & (pattern_size - 1))
+        return CLUTCH__FAIL(
+            CLUTCH_INVALID,
+            "a pattern of %zu bytes cannot fill %zu bytes at offset %zu with pitch %zu: its size must "
+            "be a power of two up to 128 that divides them all",
+            pattern_size, size, options->offset, options->row_pitch);
+    return check_range(buffer, options->offset, size, options->rows, options->row_pitch);
+}
+
 clutch_status clutch_buffer_fill_sized(clutch_queue *queue, clutch_buffer *buffer, const void *pattern,
                                        size_t pattern_size, size_t size, const clutch_transfer *how,
                                        size_t how_size)
 {
     clutch_transfer options;
     clutch__transfer move;
-    clutch_status status = read_options(&options, how, how_size, size);
-    if (status)
-        return status;
-    if (!queue || !buffer || !pattern)
-        return CLUTCH__NULL("queue, buffer and pattern");
-    if (!pattern_size || pattern_size > 128 || pattern_size & (pattern_size - 1) ||
-        (size | options.offset | options.row_pitch) & (pattern_size - 1))
-        return CLUTCH__FAIL(
-            CLUTCH_INVALID,
-            "a pattern of %zu bytes cannot fill %zu bytes at offset %zu with pitch %zu: its size must "
-            "be a power of two up to 128 that divides them all",
-            pattern_size, size, options.offset, options.row_pitch);
-    status = begin(&move, queue, buffer, NULL, size, &options, false);
+    clutch_status status =
+        clutch__buffer_fill_check(buffer, pattern, pattern_size, size, how, how_size, &options);
+    if (!status)
+        status = queue ? begin(&move, queue, buffer, NULL, size, &options, false) : CLUTCH__NULL("queue");
     if (status)
         return status;
     join_rows(&options, &size, size);
     cl_int error = CL_SUCCESS;
-    CLUTCH__WITH_ROOM(queue->context, error, size ? enqueue_fill(&move, buffer->memory.handle, pattern, pattern_size, size, &options)
-                        : clutch__command_nothing(&move.command));
+    CLUTCH__WITH_ROOM(queue->context, error,
+                      size ? enqueue_fill(&move, buffer->memory.handle, pattern, pattern_size, size, &options)
+                           : clutch__command_nothing(&move.command));
     return clutch__command_end(&move.command, error, "filling buffer", buffer->memory.label,
                                "clEnqueueFillBuffer");
 }

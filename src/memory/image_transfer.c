@@ -47,15 +47,20 @@ static clutch_status check_copy(const clutch_image *image, const clutch_image *s
     return CLUTCH_OK;
 }
 
+clutch_status clutch__image_transfer_check(const clutch_image *image, const clutch_image *source,
+                                           clutch_image_transfer *how)
+{
+    clutch_status status = source ? fit_region(source, how->source_x, how->source_y, how) : CLUTCH_OK;
+    if (!status)
+        status = fit_region(image, how->x, how->y, how);
+    return status || !source ? status : check_copy(image, source, how);
+}
+
 static clutch_status begin(image_move *move, clutch_queue *queue, clutch_image *image, clutch_image *source,
                            bool to_host)
 {
     clutch_image_transfer *how = &move->how;
-    clutch_status status = source ? fit_region(source, how->source_x, how->source_y, how) : CLUTCH_OK;
-    if (!status)
-        status = fit_region(image, how->x, how->y, how);
-    if (!status && source)
-        status = check_copy(image, source, how);
+    clutch_status status = clutch__image_transfer_check(image, source, how);
     if (status)
         return status;
     if (how->host_row_pitch &&

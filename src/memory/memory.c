@@ -139,8 +139,13 @@ clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *q
                          (timing->blocking == CLUTCH_BLOCK_DEFAULT && to_host && !timing->event);
     /* The driver's blocking write only frees the host's bytes, and the host may look at SVM straight after,
      * or another queue at any memory. */
-    if (transfer->blocking && (!to_host || memory->svm || atomic_load(&queue->context->several_queues)))
+    bool own_wait = !to_host || queue->context->sleeps;
+    if (transfer->blocking && (own_wait || memory->svm || atomic_load(&queue->context->several_queues))) {
+        transfer->blocking = !own_wait;
         clutch__command_block(&transfer->command);
+    }
+    transfer->command.blocks = transfer->blocking;
+    clutch__command_profile(&transfer->command);
     return CLUTCH_OK;
 }
 

@@ -108,6 +108,16 @@ typedef struct clutch__timing {
 clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *queue, clutch__memory *memory,
                                      clutch__memory *source, const clutch__timing *timing, bool to_host);
 
+/* The checks of transfers that can also be recorded. Each settles the defaults in the options. */
+clutch_status clutch__buffer_copy_check(const clutch_buffer *buffer, const clutch_buffer *source, size_t size,
+                                        const clutch_transfer *how, size_t how_size,
+                                        clutch_transfer *options);
+clutch_status clutch__buffer_fill_check(const clutch_buffer *buffer, const void *pattern, size_t pattern_size,
+                                        size_t size, const clutch_transfer *how, size_t how_size,
+                                        clutch_transfer *options);
+clutch_status clutch__image_transfer_check(const clutch_image *image, const clutch_image *source,
+                                           clutch_image_transfer *how);
+
 clutch_status clutch__map_flags(const clutch_context *context, clutch_map_mode mode, cl_map_flags *flags);
 clutch_status clutch__memory_unmap(clutch_queue *queue, clutch__memory *memory, void *host,
                                    const clutch__timing *timing, const char *what);

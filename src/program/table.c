@@ -44,7 +44,12 @@ static clutch_status build_claimed(clutch_program *program, const clutch__recipe
     if (recipe->fell_back)
         clutch__log(&context->logger, CLUTCH_LOG_INFO, "\"%s\" is built in float, as %s lacks fp16",
                     program->info.label, context->device->info.name);
+    uint64_t start = context->trace ? clutch__os_now() : 0;
     clutch_status status = clutch__program_build(program, recipe);
+    clutch__trace_since(context->trace, start, "build",
+                        program->info.origin == CLUTCH_PROGRAM_CACHED ? "cache hit" : "build",
+                        program->info.label);
+    clutch__trace_flush(context->trace);
     if (status) {
         clutch__error_prefix("program \"%s\"", program->info.label);
         status = clutch__note_loss(context, status);

@@ -269,3 +269,19 @@ void clutch__binary_options(const clutch_device *device, const char *options, cl
     }
     clutch__text_add(out, options);
 }
+
+clutch__digest clutch__code_digest(const clutch__recipe *recipe)
+{
+    if (recipe->kind != CLUTCH__INPUT_SOURCE)
+        return recipe->parts.input;
+    clutch__digest chain[2] = {{{0}}};
+    for (const char *at = clutch__text_string(&recipe->input); *at;) {
+        size_t length = strcspn(at, "\n");
+        if (length && !clutch__starts_with(at, "#line ")) {
+            chain[1] = clutch__digest_of(at, length);
+            chain[0] = clutch__digest_of(chain, sizeof chain);
+        }
+        at += length + (at[length] != '\0');
+    }
+    return chain[0];
+}

@@ -47,4 +47,7 @@ bool clutch__allows_non_uniform(const clutch_device *device, const char *options
 /* Appends the options with which to load the binary of a program that was compiled with `options`. */
 void clutch__binary_options(const clutch_device *device, const char *options, clutch__text *out);
 
+/* Of the input without its #line marks, and so the same wherever its files lie. */
+clutch__digest clutch__code_digest(const clutch__recipe *recipe);
+
 #endif

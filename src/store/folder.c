@@ -198,9 +198,11 @@ static clutch_status trim(clutch_cache *cache, clutch_entry_kind kind, uint64_t 
     }
     free(all.items);
     uint64_t now = status ? 0 : usage_length(usage);
-    if (!status)
-        clutch__os_resize(usage,
-                          (all.total + USAGE_UNIT - 1) / USAGE_UNIT + (now > before ? now - before : 0));
+    int file = -1;
+    if (!status && !clutch__os_open_shared(usage, false, &file)) {
+        clutch__os_cut(file, (all.total + USAGE_UNIT - 1) / USAGE_UNIT + (now > before ? now - before : 0));
+        clutch__os_close(file);
+    }
     return status;
 }
 
@@ -255,6 +257,7 @@ clutch_status clutch_cache_trim(clutch_cache *cache, uint64_t max_size)
     if (status)
         return status;
     clutch__journal_open(cache);
+    clutch__folder_mark_hits(cache);
     status = trim(cache, CLUTCH_ENTRY_PROGRAM, max_size, max_size, NULL);
     return status ? status : trim(cache, CLUTCH_ENTRY_TUNING, TUNING_CAP, TUNING_CAP, NULL);
 }

@@ -44,7 +44,7 @@ WRAP(remove, (const char *path), path)
 WRAP(make_folder, (const char *path), path)
 WRAP(real_path, (const char *path, char *real), path, real)
 WRAP(list, (const char *folder, bool (*visit)(void *, const char *), void *user), folder, visit, user)
-WRAP(resize, (const char *path, uint64_t size), path, size)
+WRAP(cut, (int file, uint64_t size), file, size)
 WRAP(hold, (int file), file)
 WRAP(touch, (const char *path), path)
 

@@ -1,0 +1,325 @@
+/* The recording object, and putting steps in it. */
+#include "launch/recording.h"
+
+#include "launch/run.h"
+
+#include <stdlib.h>
+
+static void choose_route(clutch_recording *recording, clutch_route wanted)
+{
+    static const clutch__native_route *const routes[] = {
+        [CLUTCH_ROUTE_KHRONOS] = &clutch__khronos_route, [CLUTCH_ROUTE_QUALCOMM] = &clutch__qualcomm_route};
+    const clutch_context *context = recording->context;
+    recording->by_default = wanted == CLUTCH_ROUTE_DEFAULT;
+    recording->wanted = CLUTCH_ROUTE_LIST;
+    for (unsigned route = CLUTCH_ROUTE_QUALCOMM; route >= CLUTCH_ROUTE_KHRONOS && !recording->native;
+         route--) {
+        if ((route == wanted || (recording->by_default && context->device->quirks[CLUTCH__NATIVE_REPLAY])) &&
+            routes[route]->offered(context->device, &recording->longest_run)) {
+            recording->native = routes[route];
+            recording->wanted = (clutch_route)route;
+        }
+    }
+    recording->taken = recording->wanted;
+    if (wanted > CLUTCH_ROUTE_LIST && !recording->native)
+        clutch__log(&context->logger, CLUTCH_LOG_INFO, "%s lacks that route of replay, so the list is used",
+                    context->device->info.name);
+}
+
+clutch_status clutch_recording_create_sized(clutch_context *context, const clutch_recording_desc *desc,
+                                            size_t desc_size, clutch_recording **recording)
+{
+    if (!CLUTCH__CLEAR(recording) || !context)
+        return CLUTCH__NULL("context and recording");
+    clutch_recording_desc wanted;
+    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    if (!status)
+        status = clutch__context_check(context);
+    if (status)
+        return status;
+    if ((unsigned)wanted.route > CLUTCH_ROUTE_QUALCOMM)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a route", (unsigned)wanted.route);
+    const char *label = wanted.label ? wanted.label : "";
+    clutch_recording *made = calloc(1, sizeof *made + strlen(label) + 1);
+    if (!made)
+        return CLUTCH__NO_MEMORY();
+    memcpy(made->label, label, strlen(label) + 1);
+    atomic_init(&made->references, 1);
+    clutch__mutex_init(&made->mutex);
+    clutch_context_retain(context);
+    made->context = context;
+    choose_route(made, wanted.route);
+    *recording = made;
+    return CLUTCH_OK;
+}
+
+/* The step that keeps the native recording of this one, or NULL. */
+static clutch__step *keeper_of(clutch_recording *recording, size_t step)
+{
+    size_t first = step;
+    while (first && !recording->steps[first].native.handle)
+        first--;
+    return first + recording->steps[first].native.length > step ? &recording->steps[first] : NULL;
+}
+
+void clutch__recording_forget(clutch_recording *recording, size_t step)
+{
+    clutch__step *first = keeper_of(recording, step);
+    if (!first)
+        return;
+    recording->native->release(recording->context, first->native.handle);
+    clutch__queue_drop(first->native.queue);
+    for (size_t i = 0; i < first->native.length; i++)
+        first[i].patched = false;
+    first->native = (clutch__native){0};
+}
+
+static void free_step(clutch__step *step)
+{
+    for (size_t i = 0; i < step->arg_count; i++)
+        clutch__memory_release(clutch__memory_of(&step->args[i]));
+    clutch_kernel_release(step->kernel);
+    free(step->args);
+}
+
+void clutch_recording_retain(clutch_recording *recording)
+{
+    if (recording)
+        clutch__reference(&recording->references);
+}
+
+void clutch_recording_release(clutch_recording *recording)
+{
+    if (!recording || clutch__forked() || !clutch__unreference(&recording->references))
+        return;
+    for (size_t i = 0; i < recording->count; i++) {
+        if (recording->steps[i].native.handle)
+            clutch__recording_forget(recording, i);
+        free_step(&recording->steps[i]);
+    }
+    clutch_context_release(recording->context);
+    free(recording->steps);
+    free(recording);
+}
+
+size_t clutch_recording_length(clutch_recording *recording)
+{
+    if (!recording || clutch__forked())
+        return 0;
+    clutch__lock(&recording->mutex);
+    size_t count = recording->count;
+    clutch__unlock(&recording->mutex);
+    return count;
+}
+
+clutch_route clutch_recording_route(clutch_recording *recording)
+{
+    if (!recording || clutch__forked())
+        return CLUTCH_ROUTE_DEFAULT;
+    clutch__lock(&recording->mutex);
+    clutch_route route = recording->taken;
+    clutch__unlock(&recording->mutex);
+    return route;
+}
+
+/* Gives the step its own copy of checked arguments, of the buffers that it reaches, and of the label. */
+static clutch_status hold(clutch__step *step, const clutch_arg *args, size_t count,
+                          const clutch_launch *launch)
+{
+    size_t total = count + launch->reached_count;
+    size_t label_size = launch->label ? strlen(launch->label) + 1 : 0;
+    size_t size = total * sizeof *args + label_size + 1;
+    for (size_t i = 0; i < count; i++)
+        size += clutch__pointed_size(&args[i]);
+    step->args = calloc(1, size);
+    if (!step->args)
+        return CLUTCH__NO_MEMORY();
+    char *bytes = (char *)(step->args + total);
+    for (size_t i = 0; i < total; i++) {
+        clutch_arg *arg = &step->args[i];
+        *arg = i < count ? args[i] : clutch_arg_buffer(launch->reached[i - count]);
+        if (clutch__memory_of(arg))
+            clutch__reference(&clutch__memory_of(arg)->references);
+        if (clutch__pointed_size(arg)) {
+            arg->value.data =
+                memcpy(bytes, arg->value.data,
+                       arg->kind == CLUTCH_ARG_VECTOR ? arg->size * clutch_type_size((clutch_type)arg->type)
+                                                      : arg->size);
+            bytes += clutch__pointed_size(arg);
+        }
+    }
+    step->arg_count = total;
+    step->label = label_size ? memcpy(bytes, launch->label, label_size) : NULL;
+    return CLUTCH_OK;
+}
+
+static clutch_status bind(const clutch__step *step, const clutch_arg *args, const clutch_launch *launch)
+{
+    clutch_kernel *kernel = step->kernel;
+    clutch_status status = clutch__bind_arguments(kernel, NULL, args, kernel->info.argument_count);
+    if (!status && launch->reached_count)
+        status = clutch__bind_reached(kernel, NULL, launch->reached, launch->reached_count);
+    return status ? status : clutch__bind_batch_modifier(kernel, step->grid.batch_modifier);
+}
+
+/* A step that is changed keeps its kernel, unless that holds more than arguments. A failure must leave the
+ * old step whole, so its arguments are then bound again. */
+static clutch_status make_run(clutch__step *step, clutch__step *old, clutch_kernel *kernel,
+                              const clutch_arg *args, const clutch_launch *launch)
+{
+    bool same = old && old->kernel && old->kernel->info.program == kernel->info.program &&
+                !old->kernel->reaches && !launch->reached_count &&
+                strcmp(old->kernel->info.name, kernel->info.name) == 0;
+    clutch_status status = CLUTCH_OK;
+    if (same)
+        clutch_kernel_retain(step->kernel = old->kernel);
+    else
+        status = clutch_kernel_create(
+            kernel->context,
+            &(clutch_kernel_desc){.name = kernel->info.name, .program = kernel->info.program}, &step->kernel);
+    if (!status)
+        status = bind(step, args, launch);
+    if (!status)
+        status = hold(step, args, kernel->info.argument_count, launch);
+    if (status && same)
+        bind(old, old->args, &(clutch_launch){0});
+    return status;
+}
+
+/* Takes the lock if it succeeds. */
+static clutch_status begin(clutch_recording *recording, size_t *index, bool timed)
+{
+    clutch_status status = clutch__context_check(recording->context);
+    if (status)
+        return status;
+    if (timed)
+        return CLUTCH__FAIL(
+            CLUTCH_INVALID,
+            "a recorded step cannot wait, block or give an event; give those to clutch_replay");
+    clutch__lock(&recording->mutex);
+    if (*index != CLUTCH_APPEND && *index >= recording->count)
+        status = CLUTCH__FAIL(CLUTCH_INVALID, "the recording has %zu steps, and none at index %zu",
+                              recording->count, *index);
+    else if (!clutch__array_grow(&recording->steps, recording->count, &recording->capacity,
+                                 sizeof *recording->steps))
+        status = CLUTCH__NO_MEMORY();
+    else if (*index == CLUTCH_APPEND)
+        *index = recording->count;
+    if (status)
+        clutch__unlock(&recording->mutex);
+    return status;
+}
+
+static clutch_status end(clutch_recording *recording, size_t index, clutch__step *step, clutch_status status)
+{
+    clutch__step dropped = *step;
+    if (!status && index == recording->count) {
+        dropped = (clutch__step){0};
+        recording->steps[recording->count++] = *step;
+    } else if (!status) {
+        clutch__step *old = &recording->steps[index];
+        const clutch__native_route *route = recording->native;
+        step->patched =
+            route && route->can_patch && keeper_of(recording, index) && route->can_patch(old, step);
+        if (route && !step->patched)
+            clutch__recording_forget(recording, index);
+        step->native = old->native;
+        dropped = *old;
+        *old = *step;
+    }
+    clutch__unlock(&recording->mutex);
+    free_step(&dropped);
+    return clutch__note_loss(recording->context, status);
+}
+
+clutch_status clutch_record_run_sized(clutch_recording *recording, size_t step, clutch_kernel *kernel,
+                                      const clutch_arg *args, size_t arg_count, const clutch_launch *launch,
+                                      size_t launch_size)
+{
+    if (!recording || !kernel || (arg_count && !args))
+        return CLUTCH__NULL("recording, kernel and args");
+    clutch_launch wanted;
+    clutch__step made = {.kind = CLUTCH__STEP_RUN};
+    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, launch, launch_size);
+    if (!status)
+        status = clutch__launch_check(recording->context, kernel, arg_count, &wanted, &made.grid);
+    if (!status)
+        status = begin(recording, &step, wanted.wait_count || wanted.event);
+    if (!status)
+        status = end(
+            recording, step, &made,
+            make_run(&made, step < recording->count ? &recording->steps[step] : NULL, kernel, args, &wanted));
+    return status ? clutch__launch_blame(status, kernel, &wanted) : CLUTCH_OK;
+}
+
+static clutch_status record_transfer(clutch_recording *recording, size_t index, clutch__step *step,
+                                     const clutch_arg args[2], bool timed)
+{
+    for (size_t i = 0; i < 2; i++)
+        if (clutch__memory_of(&args[i]) &&
+            clutch__same_context(recording->context, clutch__memory_of(&args[i])->context, "the memory"))
+            return CLUTCH_INVALID;
+    clutch_status status = begin(recording, &index, timed);
+    return status ? status : end(recording, index, step, hold(step, args, 2, &(clutch_launch){0}));
+}
+
+#define IS_TIMED(how) ((how).wait_count || (how).event || (how).blocking == CLUTCH_BLOCK_ALWAYS)
+
+clutch_status clutch_record_buffer_copy_sized(clutch_recording *recording, size_t step, clutch_buffer *buffer,
+                                              clutch_buffer *source, size_t size, const clutch_transfer *how,
+                                              size_t how_size)
+{
+    clutch__step made = {.kind = CLUTCH__STEP_BUFFER_COPY, .size = size};
+    clutch_status status =
+        recording ? clutch__buffer_copy_check(buffer, source, size, how, how_size, &made.how.buffer)
+                  : CLUTCH__NULL("recording");
+    return status ? status
+                  : record_transfer(recording, step, &made,
+                                    (clutch_arg[]){clutch_arg_buffer(buffer), clutch_arg_buffer(source)},
+                                    IS_TIMED(made.how.buffer));
+}
+
+clutch_status clutch_record_buffer_fill_sized(clutch_recording *recording, size_t step, clutch_buffer *buffer,
+                                              const void *pattern, size_t pattern_size, size_t size,
+                                              const clutch_transfer *how, size_t how_size)
+{
+    clutch__step made = {.kind = CLUTCH__STEP_BUFFER_FILL, .size = size};
+    clutch_status status = recording ? clutch__buffer_fill_check(buffer, pattern, pattern_size, size, how,
+                                                                 how_size, &made.how.buffer)
+                                     : CLUTCH__NULL("recording");
+    return status ? status
+                  : record_transfer(
+                        recording, step, &made,
+                        (clutch_arg[]){clutch_arg_buffer(buffer), clutch_arg_bytes(pattern, pattern_size)},
+                        IS_TIMED(made.how.buffer));
+}
+
+static clutch_status record_on_image(clutch_recording *recording, size_t index, clutch_image *image,
+                                     clutch_image *source, const void *pixel,
+                                     const clutch_image_transfer *how, size_t how_size)
+{
+    if (!recording || !image || (!source && !pixel))
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "a step's recording, image, and source or pixel must not be NULL");
+    clutch__step made = {.kind = source ? CLUTCH__STEP_IMAGE_COPY : CLUTCH__STEP_IMAGE_FILL};
+    clutch_status status = clutch__struct_in(&made.how.image, sizeof made.how.image, how, how_size);
+    if (!status)
+        status = clutch__image_transfer_check(image, source, &made.how.image);
+    clutch_arg args[] = {clutch_arg_image(image),
+                         source ? clutch_arg_image(source) : clutch_arg_bytes(pixel, image->info.pixel_size)};
+    return status ? status : record_transfer(recording, index, &made, args, IS_TIMED(made.how.image));
+}
+
+clutch_status clutch_record_image_copy_sized(clutch_recording *recording, size_t step, clutch_image *image,
+                                             clutch_image *source, const clutch_image_transfer *how,
+                                             size_t how_size)
+{
+    return record_on_image(recording, step, image, source, NULL, how, how_size);
+}
+
+clutch_status clutch_record_image_fill_sized(clutch_recording *recording, size_t step, clutch_image *image,
+                                             const void *pixel, const clutch_image_transfer *how,
+                                             size_t how_size)
+{
+    return record_on_image(recording, step, image, NULL, pixel, how, how_size);
+}

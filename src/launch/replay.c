@@ -1,0 +1,134 @@
+/* Replays a recording: runs of launches natively where that is wanted and works, and the rest from the list.
+ */
+#include "launch/recording.h"
+#include "launch/run.h"
+
+static clutch_status play_launch(clutch_queue *queue, const clutch__step *step)
+{
+    clutch__command command;
+    clutch_status status =
+        step->grid.empty ? CLUTCH_OK : clutch__command_begin(&command, queue, NULL, 0, NULL);
+    if (status || step->grid.empty)
+        return status;
+    cl_int error = clutch__launch_enqueue(&command, step->kernel, &step->grid);
+    return clutch__launch_end(&command, error, step->kernel, step->label, &step->grid);
+}
+
+static clutch_status play_step(clutch_queue *queue, const clutch__step *step)
+{
+    const clutch_arg *args = step->args;
+    switch (step->kind) {
+    case CLUTCH__STEP_RUN:
+        return play_launch(queue, step);
+    case CLUTCH__STEP_BUFFER_COPY:
+        return clutch_buffer_copy(queue, args[0].value.buffer, args[1].value.buffer, step->size,
+                                  &step->how.buffer);
+    case CLUTCH__STEP_BUFFER_FILL:
+        return clutch_buffer_fill(queue, args[0].value.buffer, args[1].value.data, args[1].size, step->size,
+                                  &step->how.buffer);
+    case CLUTCH__STEP_IMAGE_COPY:
+        return clutch_image_copy(queue, args[0].value.image, args[1].value.image, &step->how.image);
+    default:
+        return clutch_image_fill(queue, args[0].value.image, args[1].value.data, &step->how.image);
+    }
+}
+
+/* A native recording may not keep what is set on a kernel beside its arguments. */
+static bool can_go_native(const clutch__step *step)
+{
+    return step->kind == CLUTCH__STEP_RUN && !step->grid.empty && !step->grid.batch_modifier &&
+           !step->kernel->reaches;
+}
+
+static void give_up_native(clutch_recording *recording, const char *reason)
+{
+    for (size_t i = 0; i < recording->count; i++)
+        if (recording->steps[i].native.handle)
+            clutch__recording_forget(recording, i);
+    recording->native = NULL;
+    clutch__log(&recording->context->logger, CLUTCH_LOG_INFO, "a recording goes on by the list: %s", reason);
+}
+
+/* Gives the number of steps that it queued from `index` on, or 0 to leave them to the list. */
+static size_t play_natively(clutch_recording *recording, clutch_queue *queue, size_t index, bool *recorded)
+{
+    clutch__step *first = &recording->steps[index];
+    if (first->native.queue && first->native.queue != queue)
+        clutch__recording_forget(recording, index);
+    cl_int error = CL_SUCCESS;
+    if (!first->native.handle) {
+        size_t length = 0;
+        while (index + length < recording->count && length < recording->longest_run &&
+               can_go_native(&first[length]) && !first[length].native.handle)
+            length++;
+        if (!length)
+            return 0;
+        *recorded = true;
+        error = recording->native->record(queue, first, length);
+        first->native.length = error ? 0 : length;
+    }
+    if (!error)
+        error = recording->native->replay(queue, first);
+    if (error)
+        give_up_native(recording, clutch__opencl_error_name(error));
+    else
+        clutch__queue_launched(queue, first->native.length);
+    return error ? 0 : first->native.length;
+}
+
+static clutch_status note_uses(const clutch_recording *recording, clutch_queue *queue)
+{
+    for (const clutch__step *step = recording->steps; step != recording->steps + recording->count; step++) {
+        for (size_t i = 0; i < step->arg_count; i++) {
+            const clutch__memory *memory = clutch__memory_of(&step->args[i]);
+            clutch_status status = memory ? clutch__memory_use(memory, queue) : CLUTCH_OK;
+            if (status)
+                return status;
+        }
+    }
+    return CLUTCH_OK;
+}
+
+static clutch_status play_all(clutch_recording *recording, clutch_queue *queue)
+{
+    enum { MOST_REMAKINGS = 3 };
+    bool plain = queue->info.out_of_order || queue->info.profiled;
+    bool recorded = false;
+    clutch_status status = recording->count ? note_uses(recording, queue) : CLUTCH_OK;
+    recording->taken = CLUTCH_ROUTE_LIST;
+    for (size_t index = 0; index < recording->count && !status;) {
+        size_t played = recording->native && !plain ? play_natively(recording, queue, index, &recorded) : 0;
+        if (played)
+            recording->taken = recording->wanted;
+        else
+            status = play_step(queue, &recording->steps[index]);
+        if (!status && queue->info.out_of_order)
+            status = clutch_queue_barrier(queue, NULL, 0, NULL);
+        if (status && status != CLUTCH_DEVICE_LOST)
+            clutch__error_prefix("step %zu of recording \"%s\"", index, recording->label);
+        index += played ? played : 1;
+    }
+    recording->remakings = recorded ? recording->remakings + 1 : 0;
+    if (recording->native && recording->by_default && recording->remakings > MOST_REMAKINGS)
+        give_up_native(recording, "it changes too often");
+    return status;
+}
+
+clutch_status clutch_replay(clutch_queue *queue, clutch_recording *recording, clutch_event *const *wait,
+                            size_t wait_count, clutch_event **event)
+{
+    (void)CLUTCH__CLEAR(event);
+    if (!queue || !recording)
+        return CLUTCH__NULL("queue and recording");
+    clutch_status status = clutch__same_context(queue->context, recording->context, "the recording");
+    if (!status)
+        status = wait_count ? clutch_queue_barrier(queue, wait, wait_count, NULL)
+                            : clutch__context_check(queue->context);
+    if (status)
+        return status;
+    clutch__lock(&recording->mutex);
+    status = play_all(recording, queue);
+    clutch__unlock(&recording->mutex);
+    return status || !event ? clutch__note_loss(queue->context, status)
+                            : clutch_queue_barrier(queue, NULL, 0, event);
+}

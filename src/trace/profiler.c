@@ -1,0 +1,208 @@
+/* Gathers the device's times of queued commands as they end, into totals and the trace. */
+#include "trace/profiler.h"
+
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_PENDING = 4096, MOST_NAMES = 4096, SWEEP_PERIOD = 64, TRACK_SLOTS = 64, LABEL_SIZE = 64 };
+
+typedef struct tally {
+    clutch__node node;
+    clutch_total total;
+    char name[];
+} tally;
+
+typedef struct sample {
+    cl_event event;
+    tally *sum;
+    uint64_t track;
+    uint64_t begun;
+    uint64_t queued; /* The host's time just after the driver's call. */
+    char label[LABEL_SIZE];
+} sample;
+
+struct clutch__profiler {
+    const clutch__api *api;
+    clutch__trace *trace;
+    clutch__mutex mutex;
+    clutch__table tallies;
+    uint64_t clock_offset; /* From the device's clock to the host's, modulo 2^64. */
+    uint64_t track_ends[TRACK_SLOTS];
+    size_t since_sweep;
+    size_t count;
+    sample pending[MOST_PENDING];
+};
+
+bool clutch__read_timestamps(const clutch__api *api, cl_event event, uint64_t longest, clutch__timestamps *times)
+{
+    *times = (clutch__timestamps){0};
+    if (api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof times->start, &times->start, NULL) ||
+        api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof times->end, &times->end, NULL))
+        return false;
+    api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_QUEUED, sizeof times->queued, &times->queued, NULL);
+    if (!times->queued || times->queued > times->start || times->start - times->queued > longest)
+        times->queued = times->start;
+    return times->start && times->end >= times->start && times->end - times->start <= longest;
+}
+
+/* The driver stamped the command as queued between the host's two readings, which pins one clock to the other. */
+static void draw(clutch__profiler *profiler, const sample *done, const clutch__timestamps *times)
+{
+    uint64_t queued = times->queued + profiler->clock_offset;
+    if (queued < done->begun || queued > done->queued)
+        profiler->clock_offset = (queued < done->begun ? done->begun : done->queued) - times->queued;
+    /* A viewer drops spans that overlap on one track. */
+    uint64_t *track_end = &profiler->track_ends[done->track % TRACK_SLOTS];
+    uint64_t start = times->start + profiler->clock_offset;
+    start = start > *track_end ? start : *track_end;
+    *track_end = start + (times->end - times->start);
+
+    const clutch_total *total = &done->sum->total;
+    bool by_label = total->is_kernel && done->label[0];
+    clutch__trace_add(profiler->trace, &(clutch__span){by_label ? done->label : total->name, total->is_kernel ? "kernel" : "transfer",
+                                                       done->track, start, *track_end, by_label ? total->name : done->label});
+}
+
+static void count_time(clutch_total *total, uint64_t time)
+{
+    total->least = total->count++ && total->least < time ? total->least : time;
+    total->most = total->most > time ? total->most : time;
+    total->total += time;
+}
+
+/* False if it is still running. */
+static bool gather(clutch__profiler *profiler, const sample *next)
+{
+    enum { CLOCK_SLACK = 10000000 };
+    cl_int state = -1;
+    profiler->api->clGetEventInfo(next->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    if (state > CL_COMPLETE)
+        return false;
+    /* Nothing runs for longer than it has existed. */
+    uint64_t age = clutch__os_now() - next->begun;
+    clutch__timestamps times;
+    if (state == CL_COMPLETE && clutch__read_timestamps(profiler->api, next->event, 2 * age + CLOCK_SLACK, &times)) {
+        count_time(&next->sum->total, times.end - times.start);
+        draw(profiler, next, &times);
+    } else {
+        next->sum->total.untimed++;
+    }
+    profiler->api->clReleaseEvent(next->event);
+    return true;
+}
+
+/* Hold the lock. What follows an unfinished command on its queue is not asked about. */
+static void sweep(clutch__profiler *profiler)
+{
+    uint64_t busy_tracks = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < profiler->count; i++) {
+        const sample *next = &profiler->pending[i];
+        uint64_t bit = UINT64_C(1) << next->track % TRACK_SLOTS;
+        if (!(busy_tracks & bit) && gather(profiler, next))
+            continue;
+        busy_tracks |= bit;
+        if (kept++ != i)
+            profiler->pending[kept - 1] = *next;
+    }
+    profiler->count = kept;
+    profiler->since_sweep = 0;
+}
+
+static tally *find_tally(clutch__profiler *profiler, const clutch__queued *command)
+{
+    const char *name = command->name;
+    clutch__digest key = clutch__digest_of_string(name);
+    tally *sum = (tally *)clutch__table_find(&profiler->tallies, &key);
+    if (sum || profiler->tallies.count >= MOST_NAMES || !(sum = calloc(1, sizeof *sum + strlen(name) + 1)))
+        return sum;
+    sum->node.key = key;
+    sum->total.name = memcpy(sum->name, name, strlen(name) + 1);
+    sum->total.is_kernel = command->is_kernel;
+    clutch__table_insert(&profiler->tallies, &sum->node);
+    return sum;
+}
+
+void clutch__profiler_add(clutch__profiler *profiler, const clutch__queued *command)
+{
+    sample added = {.event = command->event, .track = command->track, .begun = command->begun, .queued = clutch__os_now()};
+    if (command->label)
+        (void)snprintf(added.label, sizeof added.label, "%s", command->label);
+    clutch__lock(&profiler->mutex);
+    if (++profiler->since_sweep >= SWEEP_PERIOD)
+        sweep(profiler);
+    added.sum = find_tally(profiler, command);
+    if (added.sum && !added.event)
+        count_time(&added.sum->total, added.queued - added.begun);
+    else if (added.sum && profiler->count < MOST_PENDING && !profiler->api->clRetainEvent(added.event))
+        profiler->pending[profiler->count++] = added;
+    else if (added.sum)
+        added.sum->total.untimed++;
+    clutch__unlock(&profiler->mutex);
+}
+
+void clutch__profiler_collect(clutch__profiler *profiler)
+{
+    if (!profiler)
+        return;
+    clutch__lock(&profiler->mutex);
+    sweep(profiler);
+    clutch__unlock(&profiler->mutex);
+    clutch__trace_flush(profiler->trace);
+}
+
+static int costliest_first(const void *a, const void *b)
+{
+    const clutch_total *x = a;
+    const clutch_total *y = b;
+    return x->total != y->total ? (x->total < y->total) - (x->total > y->total) : strcmp(x->name, y->name);
+}
+
+clutch_status clutch__profiler_visit(clutch__profiler *profiler, bool reset, clutch_total_fn visit, void *user)
+{
+    clutch__profiler_collect(profiler);
+    clutch__lock(&profiler->mutex);
+    size_t count = 0;
+    clutch_total *totals = calloc(profiler->tallies.count + 1, sizeof *totals);
+    for (clutch__node *node = NULL; totals && (node = clutch__table_next(&profiler->tallies, node)) != NULL;) {
+        clutch_total *total = &((tally *)node)->total;
+        if (total->count || total->untimed)
+            totals[count++] = *total;
+        if (reset)
+            *total = (clutch_total){.name = total->name, .is_kernel = total->is_kernel};
+    }
+    clutch__unlock(&profiler->mutex);
+    if (!totals)
+        return CLUTCH__NO_MEMORY();
+    qsort(totals, count, sizeof *totals, costliest_first);
+    for (size_t i = 0; i < count && visit; i++)
+        visit(user, &totals[i]);
+    free(totals);
+    return CLUTCH_OK;
+}
+
+clutch_status clutch__profiler_open(const clutch__api *api, clutch__trace *trace, clutch__profiler **profiler)
+{
+    *profiler = calloc(1, sizeof **profiler);
+    if (!*profiler) {
+        clutch__trace_close(trace);
+        return CLUTCH__NO_MEMORY();
+    }
+    clutch__mutex_init(&(*profiler)->mutex);
+    (*profiler)->api = api;
+    (*profiler)->trace = trace;
+    return CLUTCH_OK;
+}
+
+void clutch__profiler_close(clutch__profiler *profiler)
+{
+    if (!profiler)
+        return;
+    sweep(profiler);
+    for (size_t i = 0; i < profiler->count; i++)
+        profiler->api->clReleaseEvent(profiler->pending[i].event);
+    clutch__table_clear(&profiler->tallies, free);
+    clutch__trace_close(profiler->trace);
+    free(profiler);
+}

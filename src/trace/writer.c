@@ -1,0 +1,159 @@
+/* Writes a Chrome trace. */
+#include "trace/writer.h"
+
+#include "base/digest.h"
+#include "base/file.h"
+#include "base/os_process.h"
+#include "base/os_shared.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_PENDING = 32 << 10, LONGEST_DELAY = 100000000, FIRST_QUEUE_TRACK = 1 << 30 };
+static const char ending[] = "\n]\n";
+
+static void add_string(clutch__text *out, const char *text)
+{
+    clutch__text_add(out, "\"");
+    for (size_t left = strlen(text); left;) {
+        size_t length = clutch__utf8_length(text, left);
+        if (!length || (unsigned char)*text < ' ' || *text == '"' || *text == '\\')
+            clutch__text_format(out, "\\u%04x", (unsigned char)*text);
+        else
+            clutch__text_append(out, text, length);
+        text += length ? length : 1;
+        left -= length ? length : 1;
+    }
+    clutch__text_add(out, "\"");
+}
+
+static void add_name(clutch__trace *trace, const char *what, uint64_t track, const char *name)
+{
+    clutch__text_format(&trace->pending, ",\n{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%" PRIu64 ",\"tid\":%" PRIu64 ",\"args\":{\"name\":",
+                        what, trace->process, track);
+    add_string(&trace->pending, name);
+    clutch__text_add(&trace->pending, "}}");
+}
+
+/* Hold the lock. Each write replaces the file's ending, and brings a new one. */
+static void write_pending(clutch__trace *trace)
+{
+    clutch__text *pending = &trace->pending;
+    clutch__file_facts facts = {0};
+    if (!pending->size)
+        return;
+    clutch__text_add(pending, ending);
+    if (!pending->failed && !clutch__os_await_hold(trace->file)) {
+        if (!clutch__os_file_facts(trace->file, &facts)) {
+            uint64_t offset = facts.size > sizeof ending ? facts.size - strlen(ending) : 0;
+            pending->data[0] = offset ? ',' : '[';
+            if (clutch__os_write_at(trace->file, offset, pending->data, pending->size)) {
+                clutch__os_cut(trace->file, offset ? facts.size : 0);
+                clutch__os_write_at(trace->file, offset, ending, offset ? strlen(ending) : 0);
+            }
+        }
+        clutch__os_let_go(trace->file);
+    }
+    pending->failed = false;
+    clutch__text_truncate(pending, 0);
+    trace->written_at = clutch__os_now();
+}
+
+/* A program that opens one context after another means to see them all. */
+static bool is_new_to_process(const char *path)
+{
+    static atomic_uint_least32_t known[16];
+    uint32_t mark = 0;
+    memcpy(&mark, clutch__digest_of_string(path).bytes, sizeof mark);
+    for (size_t i = 0; i < CLUTCH__COUNT(known); i++) {
+        uint_least32_t seen = 0;
+        if (atomic_compare_exchange_strong(&known[i], &seen, mark | 1) || seen == (mark | 1))
+            return !seen;
+    }
+    return true;
+}
+
+clutch_status clutch__trace_open(const char *path, bool append, clutch__trace **trace)
+{
+    clutch__trace *made = calloc(1, sizeof *made);
+    if (!made)
+        return CLUTCH__NO_MEMORY();
+    int error = clutch__os_open_shared(path, false, &made->file);
+    if (error) {
+        free(made);
+        return clutch__file_error(error, "write the trace", path);
+    }
+    if (is_new_to_process(path) && !append)
+        clutch__os_cut(made->file, 0);
+    clutch__mutex_init(&made->mutex);
+    made->process = clutch__os_process_id();
+    char program[CLUTCH__PATH_SIZE];
+    add_name(made, "process", made->process, clutch__os_program_path(program) ? program + clutch__os_folder_length(program) : "program");
+    write_pending(made);
+    *trace = made;
+    return CLUTCH_OK;
+}
+
+void clutch__trace_close(clutch__trace *trace)
+{
+    if (!trace)
+        return;
+    write_pending(trace);
+    clutch__os_close(trace->file);
+    clutch__text_free(&trace->pending);
+    free(trace);
+}
+
+void clutch__trace_flush(clutch__trace *trace)
+{
+    if (!trace)
+        return;
+    clutch__lock(&trace->mutex);
+    write_pending(trace);
+    clutch__unlock(&trace->mutex);
+}
+
+/* Times are microseconds, written by hand since printf's decimal point follows the locale. */
+void clutch__trace_add(clutch__trace *trace, const clutch__span *span)
+{
+    if (!trace)
+        return;
+    clutch__text *out = &trace->pending;
+    uint64_t length = span->end - span->start;
+    clutch__lock(&trace->mutex);
+    clutch__text_format(out, ",\n{\"ph\":\"X\",\"cat\":\"%s\",\"pid\":%" PRIu64 ",\"tid\":%" PRIu64 ",\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64 ".%03u,\"name\":",
+                        span->category, trace->process, span->track, span->start / 1000, (unsigned)(span->start % 1000), length / 1000, (unsigned)(length % 1000));
+    add_string(out, span->name);
+    if (span->detail && *span->detail) {
+        clutch__text_add(out, ",\"args\":{\"detail\":");
+        add_string(out, span->detail);
+        clutch__text_add(out, "}");
+    }
+    clutch__text_add(out, "}");
+    if (out->size > MOST_PENDING || span->end > trace->written_at + LONGEST_DELAY)
+        write_pending(trace);
+    clutch__unlock(&trace->mutex);
+}
+
+void clutch__trace_since(clutch__trace *trace, uint64_t start, const char *category, const char *name, const char *detail)
+{
+    if (trace)
+        clutch__trace_add(trace, &(clutch__span){name, category, clutch__os_thread_id(), start, clutch__os_now(), detail});
+}
+
+uint64_t clutch__trace_add_queue(clutch__trace *trace, const char *device, const char *label)
+{
+    static atomic_uint queues;
+    unsigned number = atomic_fetch_add(&queues, 1) + 1;
+    /* Viewers take a track's number to be unique among all processes. */
+    uint64_t track = FIRST_QUEUE_TRACK + (clutch__os_process_id() * 256 + number) % FIRST_QUEUE_TRACK;
+    if (!trace)
+        return track;
+    char name[256];
+    (void)snprintf(name, sizeof name, "queue %u%s%.100s (%.100s)", number, *label ? ": " : "", label, device);
+    clutch__lock(&trace->mutex);
+    add_name(trace, "thread", track, name);
+    clutch__unlock(&trace->mutex);
+    return track;
+}

@@ -1,0 +1,234 @@
+/* A problem to tune: its checks, its key, and the kernel and launch of each candidate. */
+#include "launch/grid.h"
+#include "source/option_list.h"
+#include "tune/results.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static clutch_status check(const clutch_problem *given)
+{
+    enum { MOST_VALUES = 64 };
+    if (!given->program || !given->kernel)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a problem needs a program and a kernel's name");
+    if (given->global.dimensions < 1 || given->global.dimensions > 3)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a problem needs a global size, from clutch_1d, 2d or 3d");
+    if (given->parameter_count > CLUTCH_MAX_PARAMETERS || (given->parameter_count && !given->parameters))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a problem takes an array of up to %d parameters, not %zu",
+                            CLUTCH_MAX_PARAMETERS, given->parameter_count);
+    clutch__option_list names = {0};
+    clutch_status status = CLUTCH_OK;
+    for (size_t i = 0; i < given->parameter_count && !status; i++) {
+        const clutch_parameter *parameter = &given->parameters[i];
+        if (!parameter->name || !parameter->values || !parameter->count || parameter->count > MOST_VALUES)
+            status =
+                CLUTCH__FAIL(CLUTCH_INVALID, "parameter %zu needs a name and from 1 to %d values, not %zu", i,
+                             MOST_VALUES, parameter->count);
+        else if (!(status = clutch__options_put(&names, CLUTCH__OPTION_UNDEFINE, parameter->name, NULL)) &&
+                 names.count != i + 1)
+            status = CLUTCH__FAIL(CLUTCH_INVALID, "the parameter %s is given twice", parameter->name);
+    }
+    clutch__options_free(&names);
+    return status;
+}
+
+/* Stored results are found by this digest: add to it only what is empty for everyone so far. */
+static clutch_status make_key(clutch__problem *problem)
+{
+    enum { DEVICE = 1, DRIVER, INPUT, OPTIONS, KERNEL, TAG, SIZE, PARAMETER };
+    const clutch_problem *given = &problem->given;
+    const clutch_device *device = problem->context->device;
+    clutch__recipe recipe;
+    clutch_status status = clutch__prepare(&problem->context->target, &problem->program, &recipe);
+    if (!status && given->parameter_count && recipe.kind != CLUTCH__INPUT_SOURCE)
+        status = CLUTCH__FAIL(CLUTCH_INVALID, "parameters are macros, so they need a program from source");
+    clutch__digest code = clutch__code_digest(&recipe);
+    clutch__text fields = {0};
+    /* An Adreno's name may lack its model. */
+    clutch__put_string_field(&fields, DEVICE, device->info.name);
+    clutch__put_string_field(&fields, DEVICE, device->identity.model);
+    clutch__put_string_field(&fields, DRIVER, device->identity.driver);
+    clutch__put_field(&fields, INPUT, &code, sizeof code);
+    clutch__put_field(&fields, OPTIONS, &recipe.parts.options, sizeof recipe.parts.options);
+    clutch__put_string_field(&fields, KERNEL, given->kernel);
+    clutch__put_string_field(&fields, TAG, given->tag ? given->tag : "");
+    for (size_t i = 0; i < given->global.dimensions; i++)
+        clutch__put_number_field(&fields, SIZE, given->global.size[i]);
+    for (size_t i = 0; i < given->parameter_count; i++)
+        clutch__put_string_field(&fields, PARAMETER, given->parameters[i].name);
+    clutch__recipe_free(&recipe);
+    clutch_status finished = clutch__key_finish(&fields, &problem->key);
+    return status ? status : finished;
+}
+
+clutch_status clutch__problem_read(clutch_context *context, const clutch_problem *given, size_t given_size,
+                                   size_t program_size, clutch__problem *problem)
+{
+    problem->context = context;
+    clutch_status status = clutch__struct_in(&problem->given, sizeof problem->given, given, given_size);
+    if (!status)
+        status = clutch__context_check(context);
+    if (!status)
+        status = check(&problem->given);
+    if (!status)
+        status = clutch__struct_in(&problem->program, sizeof problem->program, problem->given.program,
+                                   program_size);
+    if (status)
+        return status;
+    clutch__trial first = clutch__problem_default(problem);
+    if (!clutch__problem_launch(problem, &first, &(clutch_launch){0}, NULL))
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "the parameters' first values are the default, but they break a constraint");
+    return make_key(problem);
+}
+
+clutch__trial clutch__problem_default(const clutch__problem *problem)
+{
+    clutch__trial trial = {0};
+    for (size_t i = 0; i < problem->given.parameter_count; i++)
+        trial.values[i] = problem->given.parameters[i].values[0];
+    return trial;
+}
+
+bool clutch__problem_launch(const clutch__problem *problem, const clutch__trial *trial, clutch_launch *launch,
+                            bool *fixed)
+{
+    const clutch_problem *given = &problem->given;
+    *launch = (clutch_launch){.global = given->global,
+                              .checks_bounds = given->checks_bounds,
+                              .batch_modifier = trial->batch_modifier};
+    if (given->shape && !given->shape(given->shape_user, trial->values, &launch->global, &launch->local))
+        return false;
+    bool pinned = given->fixed_group || launch->local.dimensions;
+    if (fixed)
+        *fixed = pinned;
+    if (trial->local[0] && !pinned)
+        launch->local =
+            (clutch_range){launch->global.dimensions, {trial->local[0], trial->local[1], trial->local[2]}};
+    else if (!launch->local.dimensions)
+        launch->local = given->local;
+    return true;
+}
+
+static clutch_status compile_apart(clutch_context *context, const clutch_program_desc *desc,
+                                   clutch_program **program)
+{
+    clutch__recipe recipe;
+    clutch_status status = clutch__prepare(&context->target, desc, &recipe);
+    if (!status && !(*program = clutch__program_allocate(context, recipe.label.data)))
+        status = CLUTCH__NO_MEMORY();
+    if (!status) {
+        clutch_context_retain(context);
+        (*program)->info.non_uniform = recipe.non_uniform;
+        status = clutch__program_compile(*program, &recipe, &(bool){false});
+    }
+    clutch__recipe_free(&recipe);
+    return status;
+}
+
+clutch_status clutch__problem_kernel(const clutch__problem *problem, const int64_t *values, bool for_trial,
+                                     clutch_kernel **kernel)
+{
+    clutch__text options = {0};
+    clutch__text_add(&options, problem->program.options ? problem->program.options : "");
+    for (size_t i = 0; i < problem->given.parameter_count; i++)
+        clutch__text_format(&options, " -D %s=%" PRId64, problem->given.parameters[i].name, values[i]);
+    clutch_program_desc desc = problem->program;
+    desc.options = options.data;
+    clutch_program *program = NULL;
+    clutch_status status = clutch__text_status(&options);
+    if (!status)
+        status = for_trial ? compile_apart(problem->context, &desc, &program)
+                           : clutch_program_create(problem->context, &desc, &program);
+    if (!status)
+        status = clutch_kernel_create(
+            problem->context, &(clutch_kernel_desc){.name = problem->given.kernel, .program = program},
+            kernel);
+    clutch_program_release(program);
+    clutch__text_free(&options);
+    return status;
+}
+
+clutch_settings clutch__settings_of(const clutch__problem *problem, const clutch__results *results,
+                                    const clutch__trial *trial)
+{
+    clutch__trial first = clutch__problem_default(problem);
+    clutch_launch launch;
+    clutch__problem_launch(problem, trial, &launch, NULL);
+    clutch_settings settings = {
+        .time = trial->time,
+        .default_time = results->default_time,
+        .tuned = memcmp(trial, &first, offsetof(clutch__trial, time)) != 0,
+        .finished = results->finished,
+        .trials = results->count,
+        .batch_modifier = trial->batch_modifier,
+        .global = launch.global,
+        .local = launch.local,
+    };
+    memcpy(settings.values, trial->values, sizeof settings.values);
+    return settings;
+}
+
+bool clutch__problem_allows(const clutch__problem *problem, const clutch__trial *trial)
+{
+    for (size_t i = 0; i < problem->given.parameter_count; i++) {
+        const clutch_parameter *parameter = &problem->given.parameters[i];
+        size_t at = 0;
+        while (at < parameter->count && parameter->values[at] != trial->values[i])
+            at++;
+        if (at == parameter->count)
+            return false;
+    }
+    return clutch__problem_launch(problem, trial, &(clutch_launch){0}, NULL);
+}
+
+clutch_settings clutch__best_settings(const clutch__problem *problem, const clutch__results *results)
+{
+    clutch__trial first = clutch__problem_default(problem);
+    first.time = results->default_time;
+    return clutch__settings_of(
+        problem, results,
+        results->has_winner && clutch__problem_allows(problem, &results->winner) ? &results->winner : &first);
+}
+
+static clutch_status make_legal_kernel(const clutch__problem *problem, const clutch_settings *settings,
+                                       clutch_kernel **kernel)
+{
+    clutch_launch launch = {.global = settings->global,
+                            .local = settings->local,
+                            .batch_modifier = settings->batch_modifier,
+                            .checks_bounds = problem->given.checks_bounds};
+    clutch_status status = clutch__problem_kernel(problem, settings->values, false, kernel);
+    if (!status && (status = clutch__grid_resolve(*kernel, &launch, &(clutch__grid){0})) != CLUTCH_OK) {
+        clutch_kernel_release(*kernel);
+        *kernel = NULL;
+    }
+    return status;
+}
+
+clutch_status clutch_tuned_sized(clutch_context *context, const clutch_problem *problem, size_t problem_size,
+                                 size_t program_size, clutch_settings *settings, size_t settings_size,
+                                 clutch_kernel **kernel)
+{
+    (void)CLUTCH__CLEAR(kernel);
+    if (!context || !settings)
+        return CLUTCH__NULL("context and settings");
+    clutch__problem known;
+    clutch__results results = {0};
+    clutch_status status = clutch__problem_read(context, problem, problem_size, program_size, &known);
+    if (!status)
+        status = clutch__results_load(&known, &results);
+    free(results.trials);
+    if (status)
+        return status;
+    clutch_settings best = clutch__best_settings(&known, &results);
+    if (kernel && (status = make_legal_kernel(&known, &best, kernel)) != CLUTCH_OK && best.tuned) {
+        clutch__log(&context->logger, CLUTCH_LOG_WARN,
+                    "the tuned settings of \"%s\" no longer work, so the default is used: %s",
+                    known.given.kernel, clutch_last_error());
+        best = clutch__best_settings(&known, &(clutch__results){0});
+        status = make_legal_kernel(&known, &best, kernel);
+    }
+    clutch__struct_out(settings, settings_size, &best, sizeof best);
+    return status;
+}

@@ -1,0 +1,70 @@
+/* What is known of one problem, kept in the context and in the cache.
+ *
+ *   results = field(LABEL) field(DEVICE) field(DETAILS) field(WINNER, trial) field(DEFAULT_TIME, number)
+ *             field(FINISHED, number) field(TRIALS, trial*)
+ *   trial   = count:u32 value:u64[count] local:u32[3] batch_modifier:u32 time:u64
+ *
+ * A local size of zeros is the problem's own. A time of 0 is a failure. */
+#ifndef CLUTCH_TUNE_RESULTS_H
+#define CLUTCH_TUNE_RESULTS_H
+
+#include "program/kernel.h"
+
+#include <clutch/tune.h>
+
+/* A checked problem, with its program's description in this release's form. */
+typedef struct clutch__problem {
+    clutch_context *context;
+    clutch_problem given;
+    clutch_program_desc program;
+    clutch__digest key;
+} clutch__problem;
+
+typedef struct clutch__trial {
+    int64_t values[CLUTCH_MAX_PARAMETERS];
+    uint32_t local[3];
+    int32_t batch_modifier;
+    uint64_t time;
+} clutch__trial;
+
+typedef struct clutch__results {
+    bool has_winner;
+    bool finished;
+    clutch__trial winner;
+    uint64_t default_time;
+    clutch__trial *trials;
+    size_t count;
+    size_t capacity;
+} clutch__results;
+
+clutch_status clutch__problem_read(clutch_context *context, const clutch_problem *given, size_t given_size,
+                                   size_t program_size, clutch__problem *problem);
+
+/* The first value of each parameter, and the problem's own group. */
+clutch__trial clutch__problem_default(const clutch__problem *problem);
+
+/* The launch of a trial; false if its values break a constraint. `fixed` says that its group is not to be
+ * searched. */
+bool clutch__problem_launch(const clutch__problem *problem, const clutch__trial *trial, clutch_launch *launch,
+                            bool *fixed);
+
+/* Since a trial was stored, the caller may have struck a value off its list, or added a constraint. */
+bool clutch__problem_allows(const clutch__problem *problem, const clutch__trial *trial);
+
+/* Makes the kernel for some values. One that is only for a trial stays out of the context's table and the
+ * cache. */
+clutch_status clutch__problem_kernel(const clutch__problem *problem, const int64_t *values, bool for_trial,
+                                     clutch_kernel **kernel);
+
+clutch_settings clutch__settings_of(const clutch__problem *problem, const clutch__results *results,
+                                    const clutch__trial *trial);
+
+/* The winner's if there is one, else the default's. */
+clutch_settings clutch__best_settings(const clutch__problem *problem, const clutch__results *results);
+
+/* Nothing stored, or nothing sound, gives empty results. Free `trials`. */
+clutch_status clutch__results_load(const clutch__problem *problem, clutch__results *results);
+void clutch__results_save(const clutch__problem *problem, const clutch__results *results, const char *label);
+void clutch__results_close(clutch_context *context);
+
+#endif
