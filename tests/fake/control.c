@@ -105,6 +105,14 @@ static void lose_device(uint64_t nth, int32_t code)
     fake_unlock();
 }
 
+static void script_launches(fake_launch_fn script, void *user)
+{
+    fake_lock();
+    fake_told.script = script;
+    fake_told.script_user = user;
+    fake_unlock();
+}
+
 static uint64_t calls(const char *name)
 {
     uint64_t total = 0;
@@ -192,6 +200,7 @@ const fake_controls *clutch_fake_controls(void)
         last_context_properties,
         last_queue_properties,
         fake_offer,
+        script_launches,
     };
     fake_lock();
     fake_start();

@@ -28,10 +28,9 @@ void fake_set_status(cl_event event, cl_int status)
 {
     event->status = status;
     if (status >= 0 && event->queue && (event->queue->flags & CL_QUEUE_PROFILING_ENABLE)) {
-        bool scripted =
-            status == CL_COMPLETE && event->type == CL_COMMAND_NDRANGE_KERNEL && fake_told.launch_ns;
+        bool scripted = status == CL_COMPLETE && event->outcome.nanoseconds;
         event->times[CL_QUEUED - status] =
-            scripted ? event->times[2] + fake_told.launch_ns : fake_os_nanoseconds();
+            scripted ? event->times[2] + event->outcome.nanoseconds : fake_os_nanoseconds();
     }
     fire_callbacks(event);
 }
@@ -133,7 +132,14 @@ static cl_int get_time(cl_event event, cl_profiling_info name, size_t size, void
     if (name < CL_PROFILING_COMMAND_QUEUED || name > CL_PROFILING_COMMAND_COMPLETE)
         return CL_INVALID_VALUE;
     size_t moment = name == CL_PROFILING_COMMAND_COMPLETE ? 3 : name - CL_PROFILING_COMMAND_QUEUED;
-    return fake_answer((fake_query){size, value, size_out}, &event->times[moment], sizeof(cl_ulong));
+    cl_ulong time = event->times[moment];
+    if (event->outcome.timestamps == FAKE_UNWRITTEN_TIMESTAMPS)
+        return CL_SUCCESS;
+    if (event->outcome.timestamps == FAKE_ZERO_TIMESTAMPS)
+        time = 0;
+    if (event->outcome.timestamps == FAKE_END_BEFORE_START && moment == 3)
+        time = event->times[2] - 1;
+    return fake_answer((fake_query){size, value, size_out}, &time, sizeof time);
 }
 
 const clutch__api fake_event_part = {

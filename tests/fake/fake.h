@@ -70,6 +70,26 @@ typedef struct fake_launch {
     fake_properties exec_info; /* For a list of SVM pointers, the value is their number. */
 } fake_launch;
 
+/* What profiling says of a command. The setting `timestamps` takes these numbers. */
+typedef enum fake_timestamps {
+    FAKE_SOUND_TIMESTAMPS,
+    FAKE_END_BEFORE_START,
+    FAKE_ZERO_TIMESTAMPS,
+    FAKE_UNWRITTEN_TIMESTAMPS, /* The query succeeds, and writes nothing. */
+} fake_timestamps;
+
+/* How one launch goes. Zero leaves each as the settings have it. */
+typedef struct fake_outcome {
+    uint64_t nanoseconds;
+    int32_t error; /* The launch is refused with this. */
+    fake_timestamps timestamps;
+} fake_outcome;
+
+/* Runs inside each legal launch, with the fake's lock held, so it must not use the driver or the controls. To
+ * hang the launch, never return. `options` and `source` are those that the program was compiled from. */
+typedef fake_outcome (*fake_launch_fn)(void *user, const fake_launch *launch, const char *options,
+                                       const char *source);
+
 typedef enum fake_foreign_kind {
     FAKE_DMA_BUF,
     FAKE_HARDWARE_BUFFER,
@@ -114,6 +134,9 @@ typedef struct fake_controls {
 
     /* Says which foreign objects exist. The list is not copied. */
     void (*offer)(const fake_foreign *objects, size_t count);
+
+    /* Lets `script` decide how each launch goes, until it is NULL or the next `select`. */
+    void (*script_launches)(fake_launch_fn script, void *user);
 } fake_controls;
 
 #define FAKE_CONTROLS_SYMBOL "clutch_fake_controls"

@@ -102,7 +102,21 @@ static void discard_launch(fake_work *work)
     fake_free_large_values(call);
 }
 
-static cl_int submit_launch(cl_command_queue queue, cl_kernel kernel, bool needs_arguments, fake_order order)
+static fake_outcome outcome_of(cl_kernel kernel)
+{
+    cl_program program = kernel->program;
+    const char *options = program->binary_options ? program->binary_options : program->given_options;
+    fake_outcome outcome = {0};
+    if (fake_told.script)
+        outcome = fake_told.script(fake_told.script_user, &kernel->call->launch, options ? options : "",
+                                   program->source ? program->source : "");
+    if (!outcome.nanoseconds)
+        outcome.nanoseconds = fake_told.launch_ns;
+    return outcome;
+}
+
+static cl_int submit_launch(cl_command_queue queue, cl_kernel kernel, bool needs_arguments,
+                            fake_outcome outcome, fake_order order)
 {
     fake_work work = {.type = CL_COMMAND_NDRANGE_KERNEL};
     if (needs_arguments) {
@@ -114,6 +128,7 @@ static cl_int submit_launch(cl_command_queue queue, cl_kernel kernel, bool needs
         for (cl_uint i = 0; i < kernel->signature->count; i++)
             fake_hold(kernel->call->bindings[i].object);
     }
+    work.outcome = outcome;
     return fake_submit(queue, work, order);
 }
 
@@ -129,9 +144,11 @@ static cl_int launch_range(cl_command_queue queue, cl_kernel kernel, cl_uint dim
     bool needs_arguments = kernel->program->code.real != NULL;
     cl_int status = check_arguments(kernel, &needs_arguments);
     status = status ? status : take_range(kernel, dimensions, offset, global, local);
+    fake_outcome outcome = status ? (fake_outcome){.error = status} : outcome_of(kernel);
+    status = outcome.error;
     /* A launch that does nothing, waits for nothing and has no event cannot be seen, so it is not queued. */
     if (!status && (needs_arguments || wait_count || wait || event))
-        status = submit_launch(queue, kernel, needs_arguments, FAKE_ORDER);
+        status = submit_launch(queue, kernel, needs_arguments, outcome, FAKE_ORDER);
     if (!status)
         record(&kernel->call->launch);
     return status;

@@ -218,6 +218,7 @@ typedef struct fake_work {
     fake_span to;
     fake_span from;
     size_t region[3]; /* Bytes, rows and slices. */
+    fake_outcome outcome;
 } fake_work;
 
 /* The last three parameters of every clEnqueue call. */
@@ -241,6 +242,7 @@ struct _cl_event { /* NOLINT(bugprone-reserved-identifier) */
     fake_work *work;
     fake_callback *callbacks;
     cl_ulong times[4];
+    fake_outcome outcome;
 };
 
 cl_command_queue fake_create_queue(cl_context context, cl_device_id device,

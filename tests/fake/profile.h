@@ -3,6 +3,8 @@
 #ifndef FAKE_PROFILE_H
 #define FAKE_PROFILE_H
 
+#include "fake.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,7 +30,7 @@
 #define FAKE_BEHAVIOUR_NUMBERS(X) \
     X(fail_call, 0) X(fail_code, 0) X(lose_call, 0) X(lose_code, 0) X(refuse_hints, 0) \
     X(abort_after_exit, 0) X(abort_on_violation, 0) X(build_ms, 0) X(hold_builds, 0) X(lazy_binaries, 0) \
-    X(reuse_handles, 0) X(launch_ns, 0)
+    X(reuse_handles, 0) X(launch_ns, 0) X(timestamps, 0)
 /* clang-format on */
 
 #define FAKE_DECLARE_TEXT(field) const char *field;
@@ -44,6 +46,8 @@ typedef struct fake_profile {
 typedef struct fake_behaviour {
     FAKE_BEHAVIOUR_TEXTS(FAKE_DECLARE_TEXT)
     FAKE_BEHAVIOUR_NUMBERS(FAKE_DECLARE_NUMBER)
+    fake_launch_fn script;
+    void *script_user;
     bool pass_through; /* Follows from the mode. */
 } fake_behaviour;
 

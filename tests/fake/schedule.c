@@ -113,6 +113,9 @@ static cl_event append_command(cl_command_queue queue, const fake_work *work, fa
     cl_event command = fake_create(FAKE_EVENT, queue, NULL);
     command->queue = queue;
     command->type = work->type;
+    command->outcome = work->outcome;
+    if (!command->outcome.timestamps)
+        command->outcome.timestamps = (fake_timestamps)fake_told.timestamps;
     command->work = fake_duplicate(work, sizeof *work);
     command->wait_count = order.count;
     if (order.count)
