@@ -57,7 +57,7 @@ typedef struct clutch_context_desc {
     void *print_user;
     clutch_pool_mode pool_mode;
     /* Threads that copy a large transfer to or from a discrete GPU, the caller's among them, so 1 forbids
-     * helpers. Default: up to 8. */
+     * helpers. Default: up to 12. */
     uint32_t transfer_threads;
     size_t pool_max_size;  /* Idle bytes. Default: a sixteenth of the device's memory, and at most 256 MiB. */
     size_t pool_max_count; /* Idle objects. Default: 256. */

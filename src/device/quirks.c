@@ -81,7 +81,7 @@ static const row table[] = {
         .kind = CLUTCH_DEVICE_INTEGRATED_GPU),
     ROW(HOST_POINTER_ALIGNMENT, 1, "its kernels run in the host's own memory",
         .drivers = "pocl intel oclgrind apple", .kind = CLUTCH_DEVICE_CPU),
-    ROW(STAGE_FROM_KIB, 8192, "a discrete GPU's bus is faster than the driver's one copying thread",
+    ROW(STAGE_FROM_KIB, 16384, "a discrete GPU's bus is faster than the driver's one copying thread",
         .kind = CLUTCH_DEVICE_DISCRETE_GPU),
     ROW(NATIVE_REPLAY, 1, "Adreno's recordings spare the driver most of a launch's work",
         .drivers = "qualcomm"),

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { CHUNK = 2 << 20, SLOTS = 2, DEFAULT_LANES = 8, BYTES_A_LANE = 4 << 20 };
+enum { CHUNK = 2 << 20, SLOTS = 2, DEFAULT_LANES = 12, BYTES_A_LANE = 4 << 20 };
 
 typedef struct job {
     const clutch__transfer *move;
