@@ -17,20 +17,23 @@ typedef struct clutch_parameter {
     size_t count;
 } clutch_parameter;
 
-/* Given one value for each parameter, returns false if they break a constraint, and otherwise may change the sizes,
- * which start as the problem's. A group that it sets is not searched. It must give the same answer every time. */
+/* Given one value for each parameter, returns false if they break a constraint, and otherwise may change the
+ * sizes, which start as the problem's. A group that it sets is not searched. It must give the same answer
+ * every time. */
 typedef bool (*clutch_shape_fn)(void *user, const int64_t *values, clutch_range *global, clutch_range *local);
 
-/* What is tuned. Results are kept by the device's name, the program, the kernel, the parameters' names, the global
- * size and the tag. They outlive a change of driver. */
+/* What is tuned. Results are kept by the device's name, the program, the kernel, the parameters' names, the
+ * global size, the tag and the two flags. They outlive a change of driver. */
 typedef struct clutch_problem {
     const clutch_program_desc *program; /* From source; without the parameters' macros. */
     const char *kernel;
     clutch_range global;
     clutch_range local; /* The default group, which stays unless it is beaten. Optional. */
-    bool checks_bounds; /* As in clutch_launch: only then are groups tried that do not divide the global size. */
-    bool fixed_group;   /* The kernel depends on its group's size, so only `local`, or the shape's, is used. */
-    const char *tag;    /* For whatever else the speed depends on, such as sizes among the arguments. Optional. */
+    bool checks_bounds; /* As in clutch_launch: only then are groups tried that do not divide the global size.
+                         */
+    bool fixed_group; /* The kernel depends on its group's size, so only `local`, or the shape's, is used. */
+    const char
+        *tag; /* For whatever else the speed depends on, such as sizes among the arguments. Optional. */
     const clutch_parameter *parameters;
     size_t parameter_count;
     clutch_shape_fn shape; /* Optional. */
@@ -39,11 +42,11 @@ typedef struct clutch_problem {
 
 typedef struct clutch_settings {
     int64_t values[CLUTCH_MAX_PARAMETERS]; /* In the parameters' order. */
-    uint64_t time;         /* Nanoseconds, as measured; 0 if it never was. */
-    uint64_t default_time; /* The default's, in the same run. */
-    uint64_t trials;       /* Candidates tried so far, in all runs. */
-    bool tuned;            /* These are not the default. */
-    bool finished;         /* The search ran to its end, so another call has nothing to do. */
+    uint64_t time;                         /* Nanoseconds, as measured; 0 if it never was. */
+    uint64_t default_time;                 /* The default's, in the same run. */
+    uint64_t trials;                       /* Candidates tried so far, in all runs. */
+    bool tuned;                            /* These are not the default. */
+    bool finished; /* The search ran to its end, so only more effort has anything to do. */
     int32_t batch_modifier;
     clutch_range global; /* For clutch_launch, along with the problem's checks_bounds. */
     clutch_range local;
@@ -52,38 +55,48 @@ typedef struct clutch_settings {
 typedef void (*clutch_settings_fn)(void *user, const clutch_settings *settings);
 
 typedef struct clutch_tune_desc {
-    /* How far a float may differ from the default's output, as a share of its size or of the output's mean size,
-     * whichever is more. Default: 1e-4, and 1e-2 for half. Other types, and typedefs, must be equal. */
+    /* How far a float may differ from the default's output, as a share of its size or of the output's mean
+     * size, whichever is more. Default: 1e-4, and 1e-2 for half. Other types, and typedefs, must be equal. */
     double tolerance;
     double budget; /* Seconds, passed by one trial at most. Default: no limit. */
-    /* The percentage of candidates to try, chosen by a model of those so far; 100 tries all. Default: 18. */
+    /* The percentage of candidates to try, chosen by a model of those so far; 100 tries all. More than before
+     * opens a finished search again. Default: 18. */
     uint32_t effort;
-    bool afresh;                 /* Forget what is stored. */
-    clutch_progress_fn progress; /* Called after each trial; `total` is an estimate. */
-    clutch_settings_fn leader;   /* Called at the end for each finalist and the default, the fastest first. */
+    bool afresh; /* Forget what is stored. */
+    clutch_progress_fn
+        progress; /* Called after each trial and each turn of the final; `total` is an estimate. */
+    clutch_settings_fn leader; /* Called at the end for each finalist and the default, the fastest first. */
     void *user;
     const char *label; /* Shown in lists of results. Default: the kernel's name. */
 } clutch_tune_desc;
 
-/* Blocks while it searches, carrying on from what is stored, and gives the best settings so far, even when it is
- * cancelled. Trials run on copies of the arguments, as they are once the queue's work is done; give realistic data.
- * A candidate that fails, gives another output, or hung or crashed an earlier run is passed over. */
-CLUTCH_API clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_problem *problem, size_t problem_size, size_t program_size,
-                                           const clutch_arg *args, size_t arg_count, const clutch_tune_desc *desc, size_t desc_size,
+/* Blocks while it searches, carrying on from what is stored, and gives the last final's winner or the
+ * default, even when it is cancelled. Trials run on copies of the arguments, as they are once the queue's
+ * work is done; give realistic data. A candidate that fails, gives another output, or hung or crashed an
+ * earlier run is passed over. */
+CLUTCH_API clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_problem *problem,
+                                           size_t problem_size, size_t program_size, const clutch_arg *args,
+                                           size_t arg_count, const clutch_tune_desc *desc, size_t desc_size,
                                            clutch_settings *settings, size_t settings_size);
-static inline clutch_status clutch_tune(clutch_queue *queue, const clutch_problem *problem, const clutch_arg *args, size_t arg_count,
+static inline clutch_status clutch_tune(clutch_queue *queue, const clutch_problem *problem,
+                                        const clutch_arg *args, size_t arg_count,
                                         const clutch_tune_desc *desc, clutch_settings *settings)
 {
-    return clutch_tune_sized(queue, problem, sizeof *problem, sizeof *problem->program, args, arg_count, desc, sizeof *desc, settings, sizeof *settings);
+    return clutch_tune_sized(queue, problem, sizeof *problem, sizeof *problem->program, args, arg_count, desc,
+                             sizeof *desc, settings, sizeof *settings);
 }
 
-/* Gives the stored settings, or the default, and launches nothing. Unless `kernel` is NULL it also makes the kernel
- * with those values, and falls back to the default if they are no longer legal. */
-CLUTCH_API clutch_status clutch_tuned_sized(clutch_context *context, const clutch_problem *problem, size_t problem_size, size_t program_size,
-                                            clutch_settings *settings, size_t settings_size, clutch_kernel **kernel);
-static inline clutch_status clutch_tuned(clutch_context *context, const clutch_problem *problem, clutch_settings *settings, clutch_kernel **kernel)
+/* Gives the stored settings, or the default, and launches nothing. Unless `kernel` is NULL it also makes the
+ * kernel with those values, and falls back to the default if they are no longer legal. */
+CLUTCH_API clutch_status clutch_tuned_sized(clutch_context *context, const clutch_problem *problem,
+                                            size_t problem_size, size_t program_size,
+                                            clutch_settings *settings, size_t settings_size,
+                                            clutch_kernel **kernel);
+static inline clutch_status clutch_tuned(clutch_context *context, const clutch_problem *problem,
+                                         clutch_settings *settings, clutch_kernel **kernel)
 {
-    return clutch_tuned_sized(context, problem, sizeof *problem, sizeof *problem->program, settings, sizeof *settings, kernel);
+    return clutch_tuned_sized(context, problem, sizeof *problem, sizeof *problem->program, settings,
+                              sizeof *settings, kernel);
 }
 
 CLUTCH_END_DECLARATIONS

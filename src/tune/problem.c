@@ -35,7 +35,7 @@ static clutch_status check(const clutch_problem *given)
 /* Stored results are found by this digest: add to it only what is empty for everyone so far. */
 static clutch_status make_key(clutch__problem *problem)
 {
-    enum { DEVICE = 1, DRIVER, INPUT, OPTIONS, KERNEL, TAG, SIZE, PARAMETER };
+    enum { DEVICE = 1, DRIVER, INPUT, OPTIONS, KERNEL, TAG, SIZE, PARAMETER, FREEDOM };
     const clutch_problem *given = &problem->given;
     const clutch_device *device = problem->context->device;
     clutch__recipe recipe;
@@ -56,6 +56,8 @@ static clutch_status make_key(clutch__problem *problem)
         clutch__put_number_field(&fields, SIZE, given->global.size[i]);
     for (size_t i = 0; i < given->parameter_count; i++)
         clutch__put_string_field(&fields, PARAMETER, given->parameters[i].name);
+    clutch__put_number_field(&fields, FREEDOM,
+                             (given->checks_bounds ? 1U : 0U) + (given->fixed_group ? 2U : 0U));
     clutch__recipe_free(&recipe);
     clutch_status finished = clutch__key_finish(&fields, &problem->key);
     return status ? status : finished;
@@ -191,8 +193,8 @@ clutch_settings clutch__best_settings(const clutch__problem *problem, const clut
         results->has_winner && clutch__problem_allows(problem, &results->winner) ? &results->winner : &first);
 }
 
-static clutch_status make_legal_kernel(const clutch__problem *problem, const clutch_settings *settings,
-                                       clutch_kernel **kernel)
+clutch_status clutch__legal_kernel(const clutch__problem *problem, const clutch_settings *settings,
+                                   clutch_kernel **kernel)
 {
     clutch_launch launch = {.global = settings->global,
                             .local = settings->local,
@@ -222,12 +224,12 @@ clutch_status clutch_tuned_sized(clutch_context *context, const clutch_problem *
     if (status)
         return status;
     clutch_settings best = clutch__best_settings(&known, &results);
-    if (kernel && (status = make_legal_kernel(&known, &best, kernel)) != CLUTCH_OK && best.tuned) {
+    if (kernel && (status = clutch__legal_kernel(&known, &best, kernel)) != CLUTCH_OK && best.tuned) {
         clutch__log(&context->logger, CLUTCH_LOG_WARN,
                     "the tuned settings of \"%s\" no longer work, so the default is used: %s",
                     known.given.kernel, clutch_last_error());
         best = clutch__best_settings(&known, &(clutch__results){0});
-        status = make_legal_kernel(&known, &best, kernel);
+        status = clutch__legal_kernel(&known, &best, kernel);
     }
     clutch__struct_out(settings, settings_size, &best, sizeof best);
     return status;

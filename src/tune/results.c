@@ -1,4 +1,5 @@
-/* Stores and loads what is known of a problem. The context keeps a copy, so results serve even with no cache. */
+/* Stores and loads what is known of a problem. The context keeps a copy, so results serve even with no cache.
+ */
 #include "tune/results.h"
 
 #include "launch/grid.h"
@@ -6,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { WINNER = CLUTCH__FIELD_OWN, DEFAULT_TIME, FINISHED, TRIALS };
+enum { WINNER = CLUTCH__FIELD_OWN, DEFAULT_TIME, FINISHED, TRIALS, EFFORT, LESSER_TRIALS };
 
 typedef struct kept {
     clutch__node node;
@@ -14,7 +15,8 @@ typedef struct kept {
     char payload[];
 } kept;
 
-static void put_trials(clutch__text *out, uint32_t tag, const clutch__trial *trials, size_t count, size_t values)
+static void put_trials(clutch__text *out, uint32_t tag, const clutch__trial *trials, size_t count,
+                       size_t values)
 {
     clutch__text bytes = {0};
     for (const clutch__trial *trial = trials; count--; trial++) {
@@ -50,15 +52,19 @@ static void describe(const clutch__problem *problem, const clutch__results *resu
     const clutch_problem *given = &problem->given;
     clutch_settings best = clutch__best_settings(problem, results);
     char sizes[CLUTCH__SIZES_TEXT_SIZE];
-    clutch__text_format(out, "%s over %s%s%s: ", given->kernel, clutch__sizes_text(given->global.size, given->global.dimensions, sizes),
+    clutch__text_format(out, "%s over %s%s%s: ", given->kernel,
+                        clutch__sizes_text(given->global.size, given->global.dimensions, sizes),
                         given->tag ? ", " : "", given->tag ? given->tag : "");
     for (size_t i = 0; i < given->parameter_count; i++)
         clutch__text_format(out, "%s=%" PRId64 " ", given->parameters[i].name, best.values[i]);
-    clutch__text_format(out, "group %s", best.local.dimensions && best.local.dimensions <= 3 ? clutch__sizes_text(best.local.size, best.local.dimensions, sizes) : "left to the driver");
+    clutch__text_format(out, "group %s",
+                        best.local.dimensions && best.local.dimensions <= 3
+                            ? clutch__sizes_text(best.local.size, best.local.dimensions, sizes)
+                            : "left to the driver");
     if (best.batch_modifier)
         clutch__text_format(out, ", batch modifier %d", (int)best.batch_modifier);
-    clutch__text_format(out, "; %" PRIu64 " ns against the default's %" PRIu64 ", after %zu trials%s", best.time, best.default_time,
-                        results->count, results->finished ? "" : " so far");
+    clutch__text_format(out, "; %" PRIu64 " ns against the default's %" PRIu64 ", after %zu trials%s",
+                        best.time, best.default_time, results->count, results->finished ? "" : " so far");
 }
 
 static void keep_copy(clutch_context *context, const clutch__stored *entry)
@@ -89,6 +95,8 @@ void clutch__results_save(const clutch__problem *problem, const clutch__results 
     clutch__put_number_field(&fields, DEFAULT_TIME, results->default_time);
     clutch__put_number_field(&fields, FINISHED, results->finished);
     put_trials(&fields, TRIALS, results->trials, results->count, values);
+    clutch__put_number_field(&fields, EFFORT, results->effort);
+    clutch__put_number_field(&fields, LESSER_TRIALS, results->lesser_trials);
     clutch__stored entry = {CLUTCH_ENTRY_TUNING, 0, problem->key, clutch__bytes_of(fields.data, fields.size)};
     if (!fields.failed) {
         keep_copy(context, &entry);
@@ -105,6 +113,9 @@ static clutch_status decode(clutch__bytes payload, size_t values, clutch__result
     results->has_winner = take_trial(&winner, values, &results->winner);
     results->default_time = clutch__number_field(payload, DEFAULT_TIME);
     results->finished = clutch__number_field(payload, FINISHED);
+    results->effort = clutch__number_field(payload, EFFORT);
+    results->effort = results->effort > 100 ? 100 : results->effort;
+    results->lesser_trials = clutch__number_field(payload, LESSER_TRIALS);
     for (clutch__trial trial; take_trial(&trials, values, &trial);) {
         if (!clutch__array_grow(&results->trials, results->count, &results->capacity, sizeof trial))
             return CLUTCH__NO_MEMORY();
@@ -125,12 +136,14 @@ clutch_status clutch__results_load(const clutch__problem *problem, clutch__resul
     clutch__unlock(&context->mutex);
     entry.payload = clutch__bytes_of(holder.data, holder.size);
 
-    clutch_status status = copy ? clutch__text_status(&holder) : clutch__store_get(context->cache, &entry, &holder);
+    clutch_status status =
+        copy ? clutch__text_status(&holder) : clutch__store_get(context->cache, &entry, &holder);
     if (!status) {
         status = decode(entry.payload, problem->given.parameter_count, results);
     } else if (status != CLUTCH_OUT_OF_HOST_MEMORY) {
         if (status != CLUTCH_NOT_FOUND)
-            clutch__log(&context->logger, CLUTCH_LOG_WARN, "the tuning of \"%s\" cannot be read: %s", problem->given.kernel, clutch_last_error());
+            clutch__log(&context->logger, CLUTCH_LOG_WARN, "the tuning of \"%s\" cannot be read: %s",
+                        problem->given.kernel, clutch_last_error());
         status = CLUTCH_OK;
     }
     clutch__text_free(&holder);

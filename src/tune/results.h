@@ -1,10 +1,4 @@
-/* What is known of one problem, kept in the context and in the cache.
- *
- *   results = field(LABEL) field(DEVICE) field(DETAILS) field(WINNER, trial) field(DEFAULT_TIME, number)
- *             field(FINISHED, number) field(TRIALS, trial*)
- *   trial   = count:u32 value:u64[count] local:u32[3] batch_modifier:u32 time:u64
- *
- * A local size of zeros is the problem's own. A time of 0 is a failure. */
+/* What is known of one problem, kept in the context and in the cache. docs/tuning.md has the format. */
 #ifndef CLUTCH_TUNE_RESULTS_H
 #define CLUTCH_TUNE_RESULTS_H
 
@@ -32,6 +26,8 @@ typedef struct clutch__results {
     bool finished;
     clutch__trial winner;
     uint64_t default_time;
+    uint64_t effort;        /* The most that has been asked for. */
+    uint64_t lesser_trials; /* The first so many were made with less. */
     clutch__trial *trials;
     size_t count;
     size_t capacity;
@@ -55,6 +51,10 @@ bool clutch__problem_allows(const clutch__problem *problem, const clutch__trial 
  * cache. */
 clutch_status clutch__problem_kernel(const clutch__problem *problem, const int64_t *values, bool for_trial,
                                      clutch_kernel **kernel);
+
+/* Makes the kernel for some settings, and fails unless they can launch it. */
+clutch_status clutch__legal_kernel(const clutch__problem *problem, const clutch_settings *settings,
+                                   clutch_kernel **kernel);
 
 clutch_settings clutch__settings_of(const clutch__problem *problem, const clutch__results *results,
                                     const clutch__trial *trial);

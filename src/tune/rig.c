@@ -18,8 +18,10 @@ typedef struct clutch__operand {
 static clutch_status move(clutch_queue *queue, const clutch_arg *arg, void *host, size_t size, bool reading)
 {
     if (arg->kind == CLUTCH_ARG_IMAGE)
-        return reading ? clutch_image_read(queue, arg->value.image, host, NULL) : clutch_image_write(queue, arg->value.image, host, NULL);
-    return reading ? clutch_buffer_read(queue, arg->value.buffer, host, size, NULL) : clutch_buffer_write(queue, arg->value.buffer, host, size, NULL);
+        return reading ? clutch_image_read(queue, arg->value.image, host, NULL)
+                       : clutch_image_write(queue, arg->value.image, host, NULL);
+    return reading ? clutch_buffer_read(queue, arg->value.buffer, host, size, NULL)
+                   : clutch_buffer_write(queue, arg->value.buffer, host, size, NULL);
 }
 
 /* Memory that is made with data stays out of the pool, which knows nothing of the rig's queue. */
@@ -28,15 +30,20 @@ static clutch_status duplicate(const clutch_arg *like, const void *data, clutch_
     const clutch__memory *memory = clutch__memory_of(like);
     *copy = clutch_arg_blank((clutch_arg_kind)like->kind, CLUTCH_F32, 0);
     if (like->kind == CLUTCH_ARG_BUFFER)
-        return clutch_buffer_create(memory->context, &(clutch_buffer_desc){.size = memory->size, .data = data, .label = memory->label}, &copy->value.buffer);
+        return clutch_buffer_create(
+            memory->context,
+            &(clutch_buffer_desc){.size = memory->size, .data = data, .label = memory->label},
+            &copy->value.buffer);
     const clutch_image_info *info = &like->value.image->info;
-    clutch_image_desc desc = {info->width, info->height, info->type, info->channels, .data = data, .label = memory->label};
+    clutch_image_desc desc = {info->width,    info->height, info->type,
+                              info->channels, .data = data, .label = memory->label};
     return clutch_image_create(memory->context, &desc, &copy->value.image);
 }
 
 static clutch_type element_type(const clutch_kernel *kernel, size_t index, const clutch_arg *arg)
 {
-    static const char *const names[] = {[CLUTCH_F32] = "float", [CLUTCH_F16] = "half", [CLUTCH_F64] = "double"};
+    static const char *const names[] = {
+        [CLUTCH_F32] = "float", [CLUTCH_F16] = "half", [CLUTCH_F64] = "double"};
     const char *name = kernel->slots[index].parameter.type_name;
     if (arg->kind == CLUTCH_ARG_IMAGE)
         return arg->value.image->info.type <= CLUTCH_F64 ? arg->value.image->info.type : CLUTCH_U8;
@@ -46,7 +53,8 @@ static clutch_type element_type(const clutch_kernel *kernel, size_t index, const
     return CLUTCH_U8;
 }
 
-static clutch_status add_operand(clutch__rig *rig, clutch_queue *callers, const clutch_kernel *kernel, size_t index)
+static clutch_status add_operand(clutch__rig *rig, clutch_queue *callers, const clutch_kernel *kernel,
+                                 size_t index)
 {
     clutch_arg *arg = &rig->args[index];
     const clutch__memory *memory = clutch__memory_of(arg);
@@ -56,12 +64,15 @@ static clutch_status add_operand(clutch__rig *rig, clutch_queue *callers, const 
     clutch_status status = CLUTCH_OK;
     if (own == rig->operands + rig->operand_count) {
         if (memory->gl)
-            return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "argument %zu is from GL; tune with ordinary memory", index);
+            return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "argument %zu is from GL; tune with ordinary memory",
+                                index);
         const clutch_image_info *info = arg->kind == CLUTCH_ARG_IMAGE ? &arg->value.image->info : NULL;
         size_t size = info ? info->width * info->height * info->pixel_size : memory->size;
         rig->operand_count++;
-        *own = (operand){memory, .type = element_type(kernel, index, arg), .size = size, .start = malloc(size), .expected = malloc(size)};
-        status = own->start && own->expected ? move(callers, arg, own->start, size, true) : CLUTCH__NO_MEMORY();
+        *own = (operand){memory, .type = element_type(kernel, index, arg), .size = size,
+                         .start = malloc(size), .expected = malloc(size)};
+        status =
+            own->start && own->expected ? move(callers, arg, own->start, size, true) : CLUTCH__NO_MEMORY();
         if (!status)
             status = duplicate(arg, own->start, &own->copy);
     }
@@ -78,50 +89,63 @@ static clutch_status run_afresh(clutch__rig *rig, clutch_kernel *kernel, const c
     return status ? status : clutch_run(rig->queue, kernel, rig->args, rig->arg_count, launch);
 }
 
-/* A caller that has run the kernel already hands over outputs that hold the answer, and a candidate that skipped
- * some of them would pass. Such an output shows by coming back the same after it is zeroed, and then starts zeroed. */
-static clutch_status find_hidden_output(clutch__rig *rig, clutch_kernel *kernel, const clutch_launch *launch)
+/* A caller that has run the kernel already hands over outputs that hold the answer, and a candidate that
+ * skipped some of them would pass. An output shows by coming back after it is zeroed, and what came back
+ * starts zeroed. */
+static clutch_status blank_if_output(clutch__rig *rig, operand *own, clutch_kernel *kernel,
+                                     const clutch_launch *launch)
 {
-    clutch_status status = CLUTCH_OK;
-    for (size_t i = rig->operand_count; i-- > 0 && !status;) {
-        operand *own = &rig->operands[i];
-        memset(own->start, 0, own->size);
-        if (memcmp(own->start, own->expected, own->size) == 0)
-            continue;
-        status = run_afresh(rig, kernel, launch);
-        if (!status)
-            status = move(rig->queue, &own->copy, rig->scratch, own->size, true);
-        if (!status && memcmp(rig->scratch, own->expected, own->size) == 0)
-            break;
-        memcpy(own->start, own->expected, own->size);
-    }
+    memset(own->start, 0, own->size);
+    clutch_status status = run_afresh(rig, kernel, launch);
+    if (!status)
+        status = move(rig->queue, &own->copy, rig->scratch, own->size, true);
+    bool came_back = !status;
+    for (size_t i = 0; i < own->size && came_back; i++)
+        came_back = !rig->scratch[i] || rig->scratch[i] == own->expected[i];
+    for (size_t i = 0; i < own->size; i++)
+        if (!came_back || !rig->scratch[i])
+            own->start[i] = own->expected[i];
+    return status;
+}
+
+static bool is_changed(const operand *own)
+{
+    return memcmp(own->start, own->expected, own->size) != 0;
+}
+
+static clutch_status run_default(clutch__rig *rig, clutch_kernel *kernel, const clutch_launch *launch)
+{
+    clutch_status status = run_afresh(rig, kernel, launch);
+    for (size_t i = 0; i < rig->operand_count && !status; i++)
+        status =
+            move(rig->queue, &rig->operands[i].copy, rig->operands[i].expected, rig->operands[i].size, true);
     return status;
 }
 
 static clutch_status learn_outputs(clutch__rig *rig, clutch_kernel *kernel, const clutch_launch *launch)
 {
+    clutch_status status = run_default(rig, kernel, launch);
     bool changed = false;
-    clutch_status status = run_afresh(rig, kernel, launch);
-    for (operand *own = rig->operands; own < rig->operands + rig->operand_count && !status; own++) {
-        status = move(rig->queue, &own->copy, own->expected, own->size, true);
-        changed |= !status && memcmp(own->start, own->expected, own->size) != 0;
-    }
+    for (size_t i = 0; i < rig->operand_count && !status; i++)
+        changed |= is_changed(&rig->operands[i]);
+    for (size_t i = 0; i < rig->operand_count && !status && !changed; i++)
+        status = blank_if_output(rig, &rig->operands[i], kernel, launch);
     if (!status && !changed)
-        status = find_hidden_output(rig, kernel, launch);
-    for (operand *own = rig->operands; own < rig->operands + rig->operand_count && !status; own++) {
-        if (memcmp(own->start, own->expected, own->size) != 0)
+        status = run_default(rig, kernel, launch);
+    for (operand *own = rig->operands; own < rig->operands + rig->operand_count && !status; own++)
+        if (is_changed(own))
             status = duplicate(&own->copy, own->start, &own->fresh);
-        else if (!changed)
-            status = move(rig->queue, &own->copy, own->start, own->size, false);
-    }
     return status;
 }
 
-clutch_status clutch__rig_open(clutch__rig *rig, clutch_queue *callers, clutch_kernel *kernel, const clutch_launch *launch,
-                               const clutch_arg *args, size_t arg_count, double tolerance)
+clutch_status clutch__rig_open(clutch__rig *rig, clutch_queue *callers, clutch_kernel *kernel,
+                               const clutch_launch *launch, const clutch_arg *args, size_t arg_count,
+                               double tolerance)
 {
     const uint32_t *quirks = callers->context->device->quirks;
-    *rig = (clutch__rig){.args = calloc(arg_count + 1, sizeof *args), .arg_count = arg_count, .tolerance = tolerance,
+    *rig = (clutch__rig){.args = calloc(arg_count + 1, sizeof *args),
+                         .arg_count = arg_count,
+                         .tolerance = tolerance,
                          .operands = calloc(arg_count + 1, sizeof(operand)),
                          .by_host_clock = quirks[CLUTCH__NO_PROFILING] || quirks[CLUTCH__TIME_BY_HOST]};
     if (!rig->args || !rig->operands)
@@ -176,14 +200,16 @@ static clutch_status restore(const clutch__rig *rig)
     clutch_status status = CLUTCH_OK;
     for (const operand *own = rig->operands; own < rig->operands + rig->operand_count && !status; own++) {
         if (own->fresh.kind == CLUTCH_ARG_BUFFER)
-            status = clutch_buffer_copy(rig->queue, own->copy.value.buffer, own->fresh.value.buffer, own->size, NULL);
+            status = clutch_buffer_copy(rig->queue, own->copy.value.buffer, own->fresh.value.buffer,
+                                        own->size, NULL);
         else if (own->fresh.kind == CLUTCH_ARG_IMAGE)
             status = clutch_image_copy(rig->queue, own->copy.value.image, own->fresh.value.image, NULL);
     }
     return status;
 }
 
-clutch_status clutch__rig_time(clutch__rig *rig, clutch_kernel *kernel, const clutch_launch *launch, size_t runs, uint64_t *time)
+clutch_status clutch__rig_time(clutch__rig *rig, clutch_kernel *kernel, const clutch_launch *launch,
+                               size_t runs, uint64_t *time)
 {
     clutch_event *events[CLUTCH__MOST_RUNS] = {NULL};
     clutch_launch timed = *launch;
@@ -202,13 +228,16 @@ clutch_status clutch__rig_time(clutch__rig *rig, clutch_kernel *kernel, const cl
     size_t believed = 0;
     for (size_t i = 0; i < runs; i++) {
         clutch__timestamps stamps;
-        if (!status && events[i] && clutch__read_timestamps(kernel->context->api, events[i]->handle, 100 * elapsed + 1000000000, &stamps) &&
+        if (!status && events[i] &&
+            clutch__read_timestamps(kernel->context->api, events[i]->handle, 100 * elapsed + 1000000000,
+                                    &stamps) &&
             stamps.end > stamps.start)
             times[believed++] = stamps.end - stamps.start;
         clutch_event_release(events[i]);
     }
     *time = rig->by_host_clock ? elapsed / runs + 1 : clutch__median(times, believed);
-    return status || *time ? status : CLUTCH__FAIL(CLUTCH_DRIVER_ERROR, "the driver's timestamps cannot be right");
+    return status || *time ? status
+                           : CLUTCH__FAIL(CLUTCH_DRIVER_ERROR, "the driver's timestamps cannot be right");
 }
 
 static double element_at(const char *bytes, clutch_type type, size_t index)
@@ -217,7 +246,10 @@ static double element_at(const char *bytes, clutch_type type, size_t index)
     float single = 0;
     double value = 0;
     size_t size = clutch_type_size(type);
-    memcpy(type == CLUTCH_F16 ? (void *)&half : type == CLUTCH_F32 ? (void *)&single : (void *)&value, bytes + index * size, size);
+    memcpy(type == CLUTCH_F16   ? (void *)&half
+           : type == CLUTCH_F32 ? (void *)&single
+                                : (void *)&value,
+           bytes + index * size, size);
     return type == CLUTCH_F16 ? clutch_f32_from_f16(half) : type == CLUTCH_F32 ? single : value;
 }
 
@@ -245,8 +277,9 @@ static bool is_close(const operand *own, const char *actual, double tolerance)
         double wanted = element_at(own->expected, own->type, i);
         double got = element_at(actual, own->type, i);
         double scale = __builtin_fabs(wanted) > mean ? __builtin_fabs(wanted) : mean;
-        bool close = __builtin_isfinite(wanted) ? __builtin_fabs(got - wanted) <= tolerance * scale
-                                                : got == wanted || (__builtin_isnan(got) && __builtin_isnan(wanted));
+        bool close = __builtin_isfinite(wanted)
+                         ? __builtin_fabs(got - wanted) <= tolerance * scale
+                         : got == wanted || (__builtin_isnan(got) && __builtin_isnan(wanted));
         if (!close)
             return false;
     }

@@ -19,14 +19,16 @@ typedef struct clutch__rig {
 } clutch__rig;
 
 /* Copies the arguments and runs the default once, to learn its output. Close it either way. */
-clutch_status clutch__rig_open(clutch__rig *rig, clutch_queue *callers, clutch_kernel *kernel, const clutch_launch *launch,
-                               const clutch_arg *args, size_t arg_count, double tolerance);
+clutch_status clutch__rig_open(clutch__rig *rig, clutch_queue *callers, clutch_kernel *kernel,
+                               const clutch_launch *launch, const clutch_arg *args, size_t arg_count,
+                               double tolerance);
 void clutch__rig_close(clutch__rig *rig);
 
 enum { CLUTCH__MOST_RUNS = 8 };
 
 /* The median nanoseconds of some runs. It fails if no time can be believed. */
-clutch_status clutch__rig_time(clutch__rig *rig, clutch_kernel *kernel, const clutch_launch *launch, size_t runs, uint64_t *time);
+clutch_status clutch__rig_time(clutch__rig *rig, clutch_kernel *kernel, const clutch_launch *launch,
+                               size_t runs, uint64_t *time);
 
 /* CLUTCH_INVALID if the output differs. */
 clutch_status clutch__rig_verify(clutch__rig *rig, clutch_kernel *kernel, const clutch_launch *launch);

@@ -97,6 +97,13 @@ static clutch_status screen(search *state, clutch_kernel *kernel, const clutch__
     return !status && *time < bar ? clutch__rig_verify(&state->rig, kernel, &launch) : status;
 }
 
+static void report(search *state, size_t trials_left)
+{
+    size_t done = state->results.count;
+    if (state->desc.progress && !state->desc.progress(state->desc.user, done, done + trials_left))
+        state->cancelled = true;
+}
+
 static clutch_status end_trial(search *state, clutch_status status, clutch_kernel *kernel, uint64_t time,
                                size_t planned_here)
 {
@@ -112,10 +119,8 @@ static clutch_status end_trial(search *state, clutch_status status, clutch_kerne
     trial->time = status ? 0 : time;
     consider(state, trial, kernel);
     size_t done = state->results.count;
-    size_t total = done + planned_here +
-                   (state->variants_planned - state->variants_begun) * done / state->variants_begun;
-    if (state->desc.progress && !state->desc.progress(state->desc.user, done, total))
-        state->cancelled = true;
+    report(state,
+           planned_here + (state->variants_planned - state->variants_begun) * done / state->variants_begun);
     return CLUTCH_OK;
 }
 
@@ -156,19 +161,22 @@ static clutch_status search_groups(search *state, const clutch__trial *variant, 
     return status;
 }
 
-/* Trials are kept in order, so a variant that another follows was seen through, and needs no compile. */
+/* Trials are kept in order, so a variant that another follows was seen through, and needs no compile, unless
+ * that was with less effort. One with nothing but failures may be what hung the compiler. */
 static bool recall_variant(const search *state, const clutch__trial *variant, uint64_t *best)
 {
     bool seen = false;
+    bool seen_at_this_effort = false;
     bool last = false;
     for (size_t i = 0; i < state->results.count; i++) {
         const clutch__trial *trial = &state->results.trials[i];
         last = memcmp(trial->values, variant->values, sizeof trial->values) == 0;
         seen |= last;
+        seen_at_this_effort |= last && i >= state->results.lesser_trials;
         if (last && trial->time && (!*best || trial->time < *best))
             *best = trial->time;
     }
-    return seen && (!last || !*best);
+    return (seen && !*best) || (seen_at_this_effort && !last);
 }
 
 static clutch_status try_variant(search *state, const clutch__trial *variant, bool is_default, uint64_t *best)
@@ -238,7 +246,8 @@ static int fastest_first(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* The winner's slow quarter of the rounds must beat the default's fast quarter, and by 1% in the middle. */
+/* But for one outlier each in a full final, the winner's slowest round must beat the default's fastest, which
+ * noise alone brings about in one final of a hundred. It must also lead by 1% in the middle. */
 static void judge(search *state, entrant **field, size_t count, size_t rounds)
 {
     for (size_t i = 0; i < count; i++)
@@ -250,7 +259,7 @@ static void judge(search *state, entrant **field, size_t count, size_t rounds)
     results->default_time = fallback->trial.time;
     results->has_winner = best != fallback && best->trial.time &&
                           best->trial.time < fallback->trial.time - fallback->trial.time / 100 &&
-                          best->times[rounds - 1 - rounds / 4] < fallback->times[rounds / 4];
+                          best->times[rounds - 1 - rounds / ROUNDS] < fallback->times[rounds / ROUNDS];
     results->winner = best->trial;
     for (size_t i = 0; i < count && field[i]->trial.time && state->desc.leader; i++) {
         clutch_settings settings = clutch__settings_of(&state->problem, results, &field[i]->trial);
@@ -265,16 +274,21 @@ static clutch_status run_final(search *state)
     size_t count = 1;
     for (; count <= state->leader_count; count++)
         field[count] = &state->leaders[count - 1];
+    clutch__results_save(&state->problem, &state->results, state->desc.label);
     bool screened = !state->out_of_time && !state->cancelled;
     size_t turns = 0;
     for (; turns < ROUNDS * count && !must_stop(state, 1); turns++) {
         clutch_status status = run_round(state, field[turns % count], turns / count);
         if (status)
             return status;
+        report(state, 0);
     }
-    state->results.finished = screened && turns / count >= LEAST_ROUNDS;
-    if (turns / count >= LEAST_ROUNDS)
-        judge(state, field, count, turns / count);
+    /* With no time for the default there is no verdict, and the next call holds the final again. */
+    size_t rounds = turns / count;
+    if (rounds < LEAST_ROUNDS || !state->fallback.times[rounds - 1])
+        return CLUTCH_OK;
+    state->results.finished = screened;
+    judge(state, field, count, rounds);
     return CLUTCH_OK;
 }
 
@@ -319,6 +333,31 @@ static clutch_status run(search *state, clutch_queue *queue, const clutch_arg *a
     return !status && state->cancelled ? CLUTCH__FAIL(CLUTCH_CANCELLED, "the tuning was cancelled") : status;
 }
 
+/* A finished search opens again for more effort, and starts again if its winner has become illegal. */
+static clutch_status recall(search *state)
+{
+    clutch__results *results = &state->results;
+    clutch_status status = state->desc.afresh ? CLUTCH_OK : clutch__results_load(&state->problem, results);
+    if (!status && results->has_winner) {
+        clutch_settings best = clutch__best_settings(&state->problem, results);
+        clutch_kernel *kernel = NULL;
+        clutch_status legal =
+            best.tuned ? clutch__legal_kernel(&state->problem, &best, &kernel) : CLUTCH_INVALID;
+        clutch_kernel_release(kernel);
+        if (is_fatal(legal))
+            return legal;
+        if (legal)
+            *results = (clutch__results){.trials = results->trials, .capacity = results->capacity};
+    }
+    if (state->desc.effort > results->effort) {
+        results->effort = state->desc.effort;
+        results->lesser_trials = results->count;
+        results->finished = false;
+    }
+    state->desc.effort = (uint32_t)results->effort;
+    return status;
+}
+
 clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_problem *problem, size_t problem_size,
                                 size_t program_size, const clutch_arg *args, size_t arg_count,
                                 const clutch_tune_desc *desc, size_t desc_size, clutch_settings *settings,
@@ -336,7 +375,7 @@ clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_problem *probl
     if (status)
         return status;
     state.desc.effort = state.desc.effort ? state.desc.effort : DEFAULT_EFFORT;
-    status = state.desc.afresh ? CLUTCH_OK : clutch__results_load(&state.problem, &state.results);
+    status = recall(&state);
     if (!status && !state.results.finished)
         status = run(&state, queue, args, arg_count);
     clutch_settings best = clutch__best_settings(&state.problem, &state.results);

@@ -42,7 +42,9 @@ clutch_status clutch__space_of_values(const clutch__problem *problem, clutch__sp
     size_t combinations = 1;
     for (size_t i = 0; i < given->parameter_count; i++)
         if ((combinations *= given->parameters[i].count) > MOST_COMBINATIONS)
-            return CLUTCH__FAIL(CLUTCH_INVALID, "the parameters have more than %d combinations; tune fewer at a time", MOST_COMBINATIONS);
+            return CLUTCH__FAIL(CLUTCH_INVALID,
+                                "the parameters have more than %d combinations; tune fewer at a time",
+                                MOST_COMBINATIONS);
     /* A prime step visits every combination once, scattered, so stopping early leaves an even sample. */
     const uint64_t step = 2654435761U;
     clutch_status status = CLUTCH_OK;
@@ -50,7 +52,8 @@ clutch_status clutch__space_of_values(const clutch__problem *problem, clutch__sp
         clutch__trial candidate = {0};
         clutch__point point = {0};
         bool distinct = true;
-        for (size_t i = 0, rest = (size_t)(n * step % combinations); i < given->parameter_count; rest /= given->parameters[i++].count) {
+        for (size_t i = 0, rest = (size_t)(n * step % combinations); i < given->parameter_count;
+             rest /= given->parameters[i++].count) {
             candidate.values[i] = given->parameters[i].values[rest % given->parameters[i].count];
             distinct &= place_of(&given->parameters[i], rest % given->parameters[i].count, &point.at[i]);
         }
@@ -60,7 +63,8 @@ clutch_status clutch__space_of_values(const clutch__problem *problem, clutch__sp
     return status;
 }
 
-/* Divisors of the global size, and powers of two up to the first that covers it; legality is checked later. */
+/* Divisors of the global size, and powers of two up to the first that covers it; legality is checked later.
+ */
 static size_t sizes_along(size_t global, size_t limit, uint32_t sizes[MOST_SIZES])
 {
     size_t count = 0;
@@ -77,10 +81,13 @@ static uint8_t scale_of(size_t size)
     return (uint8_t)clutch__min(24 * bits + ((size * 24) >> bits) - 24, 255);
 }
 
-static clutch_status add_modifiers(const clutch_kernel *kernel, clutch__trial candidate, clutch__point point, clutch__space *space)
+static clutch_status add_modifiers(const clutch_kernel *kernel, clutch__trial candidate, clutch__point point,
+                                   clutch__space *space)
 {
     static const int8_t modifiers[] = {0, -2, -1, 1, 2};
-    size_t count = clutch__device_has(kernel->context->device, CLUTCH_FEATURE_BATCH_MODIFIER) ? CLUTCH__COUNT(modifiers) : 1;
+    size_t count = clutch__device_has(kernel->context->device, CLUTCH_FEATURE_BATCH_MODIFIER)
+                       ? CLUTCH__COUNT(modifiers)
+                       : 1;
     clutch_status status = CLUTCH_OK;
     for (size_t i = 0; i < count && !status && space->count < MOST_CANDIDATES; i++) {
         candidate.batch_modifier = (int32_t)modifiers[i];
@@ -90,7 +97,8 @@ static clutch_status add_modifiers(const clutch_kernel *kernel, clutch__trial ca
     return status;
 }
 
-clutch_status clutch__space_of_groups(const clutch__problem *problem, const clutch__trial *variant, const clutch_kernel *kernel, clutch__space *space)
+clutch_status clutch__space_of_groups(const clutch__problem *problem, const clutch__trial *variant,
+                                      const clutch_kernel *kernel, clutch__space *space)
 {
     clutch_launch launch;
     bool fixed = false;
@@ -103,7 +111,10 @@ clutch_status clutch__space_of_groups(const clutch__problem *problem, const clut
     size_t counts[3] = {1, 1, 1};
     size_t items = 1;
     for (size_t i = 0; i < launch.global.dimensions && i < 3; i++) {
-        counts[i] = sizes_along(launch.global.size[i], clutch__min(kernel->info.max_group_size, kernel->context->device->info.max_group_sizes[i]), sizes[i]);
+        counts[i] = sizes_along(
+            launch.global.size[i],
+            clutch__min(kernel->info.max_group_size, kernel->context->device->info.max_group_sizes[i]),
+            sizes[i]);
         items = clutch__min(items * clutch__min(launch.global.size[i], UINT16_MAX), UINT16_MAX);
     }
     /* A group far below the hardware's width wastes most of it. */
@@ -117,8 +128,10 @@ clutch_status clutch__space_of_groups(const clutch__problem *problem, const clut
             point.at[i] = scale_of(candidate.local[i]);
         }
         point.at[3] = scale_of(total);
-        launch.local = (clutch_range){launch.global.dimensions, {candidate.local[0], candidate.local[1], candidate.local[2]}};
-        if (total >= least && total <= kernel->info.max_group_size && !clutch__grid_resolve(kernel, &launch, &(clutch__grid){0}))
+        launch.local = (clutch_range){launch.global.dimensions,
+                                      {candidate.local[0], candidate.local[1], candidate.local[2]}};
+        if (total >= least && total <= kernel->info.max_group_size &&
+            !clutch__grid_resolve(kernel, &launch, &(clutch__grid){0}))
             status = add_modifiers(kernel, candidate, point, space);
     }
     return status;

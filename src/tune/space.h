@@ -18,7 +18,8 @@ typedef struct clutch__space {
 clutch_status clutch__space_of_values(const clutch__problem *problem, clutch__space *space);
 
 /* Every legal way to launch the kernel that has `variant`'s values. */
-clutch_status clutch__space_of_groups(const clutch__problem *problem, const clutch__trial *variant, const clutch_kernel *kernel, clutch__space *space);
+clutch_status clutch__space_of_groups(const clutch__problem *problem, const clutch__trial *variant,
+                                      const clutch_kernel *kernel, clutch__space *space);
 void clutch__space_free(clutch__space *space);
 
 #endif
