@@ -19,6 +19,7 @@ typedef struct sample {
     uint64_t track;
     uint64_t begun;
     uint64_t queued; /* The host's time just after the driver's call. */
+    bool out_of_order;
     char label[LABEL_SIZE];
 } sample;
 
@@ -28,6 +29,7 @@ struct clutch__profiler {
     clutch__mutex mutex;
     clutch__table tallies;
     uint64_t clock_offset; /* From the device's clock to the host's, modulo 2^64. */
+    bool clock_pinned;
     uint64_t track_ends[TRACK_SLOTS];
     size_t since_sweep;
     size_t count;
@@ -50,8 +52,11 @@ bool clutch__read_timestamps(const clutch__api *api, cl_event event, uint64_t lo
 static void draw(clutch__profiler *profiler, const sample *done, const clutch__timestamps *times)
 {
     uint64_t queued = times->queued + profiler->clock_offset;
-    if (queued < done->begun || queued > done->queued)
-        profiler->clock_offset = (queued < done->begun ? done->begun : done->queued) - times->queued;
+    /* The first guess is the earlier reading: after a blocking call, the later one is past the work's end. */
+    bool early = !profiler->clock_pinned || queued < done->begun;
+    if (early || queued > done->queued)
+        profiler->clock_offset = (early ? done->begun : done->queued) - times->queued;
+    profiler->clock_pinned = true;
     /* A viewer drops spans that overlap on one track. */
     uint64_t *track_end = &profiler->track_ends[done->track % TRACK_SLOTS];
     uint64_t start = times->start + profiler->clock_offset;
@@ -92,7 +97,7 @@ static bool gather(clutch__profiler *profiler, const sample *next)
     return true;
 }
 
-/* Hold the lock. What follows an unfinished command on its queue is not asked about. */
+/* Hold the lock. What follows an unfinished command on an ordered queue is not asked about. */
 static void sweep(clutch__profiler *profiler)
 {
     uint64_t busy_tracks = 0;
@@ -102,7 +107,7 @@ static void sweep(clutch__profiler *profiler)
         uint64_t bit = UINT64_C(1) << next->track % TRACK_SLOTS;
         if (!(busy_tracks & bit) && gather(profiler, next))
             continue;
-        busy_tracks |= bit;
+        busy_tracks |= next->out_of_order ? 0 : bit;
         if (kept++ != i)
             profiler->pending[kept - 1] = *next;
     }
@@ -124,11 +129,22 @@ static tally *find_tally(clutch__profiler *profiler, const clutch__queued *comma
     return sum;
 }
 
+/* A long label is cut between characters. `to` holds zeros. */
+static void copy_label(char *to, const char *label)
+{
+    size_t length = 0;
+    while (length < LABEL_SIZE - 1 && label[length])
+        length++;
+    while (length && ((unsigned char)label[length] & 0xC0) == 0x80)
+        length--;
+    memcpy(to, label, length);
+}
+
 void clutch__profiler_add(clutch__profiler *profiler, const clutch__queued *command)
 {
-    sample added = {.event = command->event, .track = command->track, .begun = command->begun, .queued = clutch__os_now()};
+    sample added = {.event = command->event, .track = command->track, .begun = command->begun, .queued = clutch__os_now(), .out_of_order = command->out_of_order};
     if (command->label)
-        (void)snprintf(added.label, sizeof added.label, "%s", command->label);
+        copy_label(added.label, command->label);
     clutch__lock(&profiler->mutex);
     if (++profiler->since_sweep >= SWEEP_PERIOD)
         sweep(profiler);

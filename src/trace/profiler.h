@@ -16,6 +16,7 @@ typedef struct clutch__queued {
     bool is_kernel;
     uint64_t track;
     uint64_t begun; /* The host's time just before the driver was called. */
+    bool out_of_order; /* Its queue is. */
 } clutch__queued;
 
 typedef struct clutch__profiler clutch__profiler;

@@ -41,7 +41,7 @@ static void write_pending(clutch__trace *trace)
 {
     clutch__text *pending = &trace->pending;
     clutch__file_facts facts = {0};
-    if (!pending->size)
+    if (!pending->size && !pending->failed)
         return;
     clutch__text_add(pending, ending);
     if (!pending->failed && !clutch__os_await_hold(trace->file)) {
@@ -84,8 +84,11 @@ clutch_status clutch__trace_open(const char *path, bool append, clutch__trace **
         free(made);
         return clutch__file_error(error, "write the trace", path);
     }
-    if (is_new_to_process(path) && !append)
+    /* Under the hold, since another writer would go on at the old end and leave a hole. */
+    if (is_new_to_process(path) && !append && !clutch__os_await_hold(made->file)) {
         clutch__os_cut(made->file, 0);
+        clutch__os_let_go(made->file);
+    }
     clutch__mutex_init(&made->mutex);
     made->process = clutch__os_process_id();
     char program[CLUTCH__PATH_SIZE];
