@@ -20,7 +20,18 @@ enum {
     TAKES_LAUNCH = 1 << 5,
     TAKES_STATS = 1 << 6,
     TAKES_TUNING = 1 << 7,
+    TAKES_SEARCH = 1 << 8,
 };
+
+enum { MAX_PARAMETER_VALUES = 64 };
+
+/* The macros to tune. The list owns their names. */
+typedef struct parameter_list {
+    clutch_parameter items[CLUTCH_MAX_PARAMETERS];
+    char *names[CLUTCH_MAX_PARAMETERS];
+    int64_t values[CLUTCH_MAX_PARAMETERS][MAX_PARAMETER_VALUES];
+    size_t count;
+} parameter_list;
 
 /* A parsed command line. */
 typedef struct request {
@@ -28,6 +39,8 @@ typedef struct request {
     bool json;
     bool stats;
     bool tuning;
+    bool checks_bounds;
+    bool afresh;
     const char *device;
     clutch_device_strings strings;
     clutch_options *build_options;
@@ -35,6 +48,8 @@ typedef struct request {
     clutch_range global;
     clutch_range local;
     size_t repeat;
+    parameter_list parameters;
+    double budget; /* Seconds; 0 for no limit. */
     char **operands;
     size_t operand_count;
 } request;
@@ -51,7 +66,7 @@ typedef struct command {
 } command;
 
 extern const command devices_command, identify_command, doctor_command, build_command, run_command,
-    cache_command;
+    tune_command, cache_command;
 
 /* options.c. argv[0] is the subcommand's name. Release the request whatever the outcome. */
 outcome request_parse(const command *chosen, int argc, char **argv, request *asked);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 static const command *const commands[] = {&devices_command, &identify_command, &doctor_command,
-                                          &build_command,   &run_command,      &cache_command};
+                                          &build_command,   &run_command,      &tune_command,
+                                          &cache_command};
 
 static void print_overview(FILE *stream)
 {

@@ -2,7 +2,9 @@
 #include "command.h"
 #include "values.h"
 
+#include <errno.h>
 #include <getopt.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,6 +77,51 @@ static outcome add_include_dir(const char *text, void *field)
     return check_addition("-I", text, clutch_options_include_dir(*(clutch_options **)field, text));
 }
 
+static outcome set_budget(const char *text, void *field)
+{
+    char *end = NULL;
+    double seconds = strtod(text, &end);
+    if (*end || !isfinite(seconds) || seconds <= 0)
+        return complain(WRONG_CALL, "--budget takes a number of seconds above 0, not \"%s\"", text);
+    *(double *)field = seconds;
+    return DONE;
+}
+
+/* Reads the numbers of "=A,B,C". Returns how many, or 0 if they are wrong or too many. */
+static size_t parse_choices(const char *text, int64_t *values)
+{
+    size_t count = 0;
+    for (char *end = NULL; *text == (count ? ',' : '=') && count < MAX_PARAMETER_VALUES; text = end) {
+        errno = 0;
+        values[count++] = strtoll(text + 1, &end, 10);
+        if (errno || end == text + 1)
+            return 0;
+    }
+    return *text ? 0 : count;
+}
+
+static outcome add_parameter(const char *text, void *field)
+{
+    parameter_list *list = field;
+    size_t index = list->count;
+    size_t length = strcspn(text, "=");
+    if (index == CLUTCH_MAX_PARAMETERS)
+        return complain(WRONG_CALL, "--param can be given at most %d times", CLUTCH_MAX_PARAMETERS);
+    size_t count = parse_choices(text + length, list->values[index]);
+    if (!length || !count)
+        return complain(WRONG_CALL,
+                        "--param takes a name and 1 to %d whole numbers, as in TILE=4,8,16, not \"%s\"",
+                        MAX_PARAMETER_VALUES, text);
+    for (size_t i = 0; i < index; i++)
+        if (strncmp(list->names[i], text, length) == 0 && !list->names[i][length])
+            return complain(WRONG_CALL, "--param %s is given twice", list->names[i]);
+    list->names[index] = strndup(text, length);
+    if (!list->names[index])
+        return out_of_memory();
+    list->items[list->count++] = (clutch_parameter){list->names[index], list->values[index], count};
+    return DONE;
+}
+
 typedef struct option_row {
     unsigned group; /* 0 for every subcommand. */
     char letter;    /* Or 0. */
@@ -96,6 +143,12 @@ static const option_row rows[] = {
     {TAKES_LAUNCH, 0, "local", "X[,Y[,Z]]", set_range, FIELD(local),
      "the work-group (default: the driver's)"},
     {TAKES_LAUNCH, 0, "repeat", "N", set_repeat, FIELD(repeat), "time N launches, each on the same inputs"},
+    {TAKES_SEARCH, 0, "param", "NAME=A,B,C", add_parameter, FIELD(parameters),
+     "try these values of a macro; the first is the default"},
+    {TAKES_SEARCH, 0, "budget", "SECONDS", set_budget, FIELD(budget), "stop the search after this long"},
+    {TAKES_SEARCH, 0, "checks-bounds", NULL, set_flag, FIELD(checks_bounds),
+     "the kernel ignores ids past its data, so --global may be padded"},
+    {TAKES_SEARCH, 0, "afresh", NULL, set_flag, FIELD(afresh), "forget the stored result"},
     {TAKES_STRINGS, 0, "name", "S", set_text, FIELD(strings.name), "CL_DEVICE_NAME"},
     {TAKES_STRINGS, 0, "version", "S", set_text, FIELD(strings.version), "CL_DEVICE_VERSION"},
     {TAKES_STRINGS, 0, "driver", "S", set_text, FIELD(strings.driver_version), "CL_DRIVER_VERSION"},
@@ -197,5 +250,7 @@ outcome request_parse(const command *chosen, int argc, char **argv, request *ask
 
 void request_release(request *asked)
 {
+    for (size_t i = 0; i < asked->parameters.count; i++)
+        free(asked->parameters.names[i]);
     clutch_options_release(asked->build_options);
 }

@@ -16,7 +16,7 @@ def test_version_is_the_librarys(clutch):
     assert re.fullmatch(r"clutch \d+\.\d+\.\d+\n", clutch("--version").stdout)
 
 
-@pytest.mark.parametrize("name", ["devices", "identify", "doctor", "build", "run", "cache"])
+@pytest.mark.parametrize("name", ["devices", "identify", "doctor", "build", "run", "tune", "cache"])
 def test_each_command_is_listed_and_has_help(clutch, name):
     assert f"\n  {name} " in clutch("--help").stdout
     assert clutch(name, "--help").stdout.startswith(f"usage: clutch {name} ")
