@@ -117,8 +117,13 @@ void clutch__command_abandon(clutch__command *command)
 static void note_profiled(const clutch__command *command, const char *what, const char *name)
 {
     const clutch_context *context = command->queue->context;
-    clutch__queued queued = {command->handle,       what,          name, command->is_kernel,
-                             command->queue->track, command->begun, command->queue->info.out_of_order};
+    clutch__queued queued = {command->handle,
+                             what,
+                             name,
+                             command->is_kernel,
+                             command->queue->track,
+                             command->begun,
+                             command->queue->info.out_of_order};
     if (!command->wait_after && !command->blocks)
         clutch__trace_since(context->trace, command->begun, "queue", what, name);
     clutch__profiler_add(context->profiler, &queued);

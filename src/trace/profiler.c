@@ -1,7 +1,6 @@
 /* Gathers the device's times of queued commands as they end, into totals and the trace. */
 #include "trace/profiler.h"
 
-
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -36,19 +35,23 @@ struct clutch__profiler {
     sample pending[MOST_PENDING];
 };
 
-bool clutch__read_timestamps(const clutch__api *api, cl_event event, uint64_t longest, clutch__timestamps *times)
+bool clutch__read_timestamps(const clutch__api *api, cl_event event, uint64_t longest,
+                             clutch__timestamps *times)
 {
     *times = (clutch__timestamps){0};
-    if (api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof times->start, &times->start, NULL) ||
+    if (api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof times->start, &times->start,
+                                     NULL) ||
         api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof times->end, &times->end, NULL))
         return false;
-    api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_QUEUED, sizeof times->queued, &times->queued, NULL);
+    api->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_QUEUED, sizeof times->queued, &times->queued,
+                                 NULL);
     if (!times->queued || times->queued > times->start || times->start - times->queued > longest)
         times->queued = times->start;
     return times->start && times->end >= times->start && times->end - times->start <= longest;
 }
 
-/* The driver stamped the command as queued between the host's two readings, which pins one clock to the other. */
+/* The driver stamped the command as queued between the host's two readings, which pins one clock to the
+ * other. */
 static void draw(clutch__profiler *profiler, const sample *done, const clutch__timestamps *times)
 {
     uint64_t queued = times->queued + profiler->clock_offset;
@@ -65,8 +68,10 @@ static void draw(clutch__profiler *profiler, const sample *done, const clutch__t
 
     const clutch_total *total = &done->sum->total;
     bool by_label = total->is_kernel && done->label[0];
-    clutch__trace_add(profiler->trace, &(clutch__span){by_label ? done->label : total->name, total->is_kernel ? "kernel" : "transfer",
-                                                       done->track, start, *track_end, by_label ? total->name : done->label});
+    clutch__trace_add(profiler->trace,
+                      &(clutch__span){by_label ? done->label : total->name,
+                                      total->is_kernel ? "kernel" : "transfer", done->track, start,
+                                      *track_end, by_label ? total->name : done->label});
 }
 
 static void count_time(clutch_total *total, uint64_t time)
@@ -87,7 +92,8 @@ static bool gather(clutch__profiler *profiler, const sample *next)
     /* Nothing runs for longer than it has existed. */
     uint64_t age = clutch__os_now() - next->begun;
     clutch__timestamps times;
-    if (state == CL_COMPLETE && clutch__read_timestamps(profiler->api, next->event, 2 * age + CLOCK_SLACK, &times)) {
+    if (state == CL_COMPLETE &&
+        clutch__read_timestamps(profiler->api, next->event, 2 * age + CLOCK_SLACK, &times)) {
         count_time(&next->sum->total, times.end - times.start);
         draw(profiler, next, &times);
     } else {
@@ -142,7 +148,11 @@ static void copy_label(char *to, const char *label)
 
 void clutch__profiler_add(clutch__profiler *profiler, const clutch__queued *command)
 {
-    sample added = {.event = command->event, .track = command->track, .begun = command->begun, .queued = clutch__os_now(), .out_of_order = command->out_of_order};
+    sample added = {.event = command->event,
+                    .track = command->track,
+                    .begun = command->begun,
+                    .queued = clutch__os_now(),
+                    .out_of_order = command->out_of_order};
     if (command->label)
         copy_label(added.label, command->label);
     clutch__lock(&profiler->mutex);

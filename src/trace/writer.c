@@ -30,7 +30,9 @@ static void add_string(clutch__text *out, const char *text)
 
 static void add_name(clutch__trace *trace, const char *what, uint64_t track, const char *name)
 {
-    clutch__text_format(&trace->pending, ",\n{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%" PRIu64 ",\"tid\":%" PRIu64 ",\"args\":{\"name\":",
+    clutch__text_format(&trace->pending,
+                        ",\n{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%" PRIu64 ",\"tid\":%" PRIu64
+                        ",\"args\":{\"name\":",
                         what, trace->process, track);
     add_string(&trace->pending, name);
     clutch__text_add(&trace->pending, "}}");
@@ -92,7 +94,8 @@ clutch_status clutch__trace_open(const char *path, bool append, clutch__trace **
     clutch__mutex_init(&made->mutex);
     made->process = clutch__os_process_id();
     char program[CLUTCH__PATH_SIZE];
-    add_name(made, "process", made->process, clutch__os_program_path(program) ? program + clutch__os_folder_length(program) : "program");
+    add_name(made, "process", made->process,
+             clutch__os_program_path(program) ? program + clutch__os_folder_length(program) : "program");
     write_pending(made);
     *trace = made;
     return CLUTCH_OK;
@@ -125,8 +128,11 @@ void clutch__trace_add(clutch__trace *trace, const clutch__span *span)
     clutch__text *out = &trace->pending;
     uint64_t length = span->end - span->start;
     clutch__lock(&trace->mutex);
-    clutch__text_format(out, ",\n{\"ph\":\"X\",\"cat\":\"%s\",\"pid\":%" PRIu64 ",\"tid\":%" PRIu64 ",\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64 ".%03u,\"name\":",
-                        span->category, trace->process, span->track, span->start / 1000, (unsigned)(span->start % 1000), length / 1000, (unsigned)(length % 1000));
+    clutch__text_format(out,
+                        ",\n{\"ph\":\"X\",\"cat\":\"%s\",\"pid\":%" PRIu64 ",\"tid\":%" PRIu64
+                        ",\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64 ".%03u,\"name\":",
+                        span->category, trace->process, span->track, span->start / 1000,
+                        (unsigned)(span->start % 1000), length / 1000, (unsigned)(length % 1000));
     add_string(out, span->name);
     if (span->detail && *span->detail) {
         clutch__text_add(out, ",\"args\":{\"detail\":");
@@ -139,10 +145,12 @@ void clutch__trace_add(clutch__trace *trace, const clutch__span *span)
     clutch__unlock(&trace->mutex);
 }
 
-void clutch__trace_since(clutch__trace *trace, uint64_t start, const char *category, const char *name, const char *detail)
+void clutch__trace_since(clutch__trace *trace, uint64_t start, const char *category, const char *name,
+                         const char *detail)
 {
     if (trace)
-        clutch__trace_add(trace, &(clutch__span){name, category, clutch__os_thread_id(), start, clutch__os_now(), detail});
+        clutch__trace_add(
+            trace, &(clutch__span){name, category, clutch__os_thread_id(), start, clutch__os_now(), detail});
 }
 
 uint64_t clutch__trace_add_queue(clutch__trace *trace, const char *device, const char *label)

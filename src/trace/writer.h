@@ -33,7 +33,8 @@ void clutch__trace_add(clutch__trace *trace, const clutch__span *span);
 void clutch__trace_flush(clutch__trace *trace);
 
 /* Adds a span on this thread that ends now. */
-void clutch__trace_since(clutch__trace *trace, uint64_t start, const char *category, const char *name, const char *detail);
+void clutch__trace_since(clutch__trace *trace, uint64_t start, const char *category, const char *name,
+                         const char *detail);
 
 /* Names a new track, and returns it. `label` may be empty. */
 uint64_t clutch__trace_add_queue(clutch__trace *trace, const char *device, const char *label);

@@ -93,7 +93,10 @@ def test_an_array_of_the_wrong_type_is_refused_before_the_search(tune):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        *((["--param", text], "whole numbers") for text in ["A", "A=", "=1", "A=1,", "A=1.5", "A=" + "9" * 20]),
+        *(
+            (["--param", text], "whole numbers")
+            for text in ["A", "A=", "=1", "A=1,", "A=1.5", "A=" + "9" * 20]
+        ),
         (["--param", "A=" + ",".join(map(str, range(65)))], "1 to 64"),
         (["--param", "A=1", "--param", "A=2"], "given twice"),
         ([f"--param=A{i}=1" for i in range(17)], "at most 16"),

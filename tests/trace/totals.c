@@ -65,7 +65,12 @@ TEST(totals_are_by_kernel_the_costliest_first)
 
 TEST(impossible_times_are_left_out)
 {
-    static const char *const faults[] = {"launch_ns=4000000000000000"};
+    static const char *const faults[] = {
+        "timestamps=1", /* The end before the start. */
+        "timestamps=2", /* Zeros. */
+        "timestamps=3", /* Success, with nothing written. */
+        "timestamps=0;launch_ns=4000000000000000",
+    };
     clutch_context *context = profiled("launch_ns=100");
     launch_and_finish(context, 1, NULL);
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
