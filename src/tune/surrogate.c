@@ -1,8 +1,8 @@
 /* A Gaussian process over the candidates, with the next trial where its optimistic guess is best.
  *
- * It models speed relative to the best so far, which unlike time is bounded, so that a few very slow candidates do
- * not drown the differences among the fast. Each trial adds one row to a Cholesky factor, and one column to every
- * point's projection on it. */
+ * It models the sixth power of speed relative to the best so far. That is near 0 for all slow candidates, so
+ * their cliffs do not drown the differences among the fast. Each trial adds one row to a Cholesky factor, and
+ * one column to every point's projection on it. */
 #include "tune/surrogate.h"
 
 #include "base/count.h"
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 enum { MOST_MODELLED = 256 };
-static const float noise = 0.02F;
+static const float noise = 0.05F;
 
 typedef struct clutch__observation {
     size_t point;
@@ -34,7 +34,7 @@ static float likeness(const clutch__point *a, const clutch__point *b)
     for (size_t i = 0; i < CLUTCH_MAX_PARAMETERS; i++) {
         float distance = (float)(a->at[i] - b->at[i]) / 255;
         if (a->at[i] != b->at[i])
-            product *= 0.93F / (1 + 1.2F * distance * distance);
+            product *= 0.93F / (1 + 0.6F * distance * distance);
     }
     return product;
 }
@@ -47,9 +47,11 @@ static float dot(const float *a, const float *b, size_t count)
     return sum;
 }
 
-clutch_status clutch__surrogate_open(clutch__surrogate *model, const clutch__point *points, size_t count, size_t planned)
+clutch_status clutch__surrogate_open(clutch__surrogate *model, const clutch__point *points, size_t count,
+                                     size_t planned)
 {
-    *model = (clutch__surrogate){.points = points, .count = count, .planned = clutch__min(planned, count), .random = 1};
+    *model = (clutch__surrogate){
+        .points = points, .count = count, .planned = clutch__min(planned, count), .random = 1};
     model->capacity = planned < count ? clutch__min(planned, MOST_MODELLED) : 0;
     model->tried = calloc(count + 1, sizeof *model->tried);
     model->variance = calloc(count + 1, sizeof *model->variance);
@@ -87,7 +89,7 @@ void clutch__surrogate_tell(clutch__surrogate *model, size_t point, uint64_t tim
     model->observations[model->modelled++] = (observation){point, time, diagonal};
 }
 
-/* Solves for the weights that turn a point's projection into its predicted speed, less the mean. */
+/* Solves for the weights that turn a point's projection into its predicted score, less the mean. */
 static void fit(const clutch__surrogate *model, float *weights)
 {
     uint64_t best = UINT64_MAX;
@@ -96,18 +98,22 @@ static void fit(const clutch__surrogate *model, float *weights)
             best = model->observations[i].time;
     float mean = 0;
     for (size_t i = 0; i < model->modelled; i++) {
-        weights[i] = model->observations[i].time ? (float)best / (float)model->observations[i].time : 0;
+        float speed = model->observations[i].time ? (float)best / (float)model->observations[i].time : 0;
+        float cube = speed * speed * speed;
+        weights[i] = cube * cube;
         mean += weights[i] / (float)model->modelled;
     }
     for (size_t i = 0; i < model->modelled; i++) {
         const observation *seen = &model->observations[i];
-        weights[i] = (weights[i] - mean - dot(model->projections + seen->point * model->capacity, weights, i)) / seen->diagonal;
+        weights[i] =
+            (weights[i] - mean - dot(model->projections + seen->point * model->capacity, weights, i)) /
+            seen->diagonal;
     }
 }
 
 size_t clutch__surrogate_next(clutch__surrogate *model)
 {
-    enum { RANDOM_SHARE = 6 };
+    enum { RANDOM_SHARE = 4 };
     if (model->tried_count >= model->planned)
         return model->count;
     /* The first trials are scattered, always in the same way, so that a run that carries on retraces them. */
@@ -122,12 +128,13 @@ size_t clutch__surrogate_next(clutch__surrogate *model)
     float weights[MOST_MODELLED];
     fit(model, weights);
     /* Curiosity fades as the trials run out. */
-    float curiosity = 0.1F + 0.4F * (1 - (float)model->tried_count / (float)model->planned);
+    float curiosity = 0.02F + 0.1F * (1 - (float)model->tried_count / (float)model->planned);
     float best = -1e9F;
     for (size_t i = 0; i < model->count; i++) {
-        float hope = model->tried[i] ? -1e9F
-                                     : dot(model->projections + i * model->capacity, weights, model->modelled) +
-                                           curiosity * square_root(model->variance[i] > 0 ? model->variance[i] : 0);
+        float hope = model->tried[i]
+                         ? -1e9F
+                         : dot(model->projections + i * model->capacity, weights, model->modelled) +
+                               curiosity * square_root(model->variance[i] > 0 ? model->variance[i] : 0);
         if (hope > best) {
             best = hope;
             chosen = i;

@@ -1,0 +1,1 @@
+clutch_add_tests(surrogate SOURCES landscapes.c LABELS fake STATIC)
