@@ -15,7 +15,7 @@ clutch_embed_sources(example_filter NAME filter_sources FILES filter/filter.cl)
 
 add_library(clutch_resnet STATIC
     resnet/activations.c resnet/graph.c resnet/layer.c resnet/model.c resnet/network.c resnet/parameters.c
-    resnet/prepare.c resnet/safetensors.c resnet/tile.c)
+    resnet/prepare.c resnet/safetensors.c resnet/tile.c resnet/tile_space.c)
 target_link_libraries(clutch_resnet PUBLIC example_common PRIVATE clutch_cjson)
 clutch_embed_sources(clutch_resnet NAME resnet_sources FILES
     resnet/kernels/convolution.cl resnet/kernels/pack.cl resnet/kernels/pool.cl resnet/kernels/vectors.cl)

@@ -2,9 +2,12 @@
  * and indices fold. Layers of the same shape ask for the same program, which Clutch builds once. */
 #include "layer.h"
 
-#include <stdlib.h>
+#include "tile_space.h"
 
-enum { POOL_VECTOR = 4, PACK_GROUP_SIZE = 64 };
+#include <stdlib.h>
+#include <string.h>
+
+enum { POOL_VECTOR = 4, PACK_GROUP_SIZE = 64, MOST_ARGUMENTS = 5 };
 
 static const clutch_program_desc pack_program = {.source_name = "pack.cl"};
 
@@ -33,7 +36,8 @@ size_t layer_value_size(const clutch_context *context, bool always_float)
     return clutch_type_size(!always_float && clutch_context_uses_half(context) ? CLUTCH_F16 : CLUTCH_F32);
 }
 
-static clutch_status define_macros(clutch_options *options, const layer *self, const char **text)
+static clutch_status define_macros(clutch_options *options, const layer *self, bool with_tile,
+                                   const char **text)
 {
     const layer_shape *shape = &self->shape;
     const extent out = layer_output(shape);
@@ -54,16 +58,12 @@ static clutch_status define_macros(clutch_options *options, const layer *self, c
         {"RESIDUAL", shape->residual},
         {"RELU", shape->relu},
         {"VECTOR", self->cut.vector},
-        {"VECTORS", self->cut.vectors},
-        {"STRIP", self->cut.strip},
-        {"SLICES", self->cut.slices},
-        {"GROUP_BLOCKS", self->cut.group_blocks},
-        {"GROUP_STRIPS", self->cut.group_strips},
-        {"UNROLL_ROWS", self->cut.unroll_rows},
     };
     /* The set remembers a failure, and reports it with the text. */
     for (size_t i = 0; i < sizeof macros / sizeof *macros; i++)
         (void)clutch_options_define_int(options, macros[i].name, (int64_t)macros[i].value);
+    if (with_tile)
+        tile_define(&self->cut, options);
     return clutch_options_text(options, text);
 }
 
@@ -90,26 +90,42 @@ static clutch_launch plan_launch(const layer *self)
         return (clutch_launch){.global = clutch_3d(out.channels / cut->vector, out.width, out.height),
                                .label = self->name};
     }
-    const size_t group_size = tile_group_size(cut);
-    return (clutch_launch){.global =
-                               clutch_2d(tile_strips(cut, &self->shape) / cut->group_strips * group_size,
-                                         tile_blocks(cut, &self->shape) / cut->group_blocks),
-                           .local = clutch_2d(group_size, 1),
-                           .label = self->name};
+    clutch_launch launch = tile_launch(cut, &self->shape);
+    launch.label = self->name;
+    return launch;
 }
 
 /* The description lives as long as `*options`, which the caller releases. */
-static clutch_status describe_program(const layer *self, clutch_options **options, clutch_program_desc *desc)
+static clutch_status describe_program(const layer *self, bool with_tile, clutch_options **options,
+                                      clutch_program_desc *desc)
 {
     *desc = (clutch_program_desc){.source_name = kinds[self->shape.kind].source, .label = self->name};
     const clutch_status failed = clutch_options_create(options);
-    return failed ? failed : define_macros(*options, self, &desc->options);
+    return failed ? failed : define_macros(*options, self, with_tile, &desc->options);
 }
 
-static tile choose_tile(const layer *self, const tile_limits *limits)
+/* The tuned tile if one is stored and is within the limits, or else the rule's. */
+static clutch_status choose_tile(clutch_context *context, layer *self, const tile_limits *limits)
 {
-    return self->shape.kind == LAYER_CONVOLUTION ? tile_choose(&self->shape, limits)
-                                                 : (tile){.vector = POOL_VECTOR};
+    self->limits = *limits;
+    self->cut = (tile){.vector = POOL_VECTOR};
+    if (self->shape.kind != LAYER_CONVOLUTION)
+        return CLUTCH_OK;
+    clutch_program_desc program = {0};
+    clutch_options *options = NULL;
+    clutch_settings settings;
+    tile_space space;
+    const clutch_problem problem = tile_space_pose(&space, &self->shape, limits, &program);
+    self->cut = space.rule;
+    clutch_status failed = describe_program(self, false, &options, &program);
+    if (!failed)
+        failed = clutch_tuned(context, &problem, &settings, NULL);
+    if (!failed) {
+        self->cut = tile_space_at(&space, settings.values);
+        self->tuned = settings.tuned;
+    }
+    clutch_options_release(options);
+    return failed;
 }
 
 bool layer_build_ahead(clutch_context *context, layer *layers, size_t count, tile_limits limits, failure *why)
@@ -117,10 +133,9 @@ bool layer_build_ahead(clutch_context *context, layer *layers, size_t count, til
     clutch_program_desc *programs = calloc(count + 1, sizeof *programs);
     clutch_options **options = calloc(count, sizeof(clutch_options *));
     bool ok = (programs && options) || FAIL(why, "out of memory");
-    for (size_t i = 0; ok && i < count; i++) {
-        layers[i].cut = choose_tile(&layers[i], &limits);
-        ok = succeeded(describe_program(&layers[i], &options[i], &programs[i]), why);
-    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = succeeded(choose_tile(context, &layers[i], &limits), why) &&
+             succeeded(describe_program(&layers[i], true, &options[i], &programs[i]), why);
     clutch_batch *batch = NULL;
     if (ok) {
         programs[count] = pack_program;
@@ -140,7 +155,7 @@ bool layer_compile(clutch_context *context, layer *self, failure *why)
 {
     clutch_program_desc desc;
     clutch_options *options = NULL;
-    clutch_status failed = describe_program(self, &options, &desc);
+    clutch_status failed = describe_program(self, true, &options, &desc);
     if (!failed)
         failed = build_kernel(context, &desc, kinds[self->shape.kind].kernel, &self->kernel);
     if (!failed && self->shape.kind == LAYER_CONVOLUTION)
@@ -155,8 +170,7 @@ bool layer_build(clutch_context *context, layer *self, tile_limits limits, failu
     /* A kernel that needs many registers allows a smaller group than its device, which only compiling shows.
      */
     do {
-        self->cut = choose_tile(self, &limits);
-        if (!layer_compile(context, self, why))
+        if (!succeeded(choose_tile(context, self, &limits), why) || !layer_compile(context, self, why))
             return false;
         limits.group_size = clutch_kernel_get_info(self->kernel)->max_group_size;
     } while (tile_group_size(&self->cut) > limits.group_size && limits.group_size > 0);
@@ -204,14 +218,51 @@ bool layer_load(clutch_context *context, layer *self, const parameters *values, 
     return succeeded(failed, why);
 }
 
-clutch_status layer_run(clutch_queue *queue, const layer *self, clutch_buffer *input, clutch_buffer *residual,
-                        clutch_buffer *output)
+typedef struct arguments {
+    clutch_arg list[MOST_ARGUMENTS];
+    size_t count;
+} arguments;
+
+static arguments keep(const clutch_arg *list, size_t count)
+{
+    arguments kept = {.count = count};
+    memcpy(kept.list, list, count * sizeof *list);
+    return kept;
+}
+
+static arguments arguments_of(const layer *self, layer_tensors tensors)
 {
     if (self->shape.kind != LAYER_CONVOLUTION)
-        return clutch_run(queue, self->kernel, CLUTCH_ARGS(input, output), &self->launch);
-    clutch_buffer *added = self->shape.residual ? residual : NULL;
-    return clutch_run(queue, self->kernel, CLUTCH_ARGS(input, self->weights, self->bias, added, output),
-                      &self->launch);
+        return keep(CLUTCH_ARGS(tensors.input, tensors.output));
+    clutch_buffer *added = self->shape.residual ? tensors.residual : NULL;
+    return keep(CLUTCH_ARGS(tensors.input, self->weights, self->bias, added, tensors.output));
+}
+
+clutch_status layer_run(clutch_queue *queue, const layer *self, layer_tensors tensors)
+{
+    const arguments given = arguments_of(self, tensors);
+    return clutch_run(queue, self->kernel, given.list, given.count, &self->launch);
+}
+
+clutch_status layer_record(clutch_recording *recording, const layer *self, layer_tensors tensors)
+{
+    const arguments given = arguments_of(self, tensors);
+    return clutch_record_run(recording, CLUTCH_APPEND, self->kernel, given.list, given.count, &self->launch);
+}
+
+clutch_status layer_tune(clutch_queue *queue, const layer *self, layer_tensors tensors, double budget)
+{
+    const arguments given = arguments_of(self, tensors);
+    const clutch_tune_desc desc = {.budget = budget, .label = self->name};
+    clutch_program_desc program = {0};
+    clutch_options *options = NULL;
+    tile_space space;
+    const clutch_problem problem = tile_space_pose(&space, &self->shape, &self->limits, &program);
+    clutch_status failed = describe_program(self, false, &options, &program);
+    if (!failed)
+        failed = clutch_tune(queue, &problem, given.list, given.count, &desc, NULL);
+    clutch_options_release(options);
+    return failed;
 }
 
 void layer_release(layer *self)

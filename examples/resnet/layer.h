@@ -10,12 +10,20 @@ typedef struct layer {
     const char *name; /* The caller's; it must outlive the layer. */
     layer_shape shape;
     tile cut;
+    tile_limits limits; /* What the tile was chosen within. */
+    bool tuned;         /* The tile is the tuner's, not the rule's. */
     clutch_kernel *kernel;
     clutch_launch launch;
     clutch_kernel *pack;
     clutch_buffer *weights;
     clutch_buffer *bias;
 } layer;
+
+typedef struct layer_tensors {
+    clutch_buffer *input;
+    clutch_buffer *residual; /* Read only if the shape has one. */
+    clutch_buffer *output;
+} layer_tensors;
 
 tile_limits layer_device_limits(const clutch_context *context);
 
@@ -24,7 +32,7 @@ tile_limits layer_device_limits(const clutch_context *context);
 bool layer_build_ahead(clutch_context *context, layer *layers, size_t count, tile_limits limits,
                        failure *why);
 
-/* Chooses a tile within the limits, and compiles the layer with it. */
+/* Chooses a tile within the limits, the tuned one if any is stored, and compiles the layer with it. */
 bool layer_build(clutch_context *context, layer *self, tile_limits limits, failure *why);
 
 /* Compiles the layer with the tile that it has. */
@@ -33,9 +41,12 @@ bool layer_compile(clutch_context *context, layer *self, failure *why);
 /* Gives a compiled convolution its weights, in the order that its tile reads them. */
 bool layer_load(clutch_context *context, layer *self, const parameters *values, failure *why);
 
-/* Queues the layer. `residual` is read only if the shape has one. */
-clutch_status layer_run(clutch_queue *queue, const layer *self, clutch_buffer *input, clutch_buffer *residual,
-                        clutch_buffer *output);
+clutch_status layer_run(clutch_queue *queue, const layer *self, layer_tensors tensors);
+
+clutch_status layer_record(clutch_recording *recording, const layer *self, layer_tensors tensors);
+
+/* Searches a loaded convolution's tiles for about `budget` seconds, and stores the best for layer_build. */
+clutch_status layer_tune(clutch_queue *queue, const layer *self, layer_tensors tensors, double budget);
 
 void layer_release(layer *self);
 

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CLASSES_SHOWN = 5 };
+enum { CLASSES_SHOWN = 5, DEFAULT_BUDGET = 300 };
 
 static const char usage[] =
     "usage: clutch-classify [OPTION...] PHOTO...\n"
@@ -21,12 +21,17 @@ static const char usage[] =
     "  --half           keep weights and tensors in half precision; the device must have it\n"
     "  --model DIR      the folder that scripts/fetch-model.py filled; also CLUTCH_MODEL_DIR\n"
     "  --tensor         each PHOTO is a prepared input instead: 3 x 224 x 224 raw float32\n"
-    "  --logits FILE    write the 1000 logits of a single PHOTO as raw float32\n";
+    "  --logits FILE    write the 1000 logits of a single PHOTO as raw float32\n"
+    "  --tune           first search for faster tiles; later runs use them, and --tune carries on\n"
+    "  --budget SECONDS how long --tune may search; default: 300\n"
+    "  --trace FILE     write a Chrome trace, which Perfetto opens\n";
 
 typedef struct settings {
     clutch_context_desc context;
     const char *model_folder;
     const char *logits_path;
+    double budget; /* Seconds; 0 for the default. */
+    bool tune;
     bool raw_tensors;
     bool help;
 } settings;
@@ -40,15 +45,24 @@ typedef struct classifier {
     float logits[RESNET_CLASSES];
 } classifier;
 
+static bool parse_budget(const char *text, double *budget)
+{
+    char *end = NULL;
+    *budget = strtod(text, &end);
+    if (!*end && isfinite(*budget) && *budget > 0)
+        return true;
+    (void)fprintf(stderr, "clutch-classify: --budget takes a number of seconds above 0, not \"%s\"\n", text);
+    return false;
+}
+
 static bool parse_options(int argc, char **argv, settings *asked)
 {
-    static const struct option options[] = {{"device", required_argument, NULL, 'd'},
-                                            {"half", no_argument, NULL, 'p'},
-                                            {"model", required_argument, NULL, 'm'},
-                                            {"tensor", no_argument, NULL, 't'},
-                                            {"logits", required_argument, NULL, 'l'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"device", required_argument, NULL, 'd'}, {"half", no_argument, NULL, 'p'},
+        {"model", required_argument, NULL, 'm'},  {"tensor", no_argument, NULL, 't'},
+        {"logits", required_argument, NULL, 'l'}, {"tune", no_argument, NULL, 'u'},
+        {"budget", required_argument, NULL, 'b'}, {"trace", required_argument, NULL, 'r'},
+        {"help", no_argument, NULL, 'h'},         {0}};
     for (int option = 0; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         switch (option) {
         case 'd':
@@ -66,12 +80,26 @@ static bool parse_options(int argc, char **argv, settings *asked)
         case 'l':
             asked->logits_path = optarg;
             break;
+        case 'u':
+            asked->tune = true;
+            break;
+        case 'b':
+            if (!parse_budget(optarg, &asked->budget))
+                return false;
+            break;
+        case 'r':
+            asked->context.trace_file = optarg;
+            break;
         case 'h':
             asked->help = true;
             return true;
         default:
             return false;
         }
+    }
+    if (asked->budget > 0 && !asked->tune) {
+        (void)fputs("clutch-classify: --budget needs --tune\n", stderr);
+        return false;
     }
     return asked->logits_path ? argc - optind == 1 : argc > optind;
 }
@@ -129,6 +157,13 @@ static bool start(classifier *self, failure *why)
                   " compiled by workers\n",
                   cache.hits, cache.misses, cache.bypassed, cache.by_workers);
     print_memory(network_activations(self->resnet));
+    if (self->asked.tune) {
+        const double budget = self->asked.budget > 0 ? self->asked.budget : DEFAULT_BUDGET;
+        (void)fprintf(stderr, "tuning for about %g s\n", budget);
+        if (!network_tune(self->resnet, self->input, budget, why))
+            return false;
+    }
+    (void)fprintf(stderr, "tuned: %zu of %d layers\n", network_tuned_layers(self->resnet), GRAPH_NODES);
     return true;
 }
 

@@ -5,13 +5,18 @@
 #include "layer.h"
 #include "resnet_sources.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+/* A shorter search may end within its first compiles, so a small budget goes to fewer layers. */
+enum { LEAST_TUNING_SECONDS = 10 };
 
 struct network {
     graph plan;
     clutch_context *context;
     layer layers[GRAPH_NODES];
     activations placed;
+    clutch_recording *recording;
     network_times times;
 };
 
@@ -29,10 +34,7 @@ static bool read_parameters(const graph *plan, const char *path, parameters valu
 static bool build_layers(network *self, failure *why)
 {
     const tile_limits limits = layer_device_limits(self->context);
-    for (size_t i = 0; i < GRAPH_NODES; i++)
-        self->layers[i] = (layer){.name = self->plan.nodes[i].name, .shape = self->plan.nodes[i].shape};
-    bool ok = succeeded(resnet_sources(self->context), why) &&
-              layer_build_ahead(self->context, self->layers, GRAPH_NODES, limits, why);
+    bool ok = layer_build_ahead(self->context, self->layers, GRAPH_NODES, limits, why);
     for (size_t i = 0; ok && i < GRAPH_NODES; i++)
         ok = layer_build(self->context, &self->layers[i], limits, why);
     return ok;
@@ -46,12 +48,32 @@ static bool load_layers(network *self, const parameters values[GRAPH_NODES], fai
     return succeeded(clutch_queue_finish(clutch_context_queue(self->context)), why);
 }
 
+static layer_tensors tensors_of(const network *self, size_t index)
+{
+    const graph_node *node = &self->plan.nodes[index];
+    clutch_buffer *const *tensors = self->placed.tensors;
+    return (layer_tensors){tensors[node->input], tensors[node->residual], tensors[node->output]};
+}
+
+static bool record_layers(network *self, failure *why)
+{
+    clutch_recording_release(self->recording);
+    self->recording = NULL;
+    clutch_status failed = clutch_recording_create(
+        self->context, &(clutch_recording_desc){.label = "ResNet-18"}, &self->recording);
+    for (size_t i = 0; !failed && i < GRAPH_NODES; i++)
+        failed = layer_record(self->recording, &self->layers[i], tensors_of(self, i));
+    return succeeded(failed, why);
+}
+
 bool network_open(const char *weights_path, const clutch_context_desc *desc, network **result, failure *why)
 {
     network *self = *result = calloc(1, sizeof *self);
     if (!self)
         return FAIL(why, "out of memory");
     graph_describe(&self->plan);
+    for (size_t i = 0; i < GRAPH_NODES; i++)
+        self->layers[i] = (layer){.name = self->plan.nodes[i].name, .shape = self->plan.nodes[i].shape};
 
     /* The weights come first, so that a damaged file is reported before anything is compiled. */
     parameters values[GRAPH_NODES] = {0};
@@ -60,10 +82,10 @@ bool network_open(const char *weights_path, const clutch_context_desc *desc, net
     self->times.load = stopwatch_lap(&watch);
     ok = ok && succeeded(clutch_context_create(desc, &self->context), why);
     self->times.open = stopwatch_lap(&watch);
-    ok = ok && build_layers(self, why);
+    ok = ok && succeeded(resnet_sources(self->context), why) && build_layers(self, why);
     self->times.build = stopwatch_lap(&watch);
     ok = ok && activations_place(self->context, &self->plan, &self->placed, why) &&
-         load_layers(self, values, why);
+         load_layers(self, values, why) && record_layers(self, why);
     for (size_t i = 0; i < GRAPH_NODES; i++)
         parameters_free(&values[i]);
     self->times.load += stopwatch_lap(&watch);
@@ -79,6 +101,7 @@ void network_close(network *self)
 {
     if (!self)
         return;
+    clutch_recording_release(self->recording);
     for (size_t i = 0; i < GRAPH_NODES; i++)
         layer_release(&self->layers[i]);
     activations_release(&self->placed);
@@ -94,11 +117,8 @@ bool network_infer(network *self, const float input[RESNET_INPUT_COUNT], float l
     clutch_status failed =
         clutch_buffer_write(queue, tensors[GRAPH_INPUT], input, RESNET_INPUT_COUNT * sizeof *input,
                             &(clutch_transfer){.blocking = CLUTCH_BLOCK_NEVER});
-    for (size_t i = 0; !failed && i < GRAPH_NODES; i++) {
-        const graph_node *node = &self->plan.nodes[i];
-        failed = layer_run(queue, &self->layers[i], tensors[node->input], tensors[node->residual],
-                           tensors[node->output]);
-    }
+    if (!failed)
+        failed = clutch_replay(queue, self->recording, NULL, 0, NULL);
     if (!failed)
         failed =
             clutch_buffer_read(queue, tensors[GRAPH_LOGITS], logits, RESNET_CLASSES * sizeof *logits, NULL);
@@ -106,6 +126,59 @@ bool network_infer(network *self, const float input[RESNET_INPUT_COUNT], float l
         return true;
     (void)clutch_queue_finish(queue); /* The write may still be reading the caller's memory. */
     return false;
+}
+
+/* Layers of one shape share a program, and so a result. */
+static bool needs_tuning(const network *self, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (layer_shapes_equal(&self->layers[i].shape, &self->layers[index].shape))
+            return false;
+    return self->layers[index].shape.kind == LAYER_CONVOLUTION;
+}
+
+/* The arithmetic of the layers that a search at `index` would speed up. */
+static double work_at_stake(const network *self, size_t index)
+{
+    const layer_shape *shape = &self->layers[index].shape;
+    const extent out = layer_output(shape);
+    size_t uses = 0;
+    for (size_t i = index; i < GRAPH_NODES; i++)
+        uses += layer_shapes_equal(&self->layers[i].shape, shape);
+    return needs_tuning(self, index) ? (double)(uses * layer_weight_count(shape) * out.width * out.height)
+                                     : 0;
+}
+
+bool network_tune(network *self, const float input[RESNET_INPUT_COUNT], double budget, failure *why)
+{
+    clutch_queue *queue = clutch_context_queue(self->context);
+    double work_left = 0;
+    for (size_t i = 0; i < GRAPH_NODES; i++)
+        work_left += work_at_stake(self, i);
+
+    /* The network runs as it is tuned, so each layer is tried on its real input. */
+    stopwatch watch = stopwatch_start();
+    clutch_status failed = clutch_buffer_write(queue, self->placed.tensors[GRAPH_INPUT], input,
+                                               RESNET_INPUT_COUNT * sizeof *input, NULL);
+    for (size_t i = 0; !failed && i < GRAPH_NODES; i++) {
+        const double work = work_at_stake(self, i);
+        budget -= stopwatch_lap(&watch) / 1e3;
+        if (work > 0 && budget > 0)
+            failed = layer_tune(queue, &self->layers[i], tensors_of(self, i),
+                                fmin(budget, fmax(budget * work / work_left, LEAST_TUNING_SECONDS)));
+        work_left -= work;
+        if (!failed)
+            failed = layer_run(queue, &self->layers[i], tensors_of(self, i));
+    }
+    return succeeded(failed, why) && build_layers(self, why) && record_layers(self, why);
+}
+
+size_t network_tuned_layers(const network *self)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < GRAPH_NODES; i++)
+        count += self->layers[i].tuned;
+    return count;
 }
 
 clutch_context *network_context(const network *self)

@@ -23,6 +23,13 @@ void network_close(network *self);
 bool network_infer(network *self, const float input[RESNET_INPUT_COUNT], float logits[RESNET_CLASSES],
                    failure *why);
 
+/* Searches for faster tiles for about `budget` seconds, carrying on from earlier searches, and builds the
+ * best. Later starts use them too. After a failure the network can only be closed. */
+bool network_tune(network *self, const float input[RESNET_INPUT_COUNT], double budget, failure *why);
+
+/* How many layers run with a tile from the tuner. */
+size_t network_tuned_layers(const network *self);
+
 clutch_context *network_context(const network *self);
 
 const activations *network_activations(const network *self);

@@ -39,6 +39,14 @@ static inline extent layer_output(const layer_shape *shape)
                     shape->out_channels};
 }
 
+static inline bool layer_shapes_equal(const layer_shape *a, const layer_shape *b)
+{
+    return a->kind == b->kind && a->in.width == b->in.width && a->in.height == b->in.height &&
+           a->in.channels == b->in.channels && a->out_channels == b->out_channels && a->window == b->window &&
+           a->stride == b->stride && a->planar_input == b->planar_input &&
+           a->float_output == b->float_output && a->residual == b->residual && a->relu == b->relu;
+}
+
 static inline size_t layer_weight_count(const layer_shape *shape)
 {
     return shape->out_channels * shape->in.channels * shape->window * shape->window;

@@ -40,6 +40,8 @@ TEST(a_wrong_call_exits_with_2)
     assert_exits(TEST_RUN(FILTER, "--filter", "sepia", CAT, test_path("out.png")), 2, "no filter \"sepia\"");
     assert_exits(TEST_RUN(CLASSIFY), 2, "usage:");
     assert_exits(TEST_RUN(CLASSIFY, "--quick", CAT), 2, "usage:");
+    assert_exits(TEST_RUN(CLASSIFY, "--budget", "5", CAT), 2, "--budget needs --tune");
+    assert_exits(TEST_RUN(CLASSIFY, "--tune", "--budget", "soon", CAT), 2, "not \"soon\"");
     assert_exits(TEST_RUN(CLASSIFY, "--logits", test_path("logits"), CAT, CAT), 2, "single PHOTO");
 }
 

@@ -117,8 +117,9 @@ static void check_layer(clutch_context *context, layer *subject)
 
     clutch_queue *queue = clutch_context_queue(context);
     clutch_buffer *output = upload(context, random_values(count), count, shape->float_output);
-    assert_ok(layer_run(queue, subject, upload(context, given.input, in_count, shape->planar_input),
-                        upload(context, given.residual, count, false), output));
+    assert_ok(layer_run(queue, subject,
+                        (layer_tensors){upload(context, given.input, in_count, shape->planar_input),
+                                        upload(context, given.residual, count, false), output}));
     void *result = test_alloc(clutch_buffer_size(output));
     assert_ok(clutch_buffer_read(queue, output, result, clutch_buffer_size(output), NULL));
 

@@ -2,7 +2,7 @@
 #include "checks.h"
 
 #include "resnet/graph.h"
-#include "resnet/tile.h"
+#include "resnet/tile_space.h"
 
 TEST(the_graph_has_the_weights_of_resnet18)
 {
@@ -68,4 +68,24 @@ TEST(a_tile_past_a_limit_does_not_fit)
     assert_false(tile_fits(&cut, &shape, &(tile_limits){.group_size = 256, .local_memory = bytes - 1}));
     cut.strip = 2;
     assert_false(tile_fits(&cut, &shape, &(tile_limits){.group_size = 256, .local_memory = bytes}));
+}
+
+TEST(the_tuner_starts_from_the_rule_and_tries_the_divisors_beside_it)
+{
+    const layer_shape shape = {.in = {56, 56, 64}, .out_channels = 64, .window = 3, .stride = 1};
+    const tile_limits limits = {.gpu = true, .compute_units = 132, .group_size = 1024, .local_memory = 49152};
+    tile_space space;
+    const clutch_problem problem = tile_space_pose(&space, &shape, &limits, NULL);
+    assert_string_equal(problem.parameters[1].name, "STRIP");
+    assert_memory_equal(problem.parameters[1].values, ((int64_t[]){8, 7, 14}), 3 * sizeof(int64_t));
+
+    int64_t values[TILE_PARAMETERS];
+    for (size_t i = 0; i < TILE_PARAMETERS; i++)
+        values[i] = problem.parameters[i].values[0];
+    clutch_range global;
+    clutch_range local;
+    assert_true(problem.shape(problem.shape_user, values, &global, &local));
+    assert_int_equal(local.size[0], tile_group_size(&space.rule));
+    values[1] = 5;
+    assert_false(problem.shape(problem.shape_user, values, &global, &local));
 }

@@ -19,7 +19,8 @@
 
 typedef JOIN(float, VECTOR) sum_vector;
 typedef JOIN(STORED_SCALAR, VECTOR) stored_vector;
-typedef JOIN(OUTPUT_SCALAR, VECTOR) output_vector;
+/* A macro, so that the tuner sees floats and allows for their rounding. */
+#define output_vector JOIN(OUTPUT_SCALAR, VECTOR)
 
 #define TO_SUM JOIN(convert_float, VECTOR)
 #define TO_OUTPUT JOIN(JOIN(convert_, OUTPUT_SCALAR), VECTOR)
