@@ -161,12 +161,19 @@ static cl_int set_vector(const clutch_kernel *kernel, cl_uint index, const clutc
     return kernel->context->api->clSetKernelArg(kernel->handle, index, clutch__pointed_size(arg), padded);
 }
 
+static inline cl_int set_memory(const clutch__api *api, cl_kernel kernel, cl_uint index,
+                                const clutch__memory *memory)
+{
+    return memory->svm ? api->clSetKernelArgSVMPointer(kernel, index, memory->svm)
+                       : api->clSetKernelArg(kernel, index, sizeof(cl_mem), &memory->handle);
+}
+
 static cl_int set_argument(const clutch_kernel *kernel, cl_uint index, const clutch_arg *arg)
 {
     const clutch__api *api = kernel->context->api;
     const clutch__memory *memory = clutch__memory_of(arg);
-    if (memory && memory->svm)
-        return api->clSetKernelArgSVMPointer(kernel->handle, index, memory->svm);
+    if (memory)
+        return set_memory(api, kernel->handle, index, memory);
     if (arg->kind == CLUTCH_ARG_VECTOR)
         return set_vector(kernel, index, arg);
     size_t size = 0;
@@ -174,48 +181,81 @@ static cl_int set_argument(const clutch_kernel *kernel, cl_uint index, const clu
     return api->clSetKernelArg(kernel->handle, index, size, bytes);
 }
 
-/* The cases that every frame repeats, which need none of the longer checks. */
-static bool plainly_fits(const clutch_kernel *kernel, const clutch__slot *slot, const clutch_arg *arg)
+__attribute__((cold)) static clutch_status refused(clutch_kernel *kernel, size_t index, cl_int error)
 {
-    if (arg->kind != slot->bound.kind)
-        return false;
-    if (arg->kind == CLUTCH_ARG_SCALAR)
-        return arg->type == slot->bound.type &&
-               (arg->type == slot->parameter.type || slot->parameter.kind != CLUTCH__TAKES_NUMBER);
+    kernel->slots[index].bound = (clutch_arg){0};
+    return blame(clutch__opencl_fail(error, "clSetKernelArg"), kernel, index);
+}
+
+/* Any argument, with all the checks. Not inlined, which leaves the registers to the common cases. */
+__attribute__((noinline)) static clutch_status bind_checked(clutch_kernel *kernel, clutch_queue *queue,
+                                                            size_t index, const clutch_arg *arg, bool trusted)
+{
+    clutch_status status = clutch__check_argument(kernel, index, arg);
     const clutch__memory *memory = clutch__memory_of(arg);
-    return memory && memory->context == kernel->context;
+    if (!status && memory && queue)
+        status = clutch__memory_use(memory, queue);
+    if (status)
+        return status;
+    clutch_arg *bound = &kernel->slots[index].bound;
+    clutch_arg known = *arg;
+    if (memory || arg->kind == CLUTCH_ARG_BUFFER)
+        known.value.u64 = memory ? memory->serial : 0;
+    bool by_pointer = arg->kind == CLUTCH_ARG_VECTOR || arg->kind == CLUTCH_ARG_BYTES;
+    if (trusted && !by_pointer && known.value.u64 == bound->value.u64 &&
+        memcmp(&known, bound, offsetof(clutch_arg, value)) == 0)
+        return CLUTCH_OK;
+    *bound = known;
+    cl_int error = set_argument(kernel, (cl_uint)index, arg);
+    return error ? refused(kernel, index, error) : CLUTCH_OK;
+}
+
+/* These two are the cases that every frame repeats. Each is like the argument before it, which passed the
+ * longer checks. */
+static bool is_like_scalar(const clutch__slot *slot, const clutch_arg *arg)
+{
+    return arg->kind == CLUTCH_ARG_SCALAR && slot->bound.kind == CLUTCH_ARG_SCALAR &&
+           arg->type == slot->bound.type &&
+           (arg->type == slot->parameter.type || slot->parameter.kind != CLUTCH__TAKES_NUMBER);
+}
+
+static bool is_like_memory(const clutch_kernel *kernel, const clutch__slot *slot, const clutch_arg *arg)
+{
+    const clutch__memory *memory = clutch__memory_of(arg);
+    return memory && arg->kind == slot->bound.kind && memory->context == kernel->context;
 }
 
 clutch_status clutch__bind_arguments(clutch_kernel *kernel, clutch_queue *queue, const clutch_arg *args,
                                      size_t count)
 {
+    const clutch__api *api = kernel->context->api;
     bool trusted = !atomic_load_explicit(&kernel->exposed, memory_order_relaxed);
     uint64_t local_memory = 0;
-    for (size_t i = 0; i < count; i++) {
-        clutch__slot *slot = &kernel->slots[i];
-        clutch_arg known = args[i];
-        clutch_status status =
-            plainly_fits(kernel, slot, &known) ? CLUTCH_OK : clutch__check_argument(kernel, i, &known);
-        if (status)
+    clutch__slot *slot = kernel->slots;
+    const clutch_arg *arg = args;
+    for (cl_uint i = 0; i < (cl_uint)count; i++, slot++, arg++) {
+        clutch_status status = CLUTCH_OK;
+        cl_int error = CL_SUCCESS;
+        if (is_like_scalar(slot, arg)) {
+            if (arg->value.u64 == slot->bound.value.u64 && trusted)
+                continue;
+            slot->bound.value.u64 = arg->value.u64;
+            error = api->clSetKernelArg(kernel->handle, i, clutch__types[arg->type].size, &arg->value);
+        } else if (is_like_memory(kernel, slot, arg)) {
+            const clutch__memory *memory = clutch__memory_of(arg);
+            if (queue && (status = clutch__memory_use(memory, queue)) != CLUTCH_OK)
+                return status;
+            if (memory->serial == slot->bound.value.u64 && trusted)
+                continue;
+            slot->bound.value.u64 = memory->serial;
+            error = set_memory(api, kernel->handle, i, memory);
+        } else if ((status = bind_checked(kernel, queue, i, arg, trusted)) != CLUTCH_OK) {
             return status;
-        const clutch__memory *memory = clutch__memory_of(&known);
-        if (memory && queue && (status = clutch__memory_use(memory, queue)) != CLUTCH_OK)
-            return status;
-        if (memory)
-            known.value.u64 = memory->serial;
-        else if (known.kind == CLUTCH_ARG_BUFFER)
-            known.value.u64 = 0;
-        else if (known.kind == CLUTCH_ARG_LOCAL)
-            local_memory += known.size;
-
-        bool by_pointer = known.kind == CLUTCH_ARG_VECTOR || known.kind == CLUTCH_ARG_BYTES;
-        if (trusted && !by_pointer && known.value.u64 == slot->bound.value.u64 &&
-            memcmp(&known, &slot->bound, offsetof(clutch_arg, value)) == 0)
-            continue;
-        cl_int error = set_argument(kernel, (cl_uint)i, &args[i]);
-        slot->bound = error ? (clutch_arg){0} : known;
+        } else if (arg->kind == CLUTCH_ARG_LOCAL) {
+            local_memory += arg->size;
+        }
         if (error)
-            return blame(clutch__opencl_fail(error, "clSetKernelArg"), kernel, i);
+            return refused(kernel, i, error);
     }
     /* For a caller's own kernel the driver may have counted its local arguments already. */
     uint64_t own = trusted ? kernel->info.local_memory : 0;

@@ -108,14 +108,21 @@ clutch_status clutch__grid_resolve(const clutch_kernel *kernel, const clutch_lau
     const size_t *local = launch->local.dimensions ? launch->local.size : required;
     grid->dimensions = (cl_uint)dimensions;
     grid->grouped = launch->local.dimensions || required[0];
-    grid->empty = grid->shifted = false;
-    for (size_t i = 0; i < 3; i++) {
-        grid->global[i] = i < dimensions ? launch->global.size[i] : 1;
-        grid->local[i] = i < dimensions ? local[i] : 1;
-        grid->offset[i] = i < dimensions ? launch->offset[i] : 0;
-        grid->empty |= !grid->global[i];
-        grid->shifted |= grid->offset[i] != 0;
+    bool empty = false;
+    bool shifted = false;
+    for (size_t i = 1; i < 3; i++) {
+        grid->global[i] = grid->local[i] = 1;
+        grid->offset[i] = 0;
     }
+    for (size_t i = 0; i < dimensions; i++) {
+        empty |= !launch->global.size[i];
+        shifted |= launch->offset[i] != 0;
+        grid->global[i] = launch->global.size[i];
+        grid->local[i] = local[i];
+        grid->offset[i] = launch->offset[i];
+    }
+    grid->empty = empty;
+    grid->shifted = shifted;
     if (!grid->grouped && kernel->context->device->quirks[CLUTCH__DEFAULT_GROUP])
         use_default_group(kernel, launch, grid);
     clutch_status status = grid->grouped ? check_group(kernel, grid) : CLUTCH_OK;

@@ -30,8 +30,8 @@ __attribute__((cold)) static clutch_status end_refused(clutch__command *command,
     return clutch__command_end(command, error, what, NULL, "clEnqueueNDRangeKernel");
 }
 
-clutch_status clutch__launch_check(const clutch_context *context, const clutch_kernel *kernel,
-                                   size_t arg_count, const clutch_launch *launch, clutch__grid *grid)
+inline clutch_status clutch__launch_check(const clutch_context *context, const clutch_kernel *kernel,
+                                          size_t arg_count, const clutch_launch *launch, clutch__grid *grid)
 {
     clutch_status status = clutch__same_context(context, kernel->context, "it");
     if (!status && arg_count != kernel->info.argument_count)
@@ -40,7 +40,8 @@ clutch_status clutch__launch_check(const clutch_context *context, const clutch_k
     return status ? status : clutch__grid_resolve(kernel, launch, grid);
 }
 
-cl_int clutch__launch_enqueue(clutch__command *command, const clutch_kernel *kernel, const clutch__grid *grid)
+inline cl_int clutch__launch_enqueue(clutch__command *command, const clutch_kernel *kernel,
+                                     const clutch__grid *grid)
 {
     if (grid->empty)
         return clutch__command_nothing(command);
@@ -54,8 +55,8 @@ cl_int clutch__launch_enqueue(clutch__command *command, const clutch_kernel *ker
     return error;
 }
 
-clutch_status clutch__launch_end(clutch__command *command, cl_int error, const clutch_kernel *kernel,
-                                 const char *label, const clutch__grid *grid)
+inline clutch_status clutch__launch_end(clutch__command *command, cl_int error, const clutch_kernel *kernel,
+                                        const char *label, const clutch__grid *grid)
 {
     if (error)
         return end_refused(command, error, kernel, label, grid);
@@ -81,7 +82,7 @@ static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutc
     status = clutch__bind_arguments(kernel, queue, args, arg_count);
     if (!status && (launch->reached_count || kernel->reaches))
         status = clutch__bind_reached(kernel, queue, launch->reached, launch->reached_count);
-    if (!status)
+    if (!status && grid.batch_modifier != kernel->batch_modifier)
         status = clutch__bind_batch_modifier(kernel, grid.batch_modifier);
     if (!status)
         error = clutch__launch_enqueue(&command, kernel, &grid);
