@@ -16,11 +16,24 @@ target_compile_definitions(clutch_objects PRIVATE CLUTCH_BUILDING_SHARED _GNU_SO
 set_target_properties(clutch_objects PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 clutch_strict(clutch_objects)
 
+# A release is compiled for size, but for the files that run at each launch or allocation, or loop over much data.
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(clutch_objects PRIVATE $<$<CONFIG:Release>:-Os> -ffunction-sections -fdata-sections)
+    file(GLOB busy_sources
+        base/digest.c base/os_posix.c memory/plan.c memory/pool.c memory/staging.c source/*.c tune/surrogate.c)
+    set_source_files_properties(${busy_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+    set_source_files_properties(launch/arguments.c launch/grid.c launch/replay.c launch/run.c
+        PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+endif()
+
 add_library(clutch SHARED $<TARGET_OBJECTS:clutch_objects>)
 add_library(clutch_static STATIC $<TARGET_OBJECTS:clutch_objects>)
 add_library(clutch::clutch ALIAS clutch)
 add_library(clutch::static ALIAS clutch_static)
 set_target_properties(clutch PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+if(CMAKE_SYSTEM_NAME MATCHES "Linux|Android")
+    target_link_options(clutch PRIVATE LINKER:--gc-sections LINKER:-Bsymbolic-functions)
+endif()
 set_target_properties(clutch_static PROPERTIES OUTPUT_NAME clutch EXPORT_NAME static)
 foreach(target clutch clutch_static)
     target_include_directories(${target} INTERFACE
