@@ -36,3 +36,16 @@ if(TARGET Boost::filesystem)
     target_link_libraries(clutch-bench-boost PRIVATE Boost::filesystem clutch_opencl_headers "${CLUTCH_OPENCL_LOADER}")
     add_dependencies(clutch-bench clutch-bench-boost)
 endif()
+
+# The suite "launch" loads its C++ peers as a module, so that the program itself needs no OpenCL loader.
+find_file(CLUTCH_OPENCL_HPP CL/opencl.hpp)
+if(TARGET Boost::headers AND CLUTCH_OPENCL_HPP)
+    add_library(clutch-bench-peers MODULE peers/launch.cpp)
+    set_target_properties(clutch-bench-peers PROPERTIES
+        PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CXX_VISIBILITY_PRESET hidden)
+    target_compile_definitions(clutch-bench-peers PRIVATE
+        CL_TARGET_OPENCL_VERSION=300 CL_HPP_TARGET_OPENCL_VERSION=300 CL_HPP_ENABLE_EXCEPTIONS)
+    target_compile_features(clutch-bench-peers PRIVATE cxx_std_17)
+    target_link_libraries(clutch-bench-peers PRIVATE Boost::headers clutch_opencl_headers "${CLUTCH_OPENCL_LOADER}")
+    add_dependencies(clutch-bench clutch-bench-peers)
+endif()

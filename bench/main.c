@@ -13,7 +13,8 @@ typedef struct suite {
 } suite;
 
 static const suite suites[] = {
-    {"launch", bench_launch, "the cost of a launch, against bare OpenCL"},
+    {"launch", bench_launch,
+     "launches and replays, against bare OpenCL, Boost.Compute, opencl.hpp and PyOpenCL"},
     {"memory", bench_memory, "the pool, the planner and transfers, against bare OpenCL and PyOpenCL"},
 #ifdef BENCH_HAS_RESNET
     {"resnet", bench_resnet, "ResNet-18, against PyTorch"},
