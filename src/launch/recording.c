@@ -62,24 +62,31 @@ static clutch__step *keeper_of(clutch_recording *recording, size_t step)
     return first + recording->steps[first].native.length > step ? &recording->steps[first] : NULL;
 }
 
+static void free_args(clutch_arg *args, size_t count)
+{
+    for (size_t i = 0; args && i < count; i++)
+        clutch__memory_release(clutch__memory_of(&args[i]));
+    free(args);
+}
+
 void clutch__recording_forget(clutch_recording *recording, size_t step)
 {
     clutch__step *first = keeper_of(recording, step);
     if (!first)
         return;
-    recording->native->release(recording->context, first->native.handle);
+    recording->native->release(recording->context, &first->native);
     clutch__queue_drop(first->native.queue);
-    for (size_t i = 0; i < first->native.length; i++)
-        first[i].patched = false;
+    for (size_t i = 0; i < first->native.length; i++) {
+        free_args(first[i].original, first[i].arg_count);
+        first[i].original = NULL;
+    }
     first->native = (clutch__native){0};
 }
 
 static void free_step(clutch__step *step)
 {
-    for (size_t i = 0; i < step->arg_count; i++)
-        clutch__memory_release(clutch__memory_of(&step->args[i]));
+    free_args(step->args, step->arg_count);
     clutch_kernel_release(step->kernel);
-    free(step->args);
 }
 
 void clutch_recording_retain(clutch_recording *recording)
@@ -162,8 +169,15 @@ static clutch_status bind(const clutch__step *step, const clutch_arg *args, cons
     return status ? status : clutch__bind_batch_modifier(kernel, step->grid.batch_modifier);
 }
 
+clutch_status clutch__step_rebind(clutch__step *step)
+{
+    clutch_status status = bind(step, step->args, &(clutch_launch){0});
+    step->unbound = status != CLUTCH_OK;
+    return status;
+}
+
 /* A step that is changed keeps its kernel, unless that holds more than arguments. A failure must leave the
- * old step whole, so its arguments are then bound again. */
+ * old step whole, so the next replay then binds its arguments again. */
 static clutch_status make_run(clutch__step *step, clutch__step *old, clutch_kernel *kernel,
                               const clutch_arg *args, const clutch_launch *launch)
 {
@@ -182,7 +196,7 @@ static clutch_status make_run(clutch__step *step, clutch__step *old, clutch_kern
     if (!status)
         status = hold(step, args, kernel->info.argument_count, launch);
     if (status && same)
-        bind(old, old->args, &(clutch_launch){0});
+        old->unbound = true;
     return status;
 }
 
@@ -219,10 +233,12 @@ static clutch_status end(clutch_recording *recording, size_t index, clutch__step
     } else if (!status) {
         clutch__step *old = &recording->steps[index];
         const clutch__native_route *route = recording->native;
-        step->patched =
-            route && route->can_patch && keeper_of(recording, index) && route->can_patch(old, step);
-        if (route && !step->patched)
+        if (route && route->can_patch && keeper_of(recording, index) && route->can_patch(old, step)) {
+            step->original = old->original ? old->original : old->args;
+            old->args = old->original ? old->args : NULL;
+        } else if (route) {
             clutch__recording_forget(recording, index);
+        }
         step->native = old->native;
         dropped = *old;
         *old = *step;

@@ -18,14 +18,15 @@ typedef enum clutch__step_kind {
 /* The driver's recording of a run of launches, kept by the first of them. */
 typedef struct clutch__native {
     void *handle;
-    clutch_queue *queue; /* Held, if the handle works on that one alone. */
-    size_t length;       /* Steps. */
+    clutch_queue *queue;       /* Held, if the handle works on that one alone. */
+    cl_command_queue recorder; /* The queue that it was made on, if that is a special one. */
+    size_t length;             /* Steps. */
 } clutch__native;
 
 typedef struct clutch__step {
     clutch__step_kind kind;
-    /* A launch's arguments, then the SVM that it reaches; a transfer's destination, then its source. It holds their
-     * memory, and their bytes lie after them. */
+    /* A launch's arguments, then the SVM that it reaches; a transfer's destination, then its source. It holds
+     * their memory, and their bytes lie after them. */
     clutch_arg *args;
     size_t arg_count;
 
@@ -33,7 +34,10 @@ typedef struct clutch__step {
     clutch__grid grid;
     const char *label;
     clutch__native native;
-    bool patched; /* It has changed since the driver recorded it. */
+    /* The arguments that the driver recorded, if the step has changed since. Its recording still names their
+     * memory, so that is held. */
+    clutch_arg *original;
+    bool unbound; /* A failed change left other arguments on the kernel. */
 
     size_t size;
     union {
@@ -47,7 +51,7 @@ typedef struct clutch__native_route {
     bool (*offered)(const clutch_device *device, size_t *longest);
     cl_int (*record)(clutch_queue *queue, clutch__step *first, size_t length);
     cl_int (*replay)(clutch_queue *queue, const clutch__step *first);
-    void (*release)(const clutch_context *context, void *handle);
+    void (*release)(const clutch_context *context, const clutch__native *native);
     /* Whether `replay` can carry this change of a step, so that it need not be recorded again. Optional. */
     bool (*can_patch)(const clutch__step *before, const clutch__step *after);
 } clutch__native_route;
@@ -70,6 +74,9 @@ struct clutch_recording {
     size_t capacity;
     char label[];
 };
+
+/* Binds the arguments of an unbound step again. */
+clutch_status clutch__step_rebind(clutch__step *step);
 
 /* Forgets the native recording that holds the step, if there is one. */
 void clutch__recording_forget(clutch_recording *recording, size_t step);

@@ -76,15 +76,25 @@ static size_t play_natively(clutch_recording *recording, clutch_queue *queue, si
     return error ? 0 : first->native.length;
 }
 
-static clutch_status note_uses(const clutch_recording *recording, clutch_queue *queue)
+static clutch_status blame(clutch_status status, const clutch_recording *recording, size_t index)
 {
-    for (const clutch__step *step = recording->steps; step != recording->steps + recording->count; step++) {
-        for (size_t i = 0; i < step->arg_count; i++) {
+    if (status != CLUTCH_DEVICE_LOST)
+        clutch__error_prefix("step %zu of recording \"%s\"", index, recording->label);
+    return status;
+}
+
+/* Readies every step, before any is queued. */
+static clutch_status prepare(clutch_recording *recording, clutch_queue *queue)
+{
+    for (size_t index = 0; index < recording->count; index++) {
+        clutch__step *step = &recording->steps[index];
+        clutch_status status = step->unbound ? clutch__step_rebind(step) : CLUTCH_OK;
+        for (size_t i = 0; i < step->arg_count && !status; i++) {
             const clutch__memory *memory = clutch__memory_of(&step->args[i]);
-            clutch_status status = memory ? clutch__memory_use(memory, queue) : CLUTCH_OK;
-            if (status)
-                return status;
+            status = memory ? clutch__memory_use(memory, queue) : CLUTCH_OK;
         }
+        if (status)
+            return blame(status, recording, index);
     }
     return CLUTCH_OK;
 }
@@ -94,7 +104,7 @@ static clutch_status play_all(clutch_recording *recording, clutch_queue *queue)
     enum { MOST_REMAKINGS = 3 };
     bool plain = queue->info.out_of_order || queue->info.profiled;
     bool recorded = false;
-    clutch_status status = recording->count ? note_uses(recording, queue) : CLUTCH_OK;
+    clutch_status status = prepare(recording, queue);
     recording->taken = CLUTCH_ROUTE_LIST;
     for (size_t index = 0; index < recording->count && !status;) {
         size_t played = recording->native && !plain ? play_natively(recording, queue, index, &recorded) : 0;
@@ -104,8 +114,8 @@ static clutch_status play_all(clutch_recording *recording, clutch_queue *queue)
             status = play_step(queue, &recording->steps[index]);
         if (!status && queue->info.out_of_order)
             status = clutch_queue_barrier(queue, NULL, 0, NULL);
-        if (status && status != CLUTCH_DEVICE_LOST)
-            clutch__error_prefix("step %zu of recording \"%s\"", index, recording->label);
+        if (status)
+            return blame(status, recording, index);
         index += played ? played : 1;
     }
     recording->remakings = recorded ? recording->remakings + 1 : 0;

@@ -13,18 +13,31 @@ enum {
     OVERLAP = 1
 };
 
-static bool has_known_revision(const clutch_device *device)
+/* 0 if it is not listed. */
+static cl_version revision_of(const clutch_device *device, const char *name)
 {
     cl_name_version extensions[256];
     size_t size = 0;
     if (device->api.clGetDeviceInfo(device->id, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof extensions,
                                     extensions, &size))
-        return false;
+        return 0;
     for (size_t i = 0; i < size / sizeof *extensions && i < CLUTCH__COUNT(extensions); i++)
-        if (strncmp(extensions[i].name, "cl_khr_command_buffer", sizeof extensions[i].name) == 0)
-            return extensions[i].version >= CL_MAKE_VERSION(0, 9, 0) &&
-                   extensions[i].version <= CL_MAKE_VERSION(0, 9, 8);
-    return false;
+        if (strncmp(extensions[i].name, name, sizeof extensions[i].name) == 0)
+            return extensions[i].version;
+    return 0;
+}
+
+/* Intel's CPU runtime says 1.0.0 for a provisional revision, which the extension that builds on it gives
+ * away. */
+static bool has_known_revision(const clutch_device *device)
+{
+    cl_version revision = revision_of(device, "cl_khr_command_buffer");
+    cl_version latest = CL_MAKE_VERSION(0, 9, 8);
+    if (revision == CL_MAKE_VERSION(1, 0, 0)) {
+        revision = revision_of(device, "cl_khr_command_buffer_mutable_dispatch");
+        latest = CL_MAKE_VERSION(0, 9, 5);
+    }
+    return revision >= CL_MAKE_VERSION(0, 9, 0) && revision <= latest;
 }
 
 static cl_bitfield query_bits(const clutch_device *device, cl_uint name)
@@ -42,9 +55,9 @@ static bool offered(const clutch_device *device, size_t *longest)
     return has_known_revision(device) && !query_bits(device, REQUIRED_QUEUE_PROPERTIES);
 }
 
-static void release(const clutch_context *context, void *handle)
+static void release(const clutch_context *context, const clutch__native *native)
 {
-    clutch__call_extension(context->device, CLUTCH__RELEASE_COMMANDS, handle);
+    clutch__call_extension(context->device, CLUTCH__RELEASE_COMMANDS, native->handle);
 }
 
 static cl_int record(clutch_queue *queue, clutch__step *first, size_t length)
@@ -73,7 +86,7 @@ static cl_int record(clutch_queue *queue, clutch__step *first, size_t length)
     if (!error)
         error = clutch__call_extension(device, CLUTCH__FINALIZE_COMMANDS, handle);
     if (error) {
-        release(queue->context, handle);
+        release(queue->context, &(clutch__native){.handle = handle});
         return error;
     }
     clutch__reference(&queue->references);

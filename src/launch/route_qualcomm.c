@@ -1,4 +1,5 @@
-/* Replay through cl_qcom_recordable_queues, which takes changed arguments and sizes along with each replay. */
+/* Replay through cl_qcom_recordable_queues, which takes changed arguments and sizes along with each replay.
+ */
 #include "launch/arguments.h"
 #include "launch/recording.h"
 
@@ -34,9 +35,12 @@ static bool offered(const clutch_device *device, size_t *longest)
     return answered && most && device->api.clCreateCommandQueue;
 }
 
-static void release(const clutch_context *context, void *handle)
+static void release(const clutch_context *context, const clutch__native *native)
 {
-    clutch__call_extension(context->device, CLUTCH__RELEASE_RECORDING, handle);
+    if (native->handle)
+        clutch__call_extension(context->device, CLUTCH__RELEASE_RECORDING, native->handle);
+    if (native->recorder)
+        context->api->clReleaseCommandQueue(native->recorder);
 }
 
 static cl_int record(clutch_queue *queue, clutch__step *first, size_t length)
@@ -45,17 +49,19 @@ static cl_int record(clutch_queue *queue, clutch__step *first, size_t length)
     void *(CL_API_CALL * begin)(cl_command_queue, cl_int *) = NULL;
     CLUTCH__SET_FUNCTION(begin, context->device->extensions[CLUTCH__NEW_RECORDING]);
     cl_int error = CL_SUCCESS;
-    cl_command_queue recorder = context->api->clCreateCommandQueue(context->handle, context->device->id, QUEUE_RECORDABLE, &error);
+    cl_command_queue recorder =
+        context->api->clCreateCommandQueue(context->handle, context->device->id, QUEUE_RECORDABLE, &error);
     void *handle = recorder ? begin(recorder, &error) : NULL;
     for (size_t i = 0; handle && i < length && !error; i++)
-        error = context->api->clEnqueueNDRangeKernel(recorder, first[i].kernel->handle, CLUTCH__GRID(&first[i].grid), 0, NULL, NULL);
-    cl_int ended = handle ? clutch__call_extension(context->device, CLUTCH__END_RECORDING, handle) : CL_INVALID_OPERATION;
-    if (handle && (error || ended))
-        release(context, handle);
+        error = context->api->clEnqueueNDRangeKernel(recorder, first[i].kernel->handle,
+                                                     CLUTCH__GRID(&first[i].grid), 0, NULL, NULL);
+    cl_int ended = handle ? clutch__call_extension(context->device, CLUTCH__END_RECORDING, handle)
+                          : CL_INVALID_OPERATION;
+    clutch__native made = {.handle = handle, .recorder = recorder};
+    if (error || ended)
+        release(context, &made);
     else
-        first->native.handle = handle;
-    if (recorder)
-        context->api->clReleaseCommandQueue(recorder);
+        first->native = made;
     return error ? error : ended;
 }
 
@@ -76,38 +82,43 @@ static void add_changes(changes *all, const clutch__step *step, cl_uint index)
         *argument = (changed_argument){index, i, 0, NULL};
         argument->value = clutch__argument_bytes(&step->args[i], &argument->size);
     }
-    all->offsets[all->step_count] = (changed_offset){index, {step->grid.offset[0], step->grid.offset[1], step->grid.offset[2]}};
+    all->offsets[all->step_count] =
+        (changed_offset){index, {step->grid.offset[0], step->grid.offset[1], step->grid.offset[2]}};
     all->globals[all->step_count++] = (changed_size){index, step->grid.global};
     if (step->grid.grouped)
         all->locals[all->local_count++] = (changed_size){index, step->grid.local};
 }
 
-/* Nothing says that a change lasts beyond one replay, so every step that was ever changed is sent each time. */
+/* Nothing says that a change lasts beyond one replay, so every step that was ever changed is sent each time.
+ */
 static cl_int replay(clutch_queue *queue, const clutch__step *first)
 {
-    cl_int(CL_API_CALL * enqueue)(cl_command_queue, void *, size_t, const changed_argument *, size_t, const changed_offset *, size_t,
-                                  const changed_size *, size_t, const changed_size *, cl_uint, const cl_event *, cl_event *) = NULL;
+    cl_int(CL_API_CALL * enqueue)(cl_command_queue, void *, size_t, const changed_argument *, size_t,
+                                  const changed_offset *, size_t, const changed_size *, size_t,
+                                  const changed_size *, cl_uint, const cl_event *, cl_event *) = NULL;
     CLUTCH__SET_FUNCTION(enqueue, queue->context->device->extensions[CLUTCH__ENQUEUE_RECORDING]);
     size_t steps = 0;
     size_t arguments = 0;
     for (size_t i = 0; i < first->native.length; i++) {
-        steps += first[i].patched;
-        arguments += first[i].patched ? first[i].arg_count : 0;
+        steps += first[i].original != NULL;
+        arguments += first[i].original ? first[i].arg_count : 0;
     }
     changes all = {0};
     if (steps) {
-        all.offsets = malloc(steps * (sizeof *all.offsets + 2 * sizeof *all.globals) + arguments * sizeof *all.arguments);
+        all.offsets = malloc(steps * (sizeof *all.offsets + 2 * sizeof *all.globals) +
+                             arguments * sizeof *all.arguments);
         if (!all.offsets)
             return CL_OUT_OF_HOST_MEMORY;
         all.globals = (changed_size *)(all.offsets + steps);
         all.locals = all.globals + steps;
         all.arguments = (changed_argument *)(all.locals + steps);
         for (cl_uint i = 0; i < first->native.length; i++)
-            if (first[i].patched)
+            if (first[i].original)
                 add_changes(&all, &first[i], i);
     }
-    cl_int error = enqueue(queue->handle, first->native.handle, arguments, arguments ? all.arguments : NULL, steps, all.offsets, steps,
-                           all.globals, all.local_count, all.local_count ? all.locals : NULL, 0, NULL, NULL);
+    cl_int error = enqueue(queue->handle, first->native.handle, arguments, arguments ? all.arguments : NULL,
+                           steps, all.offsets, steps, all.globals, all.local_count,
+                           all.local_count ? all.locals : NULL, 0, NULL, NULL);
     free(all.offsets);
     return error;
 }
