@@ -98,14 +98,22 @@ static cl_int answer_languages(const fake_profile *profile, fake_query query)
     return fake_answer(query, all, sizeof all - (profile->opencl_c < 200 ? sizeof *all : 0));
 }
 
+static cl_version version_of(const fake_profile *profile, const char *extension)
+{
+    if (strcmp(extension, "cl_khr_command_buffer") == 0)
+        return (cl_version)profile->command_buffer_revision;
+    return fake_starts_with(extension, "cl_khr_command_buffer_") ? CL_MAKE_VERSION(0, 9, 3)
+                                                                 : CL_MAKE_VERSION(1, 0, 0);
+}
+
 static cl_int answer_extension_versions(const fake_profile *profile, fake_query query)
 {
     cl_name_version all[128] = {0};
     size_t count = 0;
     for (const char *word = profile->extensions; *word && count < FAKE_COUNT(all); count++) {
         size_t length = strcspn(word, " ");
-        all[count].version = CL_MAKE_VERSION(1, 0, 0);
         (void)snprintf(all[count].name, sizeof all[count].name, "%.*s", (int)length, word);
+        all[count].version = version_of(profile, all[count].name);
         word += length + strspn(word + length, " ");
     }
     return fake_answer(query, all, count * sizeof *all);

@@ -9,6 +9,7 @@
     X(arm_non_uniform) \
     X(arm_printf) \
     X(arm_scheduling) \
+    X(khr_command_buffer) \
     X(khr_create_queue) \
     X(khr_dot_product) \
     X(khr_gl_sharing) \
@@ -19,7 +20,8 @@
     X(qcom_host_pointer) \
     X(qcom_large_buffer) \
     X(qcom_performance) \
-    X(qcom_priority)
+    X(qcom_priority) \
+    X(qcom_recordable)
 /* clang-format on */
 
 #define DECLARE(name) extern const fake_extension fake_##name;

@@ -21,6 +21,7 @@ typedef enum fake_kind {
     FAKE_KERNEL,
     FAKE_EVENT,
     FAKE_SVM,
+    FAKE_RECORDING, /* Command buffers too. */
     FAKE_KIND_COUNT
 } fake_kind;
 

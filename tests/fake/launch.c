@@ -132,8 +132,8 @@ static cl_int submit_launch(cl_command_queue queue, cl_kernel kernel, bool needs
     return fake_submit(queue, work, order);
 }
 
-static cl_int launch_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
-                           const size_t *global, const size_t *local, FAKE_ORDER_PARAMETERS)
+cl_int fake_check_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                         const size_t *global, const size_t *local, bool *uses_svm)
 {
     FAKE_NEED(queue, FAKE_QUEUE);
     FAKE_NEED(kernel, FAKE_KERNEL);
@@ -141,10 +141,21 @@ static cl_int launch_range(cl_command_queue queue, cl_kernel kernel, cl_uint dim
         return FAKE_REFUSE(CL_INVALID_CONTEXT, "the kernel belongs to another context");
     if (kernel->program->device != queue->device)
         return FAKE_REFUSE(CL_INVALID_PROGRAM_EXECUTABLE, "the kernel is not built for the queue's device");
-    bool needs_arguments = kernel->program->code.real != NULL;
-    cl_int status = check_arguments(kernel, &needs_arguments);
-    status = status ? status : take_range(kernel, dimensions, offset, global, local);
-    fake_outcome outcome = status ? (fake_outcome){.error = status} : outcome_of(kernel);
+    cl_int status = check_arguments(kernel, uses_svm);
+    return status ? status : take_range(kernel, dimensions, offset, global, local);
+}
+
+static cl_int launch_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                           const size_t *global, const size_t *local, FAKE_ORDER_PARAMETERS)
+{
+    bool needs_arguments = false;
+    cl_int status = fake_check_launch(queue, kernel, dimensions, offset, global, local, &needs_arguments);
+    if (status)
+        return status;
+    if (queue->flags & FAKE_QCOM_RECORDABLE)
+        return fake_qcom_record(queue, kernel, FAKE_ORDER);
+    needs_arguments |= kernel->program->code.real != NULL;
+    fake_outcome outcome = outcome_of(kernel);
     status = outcome.error;
     /* A launch that does nothing, waits for nothing and has no event cannot be seen, so it is not queued. */
     if (!status && (needs_arguments || wait_count || wait || event))

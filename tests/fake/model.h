@@ -193,6 +193,7 @@ struct _cl_command_queue { /* NOLINT(bugprone-reserved-identifier) */
     fake_object base;
     cl_device_id device;
     cl_command_queue_properties flags;
+    void *recording; /* The one that is open on a recordable queue. */
     size_t unflushed;
     size_t unfinished;
     uint64_t busy_in_pass; /* The scheduler's marks: earlier work is unfinished; an earlier barrier is. */
@@ -340,6 +341,15 @@ const fake_foreign *fake_find_foreign(fake_foreign_kind kind, intptr_t name); /*
 cl_mem fake_share_foreign(cl_context context, cl_mem_flags flags, const fake_foreign *object, size_t size,
                           cl_int *error);
 cl_mem fake_qcom_import(cl_context context, cl_mem_flags flags, size_t size, const void *host, cl_int *error);
+
+/* extensions/qcom_recordable.c */
+enum { FAKE_QCOM_RECORDABLE = 1 << 30 };
+
+cl_int fake_qcom_record(cl_command_queue queue, cl_kernel kernel, fake_order order);
+
+/* launch.c. Leaves the sizes in the kernel's call. */
+cl_int fake_check_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                         const size_t *global, const size_t *local, bool *uses_svm);
 
 /* Each part fills in the entry points that it models. */
 #define FAKE_PARTS(X) \

@@ -35,6 +35,7 @@ static const struct {
     [FAKE_PROGRAM] = {"program", CL_INVALID_PROGRAM, true},
     [FAKE_KERNEL] = {"kernel", CL_INVALID_KERNEL, false},
     [FAKE_EVENT] = {"event", CL_INVALID_EVENT, false},
+    [FAKE_RECORDING] = {"recording", CL_INVALID_VALUE, false},
     [FAKE_SVM] = {"SVM allocation", CL_INVALID_VALUE, false},
 };
 

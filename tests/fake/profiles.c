@@ -55,7 +55,7 @@ static const char *const rows[][5] = {
     {"adreno-750", adreno, adreno_later,
      "name=QUALCOMM Adreno(TM) 750;version=OpenCL 3.0 Adreno(TM) 750;opencl_c=300;compute_units=6;"
      "platform_version=OpenCL 3.0 QUALCOMM build: commit unknown;extensions+=cl_qcom_dot_product8 "
-     "cl_qcom_large_buffer;"
+     "cl_qcom_large_buffer cl_qcom_recordable_queues;"
      "driver_version=OpenCL 3.0 QUALCOMM build: commit unknown Compiler E031.45.02.06"},
     {"mali-t880", mali,
      "name=Mali-T880;version=OpenCL 1.2 v1.r12p0-04rel0.03af1595;driver_version=1.2;group_multiple=4"},

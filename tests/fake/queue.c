@@ -3,6 +3,8 @@
 
 static cl_int check_flags(const fake_profile *profile, cl_command_queue_properties flags)
 {
+    if (flags == FAKE_QCOM_RECORDABLE && fake_supports(profile, "cl_qcom_recordable_queues"))
+        return CL_SUCCESS;
     if (flags & ~(cl_bitfield)(CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
         return FAKE_REFUSE(CL_INVALID_VALUE, "queue flags 0x%x are unknown", (unsigned)flags);
     bool lacking = (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) && !profile->out_of_order;
