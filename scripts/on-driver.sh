@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs a command on one of the drivers that scripts/setup.sh installs.
 #
-# usage: scripts/on-driver.sh pocl|oclgrind|rusticl|intel COMMAND [ARG...]
+# usage: scripts/on-driver.sh pocl|oclgrind|rusticl|intel|pocl7 COMMAND [ARG...]
 set -euo pipefail
 source "$(dirname "$0")/places.sh"
 
@@ -26,13 +26,17 @@ intel)
     needed=$intel_registration
     export OCL_ICD_VENDORS=${needed%/*} CLUTCH_DEVICE="Intel(R) OpenCL"
     ;;
+pocl7)
+    needed=$pocl7_registration
+    export OCL_ICD_VENDORS=$needed
+    ;;
 *)
-    echo "usage: $0 pocl|oclgrind|rusticl|intel COMMAND [ARG...]" >&2
+    echo "usage: $0 pocl|oclgrind|rusticl|intel|pocl7 COMMAND [ARG...]" >&2
     exit 2
     ;;
 esac
 if [[ ! -f $needed ]]; then
-    echo "on-driver.sh: $1 is not installed; run scripts/setup.sh ${1/pocl/tests}" >&2
+    echo "on-driver.sh: $1 is not installed; run scripts/setup.sh ${1/%pocl/tests}" >&2
     exit 1
 fi
 exec "${@:2}"

@@ -5,5 +5,7 @@ readonly cmocka_source=$kept/cmocka
 readonly driver_cache=$kept/driver-cache
 readonly intel_prefix=$kept/intel
 readonly intel_registration=$intel_prefix/etc/OpenCL/vendors/intel-ocl-cpu.icd
+readonly pocl7_prefix=$kept/pocl7
+readonly pocl7_registration=$pocl7_prefix/etc/OpenCL/vendors/pocl.icd
 readonly wine_prefix=$kept/wine
 readonly tidy_passes=$kept/tidy

@@ -101,6 +101,7 @@ needs_of_tsan() { needs_of_tests; }
 needs_of_oclgrind() { need oclgrind program oclgrind; }
 needs_of_rusticl() { need mesa-opencl-icd file /etc/OpenCL/vendors/rusticl.icd; }
 needs_of_intel() { [[ -f $intel_registration ]] || extras[intel]=1; }
+needs_of_pocl7() { [[ -f $pocl7_registration ]] || extras[pocl7]=1; }
 
 need_cmocka_source() {
     [[ -f $cmocka_source/src/cmocka.c ]] && return
@@ -166,18 +167,21 @@ install_cmocka_source() {
     rm -rf "$work"
 }
 
-install_intel() {
+# install_driver TITLE PREFIX REGISTRATION PACKAGE
+install_driver() {
     if ! has_program micromamba || [[ $(uname -m) != x86_64 ]]; then
-        echo "Intel's CPU runtime is not installed: it needs micromamba, and an x86-64 machine."
+        echo "$1 is not installed: it needs micromamba, and an x86-64 machine."
         [[ ${CI:-} != true ]] || exit 1
         return
     fi
-    echo "Installing Intel's CPU runtime from conda-forge into $intel_prefix"
-    rm -rf "$intel_prefix"
-    micromamba create --yes --quiet --prefix "$intel_prefix" --override-channels --channel conda-forge \
-        intel-opencl-rt=2026.2 >/dev/null
-    [[ -f $intel_registration ]] || { echo "setup.sh: the runtime did not write $intel_registration" && exit 1; }
+    echo "Installing $1 from conda-forge into $2"
+    rm -rf "$2"
+    micromamba create --yes --quiet --prefix "$2" --override-channels --channel conda-forge "$4" >/dev/null
+    [[ -f $3 ]] || { echo "setup.sh: $1 did not write $3" && exit 1; }
 }
+
+install_intel() { install_driver "Intel's CPU runtime" "$intel_prefix" "$intel_registration" intel-opencl-rt=2026.2; }
+install_pocl7() { install_driver "PoCL 7" "$pocl7_prefix" "$pocl7_registration" pocl-cpu=7.1; }
 
 for job in "${@:-build}"; do
     if ! declare -F "needs_of_$job" >/dev/null; then
