@@ -29,6 +29,11 @@ TEST(any_call_of_a_new_driver_may_fail)
     disturb_each_call("mali-g78", false, OUT_OF_RESOURCES);
 }
 
+TEST(any_call_of_a_driver_that_records_may_fail)
+{
+    disturb_each_call("adreno-750", false, OUT_OF_RESOURCES);
+}
+
 TEST(any_call_of_an_old_driver_may_fail)
 {
     disturb_each_call("adreno-330", false, OUT_OF_HOST_MEMORY);

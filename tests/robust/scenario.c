@@ -292,6 +292,59 @@ static clutch_status manage_cache(scenario *play)
     return clutch_cache_trim(cache, 1);
 }
 
+static clutch_status record_and_replay(scenario *play)
+{
+    clutch_launch launch = {.global = clutch_1d(1), .label = "recorded"};
+    TRY(clutch_recording_create(play->context, NULL, &play->recording));
+    TRY(clutch_record_buffer_copy(play->recording, CLUTCH_APPEND, play->part, play->second_buffer,
+                                  sizeof numbers, NULL));
+    for (int i = 0; i < 2; i++) {
+        TRY(clutch_record_run(play->recording, i ? 1 : CLUTCH_APPEND, play->kernel,
+                              CLUTCH_ARGS(play->buffer, i, clutch_arg_local(64)), &launch));
+        TRY(clutch_replay(play->queue, play->recording, &play->launched, 1, NULL));
+    }
+    TRY(clutch_buffer_read(play->queue, play->part, play->host, sizeof numbers, NULL));
+    expect_numbers(play, play->host);
+    return CLUTCH_OK;
+}
+
+static void check_total(void *user, const clutch_total *total)
+{
+    ((scenario *)user)->wrong_results |= total->count + total->untimed != 1;
+}
+
+static clutch_status profile_and_trace(scenario *play)
+{
+    clutch_context_desc desc = {
+        .driver = play->driver, .cache_dir = play->cache_dir, .trace_file = play->trace_file};
+    uint64_t time = 0;
+    TRY(clutch_context_create(&desc, &play->traced_context));
+    clutch_context *context = play->traced_context;
+    TRY(clutch_buffer_create(context, &(clutch_buffer_desc){.size = sizeof numbers}, &play->traced_buffer));
+    TRY(clutch_buffer_write(clutch_context_queue(context), play->traced_buffer, numbers, sizeof numbers,
+                            &(clutch_transfer){.event = &play->timed}));
+    TRY(clutch_event_time(play->timed, &time));
+    return clutch_context_visit_totals(context, true, check_total, play);
+}
+
+static bool stop_tuning(void *user, size_t done, size_t total)
+{
+    (void)user, (void)total;
+    return done < 1;
+}
+
+/* Every call is disturbed in turn, so the search is cut short. */
+static clutch_status tune_briefly(scenario *play)
+{
+    clutch_problem problem = {
+        .program = &(clutch_program_desc){.file = play->file}, .kernel = "probe", .global = clutch_1d(2)};
+    clutch_settings settings;
+    clutch_status status = clutch_tune(play->queue, &problem, CLUTCH_ARGS(play->buffer),
+                                       &(clutch_tune_desc){.progress = stop_tuning}, &settings);
+    TRY(status == CLUTCH_CANCELLED ? CLUTCH_OK : status);
+    return clutch_tuned(play->context, &problem, &settings, &play->tuned_kernel);
+}
+
 /* The queue's end waits for this work, which only the release of its event lets go. */
 static clutch_status abandon_a_gate(scenario *play)
 {
@@ -310,11 +363,11 @@ static const struct {
     const char *name;
     clutch_status (*take)(scenario *play);
 } steps[] = {
-    STEP(open_context),   STEP(set_options),      STEP(build_programs),       STEP(name_programs),
-    STEP(move_buffers),   STEP(move_images),      STEP(launch_across_queues), STEP(wrap_handles),
-    STEP(start_warm),     STEP(exchange_bundles), STEP(build_batch),          STEP(manage_cache),
-    STEP(reuse_memory),   STEP(view_a_plan),      STEP(pin_and_import),       STEP(share_virtual_memory),
-    STEP(abandon_a_gate),
+    STEP(open_context),      STEP(set_options),       STEP(build_programs),       STEP(name_programs),
+    STEP(move_buffers),      STEP(move_images),       STEP(launch_across_queues), STEP(wrap_handles),
+    STEP(start_warm),        STEP(exchange_bundles),  STEP(build_batch),          STEP(manage_cache),
+    STEP(reuse_memory),      STEP(view_a_plan),       STEP(pin_and_import),       STEP(share_virtual_memory),
+    STEP(record_and_replay), STEP(profile_and_trace), STEP(tune_briefly),         STEP(abandon_a_gate),
 };
 
 scenario *scenario_new(void)
@@ -328,6 +381,7 @@ scenario *scenario_new(void)
     scenario *play = test_alloc(sizeof *play);
     play->cache_dir = test_path(test_format("caches/%u", made++));
     play->bundle_file = test_path(test_format("bundle-%u", made));
+    play->trace_file = test_path(test_format("trace-%u.json", made));
     play->file = file;
     return play;
 }
@@ -355,18 +409,20 @@ void scenario_release(scenario *play)
     clutch_driver_release(play->driver);
     clutch_cache_release(play->own_cache);
     clutch_bundle_free(&play->bundle);
-    RELEASE_EACH(context, play->own_context, play->context, play->shared, play->wrapped_context);
+    RELEASE_EACH(context, play->own_context, play->context, play->shared, play->wrapped_context,
+                 play->traced_context);
     clutch_batch_release(play->batch);
     RELEASE_EACH(queue, play->second_queue, play->wrapped_queue);
     RELEASE_EACH(options, play->options, play->more_options);
     RELEASE_EACH(program, play->program, play->file_program, play->binary_program, play->found_program,
                  play->cached_program, play->wrapped_program, play->batch_program);
-    RELEASE_EACH(kernel, play->kernel, play->wrapped_kernel);
+    RELEASE_EACH(kernel, play->kernel, play->wrapped_kernel, play->tuned_kernel);
     RELEASE_EACH(buffer, play->buffer, play->second_buffer, play->wrapped_buffer, play->arena, play->part,
-                 play->svm, play->imported);
+                 play->svm, play->imported, play->traced_buffer);
     clutch_pinned_release(play->pinned);
     RELEASE_EACH(image, play->image, play->second_image, play->wrapped_image, play->image_view);
-    RELEASE_EACH(event, play->launched, play->wrapped_event);
+    RELEASE_EACH(event, play->launched, play->wrapped_event, play->timed);
+    clutch_recording_release(play->recording);
 }
 
 void scenario_check(const scenario *play, clutch_status status, const fake_controls *fake,

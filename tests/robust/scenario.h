@@ -10,6 +10,7 @@ enum { SCENARIO_ITEMS = 16 };
 typedef struct scenario {
     const char *cache_dir;
     const char *bundle_file;
+    const char *trace_file;
     const char *file;   /* A source file to build. */
     const char *step;   /* The latest that began. */
     bool wrong_results; /* A call succeeded, and gave the wrong data. */
@@ -27,6 +28,11 @@ typedef struct scenario {
     clutch_cache *own_cache; /* Keeps its one entry in `shelf`. */
     clutch_context *own_context;
     clutch_bundle bundle;
+    clutch_recording *recording;
+    clutch_context *traced_context;
+    clutch_buffer *traced_buffer;
+    clutch_event *timed;
+    clutch_kernel *tuned_kernel;
     clutch_batch *batch;
     clutch_program *batch_program;
     size_t shelf_size;
