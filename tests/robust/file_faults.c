@@ -66,11 +66,12 @@ static size_t count_open_files(void)
     return count;
 }
 
-/* The cache is never fatal: only reading a source, or a call that is about the cache's files, may fail. */
+/* The cache is never fatal: only reading a source, opening a trace, or a call that is about the cache's
+ * files, may fail. */
 static bool may_fail(const scenario *play)
 {
     return strstr("exchange_bundles manage_cache", play->step) || strstr(clutch_last_error(), "/kernels/") ||
-           strstr(clutch_last_error(), "headers/");
+           strstr(clutch_last_error(), "headers/") || strstr(clutch_last_error(), "/trace-");
 }
 
 static void fail_each_file_call(bool all_later_too)
