@@ -3,33 +3,37 @@
 #include "launch/recording.h"
 #include "launch/run.h"
 
-static clutch_status play_launch(clutch_queue *queue, const clutch__step *step)
+static clutch_status play_launch(clutch_queue *queue, const clutch__step *step, clutch_event *const *after,
+                                 clutch_event **event)
 {
     clutch__command command;
-    clutch_status status =
-        step->grid.empty ? CLUTCH_OK : clutch__command_begin(&command, queue, NULL, 0, NULL);
-    if (status || step->grid.empty)
+    clutch_status status = clutch__command_begin(&command, queue, after, after != NULL, event);
+    if (status)
         return status;
     cl_int error = clutch__launch_enqueue(&command, step->kernel, &step->grid);
     return clutch__launch_end(&command, error, step->kernel, step->label, &step->grid);
 }
 
-static clutch_status play_step(clutch_queue *queue, const clutch__step *step)
+#define ORDERED(how) ((how).wait = after, (how).wait_count = after != NULL, (how).event = event, &(how))
+
+/* `after` is one event to wait for. It and `event` may be NULL. */
+static clutch_status play_step(clutch_queue *queue, clutch__step *step, clutch_event *const *after,
+                               clutch_event **event)
 {
     const clutch_arg *args = step->args;
     switch (step->kind) {
     case CLUTCH__STEP_RUN:
-        return play_launch(queue, step);
+        return play_launch(queue, step, after, event);
     case CLUTCH__STEP_BUFFER_COPY:
         return clutch_buffer_copy(queue, args[0].value.buffer, args[1].value.buffer, step->size,
-                                  &step->how.buffer);
+                                  ORDERED(step->how.buffer));
     case CLUTCH__STEP_BUFFER_FILL:
         return clutch_buffer_fill(queue, args[0].value.buffer, args[1].value.data, args[1].size, step->size,
-                                  &step->how.buffer);
+                                  ORDERED(step->how.buffer));
     case CLUTCH__STEP_IMAGE_COPY:
-        return clutch_image_copy(queue, args[0].value.image, args[1].value.image, &step->how.image);
+        return clutch_image_copy(queue, args[0].value.image, args[1].value.image, ORDERED(step->how.image));
     default:
-        return clutch_image_fill(queue, args[0].value.image, args[1].value.data, &step->how.image);
+        return clutch_image_fill(queue, args[0].value.image, args[1].value.data, ORDERED(step->how.image));
     }
 }
 
@@ -99,21 +103,22 @@ static clutch_status prepare(clutch_recording *recording, clutch_queue *queue)
     return CLUTCH_OK;
 }
 
-static clutch_status play_all(clutch_recording *recording, clutch_queue *queue)
+static clutch_status play_in_order(clutch_recording *recording, clutch_queue *queue,
+                                   clutch_event *const *wait, size_t wait_count, clutch_event **event)
 {
     enum { MOST_REMAKINGS = 3 };
-    bool plain = queue->info.out_of_order || queue->info.profiled;
     bool recorded = false;
-    clutch_status status = prepare(recording, queue);
-    recording->taken = CLUTCH_ROUTE_LIST;
-    for (size_t index = 0; index < recording->count && !status;) {
-        size_t played = recording->native && !plain ? play_natively(recording, queue, index, &recorded) : 0;
+    clutch_status status = wait_count ? clutch_queue_barrier(queue, wait, wait_count, NULL) : CLUTCH_OK;
+    if (status)
+        return status;
+    for (size_t index = 0; index < recording->count;) {
+        size_t played = recording->native && !queue->info.profiled
+                            ? play_natively(recording, queue, index, &recorded)
+                            : 0;
         if (played)
             recording->taken = recording->wanted;
         else
-            status = play_step(queue, &recording->steps[index]);
-        if (!status && queue->info.out_of_order)
-            status = clutch_queue_barrier(queue, NULL, 0, NULL);
+            status = play_step(queue, &recording->steps[index], NULL, NULL);
         if (status)
             return blame(status, recording, index);
         index += played ? played : 1;
@@ -121,6 +126,36 @@ static clutch_status play_all(clutch_recording *recording, clutch_queue *queue)
     recording->remakings = recorded ? recording->remakings + 1 : 0;
     if (recording->native && recording->by_default && recording->remakings > MOST_REMAKINGS)
         give_up_native(recording, "it changes too often");
+    return event ? clutch_queue_barrier(queue, NULL, 0, event) : CLUTCH_OK;
+}
+
+static clutch_status mark(clutch_queue *queue, clutch_event *const *wait, size_t count, clutch_event **event)
+{
+    clutch__command command;
+    clutch_status status = clutch__command_begin(&command, queue, wait, count, event);
+    return status ? status
+                  : clutch__command_end(&command, clutch__command_nothing(&command), "a replay", NULL,
+                                        "clEnqueueMarker");
+}
+
+/* For an out-of-order queue. Each step waits for the last one's event, as Oclgrind's barriers order nothing
+ * there. */
+static clutch_status play_chained(clutch_recording *recording, clutch_queue *queue, clutch_event *const *wait,
+                                  size_t wait_count, clutch_event **event)
+{
+    clutch_event *last = NULL;
+    clutch_status status = mark(queue, wait, wait_count, &last);
+    for (size_t index = 0; index < recording->count && !status; index++) {
+        clutch_event *next = NULL;
+        status = play_step(queue, &recording->steps[index], &last, &next);
+        if (status)
+            blame(status, recording, index);
+        clutch_event_release(last);
+        last = next;
+    }
+    if (!status && event)
+        status = mark(queue, &last, 1, event);
+    clutch_event_release(last);
     return status;
 }
 
@@ -132,13 +167,15 @@ clutch_status clutch_replay(clutch_queue *queue, clutch_recording *recording, cl
         return CLUTCH__NULL("queue and recording");
     clutch_status status = clutch__same_context(queue->context, recording->context, "the recording");
     if (!status)
-        status = wait_count ? clutch_queue_barrier(queue, wait, wait_count, NULL)
-                            : clutch__context_check(queue->context);
+        status = clutch__context_check(queue->context);
     if (status)
         return status;
     clutch__lock(&recording->mutex);
-    status = play_all(recording, queue);
+    recording->taken = CLUTCH_ROUTE_LIST;
+    status = prepare(recording, queue);
+    if (!status)
+        status = (queue->info.out_of_order ? play_chained : play_in_order)(recording, queue, wait, wait_count,
+                                                                           event);
     clutch__unlock(&recording->mutex);
-    return status || !event ? clutch__note_loss(queue->context, status)
-                            : clutch_queue_barrier(queue, NULL, 0, event);
+    return clutch__note_loss(queue->context, status);
 }

@@ -301,11 +301,17 @@ TEST(an_out_of_order_queue_keeps_the_order_by_the_list)
             CLUTCH_UNSUPPORTED)
             test_skip("the device has no out-of-order queues");
         test_defer(release_queue, queue);
-        assert_ok(clutch_replay(queue, bench->recording, NULL, 0, NULL));
-        assert_ok(clutch_replay(queue, bench->recording, NULL, 0, end));
+        clutch_buffer *copy = zeros();
+        clutch_event **first = test_event_slot();
+        assert_ok(clutch_record_buffer_copy(bench->recording, CLUTCH_APPEND, copy, buffer, BYTES, NULL));
+        assert_ok(clutch_record_run(bench->recording, CLUTCH_APPEND, bench->kernel,
+                                    CLUTCH_ARGS(copy, 0, clutch_arg_vector(CLUTCH_I32, 3, nothing)),
+                                    &(clutch_launch){.global = clutch_1d(0)}));
+        assert_ok(clutch_replay(queue, bench->recording, NULL, 0, first));
+        assert_ok(clutch_replay(queue, bench->recording, first, 1, end));
         assert_int_equal(clutch_recording_route(bench->recording), CLUTCH_ROUTE_LIST);
         assert_ok(clutch_event_wait(*end));
-        assert_all(buffer, 50);
+        assert_all(copy, 50);
         rig_replay(bench);
         assert_all(buffer, 455);
     }
