@@ -25,7 +25,12 @@ def measure(source: str, items: int, launches: int, name: str) -> float:
     kernel.set_scalar_arg_dtypes([None, None, None, numpy.int32, numpy.float32, numpy.float32])
     ramp = numpy.arange(items, dtype=numpy.float32)
     sets = [
-        (*(cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=ramp) for _ in range(3)), items - i, 2.0 + i, 5.0 + i)
+        (
+            *(cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=ramp) for _ in range(3)),
+            items - i,
+            2.0 + i,
+            5.0 + i,
+        )
         for i in range(2)
     ]
 
