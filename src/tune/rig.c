@@ -53,6 +53,14 @@ static clutch_type element_type(const clutch_kernel *kernel, size_t index, const
     return CLUTCH_U8;
 }
 
+static size_t packed_size(const clutch_arg *arg)
+{
+    if (arg->kind != CLUTCH_ARG_IMAGE)
+        return clutch__memory_of(arg)->size;
+    const clutch_image_info *info = &arg->value.image->info;
+    return info->width * info->height * info->pixel_size;
+}
+
 static clutch_status add_operand(clutch__rig *rig, clutch_queue *callers, const clutch_kernel *kernel,
                                  size_t index)
 {
@@ -66,8 +74,7 @@ static clutch_status add_operand(clutch__rig *rig, clutch_queue *callers, const 
         if (memory->gl)
             return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "argument %zu is from GL; tune with ordinary memory",
                                 index);
-        const clutch_image_info *info = arg->kind == CLUTCH_ARG_IMAGE ? &arg->value.image->info : NULL;
-        size_t size = info ? info->width * info->height * info->pixel_size : memory->size;
+        size_t size = packed_size(arg);
         rig->operand_count++;
         *own = (operand){memory, .type = element_type(kernel, index, arg), .size = size,
                          .start = malloc(size), .expected = malloc(size)};
@@ -235,7 +242,7 @@ clutch_status clutch__rig_time(clutch__rig *rig, clutch_kernel *kernel, const cl
             times[believed++] = stamps.end - stamps.start;
         clutch_event_release(events[i]);
     }
-    *time = rig->by_host_clock ? elapsed / runs + 1 : clutch__median(times, believed);
+    *time = rig->by_host_clock ? elapsed / clutch__max(runs, 1) + 1 : clutch__median(times, believed);
     return status || *time ? status
                            : CLUTCH__FAIL(CLUTCH_DRIVER_ERROR, "the driver's timestamps cannot be right");
 }
