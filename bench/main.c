@@ -19,6 +19,7 @@ static const suite suites[] = {
 #ifdef BENCH_HAS_RESNET
     {"resnet", bench_resnet, "ResNet-18, against PyTorch"},
 #endif
+    {"tune", bench_tune, "the tuner, against an exhaustive search"},
     /* Last, as it sets the caches' variables for the processes that it starts. */
     {"start", bench_start, "warm and cold starts, against bare OpenCL, Boost.Compute and PyOpenCL"},
 };
@@ -31,6 +32,11 @@ static void print_usage(FILE *stream)
         fprintf(stream, "  %-8s %s\n", suites[i].name, suites[i].summary);
     fputs("\nOptions of memory:\n"
           "  --part NAME   only pool, churn, plan or transfers\n"
+          "\nOptions of resnet:\n"
+          "  --budget N    seconds of tuning; default: 60\n"
+          "\nOptions of tune:\n"
+          "  --part NAME   only convolution or matrix\n"
+          "  --programs N  at most so many; default: all 128, or 48 on a CPU\n"
           "\nOptions of start:\n"
           "  --part NAME   only warm, uncached, cold, many, first or hit\n"
           "  --programs N  default: 32, or 4 on a CPU; the part many has four times as many\n"
@@ -133,7 +139,7 @@ static bool parse_count(const char *text, size_t limit, size_t *count)
 
 static bool set_option(int option, bench_session *session)
 {
-    enum { MOST_PROGRAMS = 4096, MOST_ENTRIES = 1000000 };
+    enum { MOST_PROGRAMS = 4096, MOST_ENTRIES = 1000000, MOST_SECONDS = 86400 };
     bench_options *options = &session->options;
     switch (option) {
     case 'd':
@@ -152,6 +158,8 @@ static bool set_option(int option, bench_session *session)
         return parse_count(optarg, MOST_PROGRAMS, &options->programs);
     case 'r':
         return parse_count(optarg, BENCH_MOST_ROUNDS, &options->rounds);
+    case 'b':
+        return parse_count(optarg, MOST_SECONDS, &options->budget);
     case 'e':
         return parse_count(optarg, MOST_ENTRIES, &options->entries);
     default:
@@ -161,12 +169,17 @@ static bool set_option(int option, bench_session *session)
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"json", no_argument, NULL, 'j'},         {"device", required_argument, NULL, 'd'},
-        {"part", required_argument, NULL, 'p'},   {"programs", required_argument, NULL, 'n'},
-        {"rounds", required_argument, NULL, 'r'}, {"entries", required_argument, NULL, 'e'},
-        {"trial", required_argument, NULL, 't'},  {"folder", required_argument, NULL, 'f'},
-        {"help", no_argument, NULL, 'h'},         {0}};
+    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
+                                            {"device", required_argument, NULL, 'd'},
+                                            {"part", required_argument, NULL, 'p'},
+                                            {"programs", required_argument, NULL, 'n'},
+                                            {"rounds", required_argument, NULL, 'r'},
+                                            {"entries", required_argument, NULL, 'e'},
+                                            {"trial", required_argument, NULL, 't'},
+                                            {"folder", required_argument, NULL, 'f'},
+                                            {"budget", required_argument, NULL, 'b'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
     bench_session session = {.options = {.rounds = 5, .entries = 100000}};
     bool json = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {

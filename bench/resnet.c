@@ -1,5 +1,5 @@
-/* ResNet-18 in float at batch 1, from a host tensor to host logits, beside PyTorch on the same GPU; and what
- * a second start compiles. */
+/* ResNet-18 in float at batch 1, tuned and replayed, from a host tensor to host logits, beside PyTorch on the
+ * same GPU; and what a second start compiles. */
 #include "bench.h"
 
 #include "resnet/model.h"
@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* As many runs as the peer makes, unless a slow device spends the time first. */
-enum { WARM_UP_RUNS = 100, TIMED_RUNS = 500, FEWEST_RUNS = 3, SECONDS_ALLOWED = 3 };
+enum { WARM_UP_RUNS = 100, TIMED_RUNS = 500, FEWEST_RUNS = 3, SECONDS_ALLOWED = 3, DEFAULT_BUDGET = 60 };
 
 static const struct {
     const char *field; /* In the peer's answer. */
@@ -38,17 +38,30 @@ static bool median_milliseconds(network *resnet, const float *input, size_t runs
     return true;
 }
 
-static bool time_inference(network *resnet, double *milliseconds, failure *why)
+static bool time_inference(network *resnet, const float *input, double *milliseconds, failure *why)
 {
-    float *input = malloc(RESNET_INPUT_COUNT * sizeof *input);
-    if (!input)
-        return FAIL(why, "out of memory");
+    return median_milliseconds(resnet, input, WARM_UP_RUNS, milliseconds, why) &&
+           median_milliseconds(resnet, input, TIMED_RUNS, milliseconds, why);
+}
+
+/* The first figure is the untuned one only if the cache holds no results, so the count stands beside it. */
+static bool tune_and_time(bench_session *session, network *resnet, double *milliseconds, failure *why)
+{
+    static float input[RESNET_INPUT_COUNT];
     for (int i = 0; i < RESNET_INPUT_COUNT; i++)
         input[i] = (float)(i % 251) / 251;
-    const bool ok = median_milliseconds(resnet, input, WARM_UP_RUNS, milliseconds, why) &&
-                    median_milliseconds(resnet, input, TIMED_RUNS, milliseconds, why);
-    free(input);
-    return ok;
+    if (!time_inference(resnet, input, milliseconds, why))
+        return false;
+    bench_report(session, "resnet_before_tuning_ms", *milliseconds);
+    bench_report(session, "resnet_layers_tuned_before", (double)network_tuned_layers(resnet));
+
+    const double start = bench_now();
+    if (!network_tune(resnet, input,
+                      session->options.budget ? (double)session->options.budget : DEFAULT_BUDGET, why))
+        return false;
+    bench_report(session, "resnet_tuning_s", bench_now() - start);
+    bench_report(session, "resnet_layers_tuned", (double)network_tuned_layers(resnet));
+    return time_inference(resnet, input, milliseconds, why);
 }
 
 static bool report_second_start(bench_session *session, const network *resnet, failure *why)
@@ -114,7 +127,7 @@ bool bench_resnet(bench_session *session)
     network_close(resnet);
     resnet = NULL;
     ok = ok && network_open(files.weights, &desc, &resnet, &why) &&
-         report_second_start(session, resnet, &why) && time_inference(resnet, &milliseconds, &why);
+         report_second_start(session, resnet, &why) && tune_and_time(session, resnet, &milliseconds, &why);
     network_close(resnet);
     if (!ok)
         return bench_fail("%s", why.text);
