@@ -44,5 +44,5 @@ lint: configure
 	scripts/lint.sh
 
 install: configure
-	@$(BUILD) --target clutch clutch_static clutch_command clutch-classify >&2
+	@$(BUILD) --target clutch clutch_static clutch_opencl_static clutch_command clutch-classify >&2
 	cmake --install build --prefix "$(PREFIX)"

@@ -19,6 +19,8 @@ enum {
     TAKES_JOBS = 1 << 4,
     TAKES_LAUNCH = 1 << 5,
     TAKES_STATS = 1 << 6,
+    TAKES_TRACE = 1 << 12,
+    TAKES_PROGRAM = 1 << 13, /* Options end at the first operand. */
     TAKES_TUNING = 1 << 7,
     TAKES_SEARCH = 1 << 8,
 };
@@ -42,6 +44,7 @@ typedef struct request {
     bool checks_bounds;
     bool afresh;
     const char *device;
+    const char *trace;
     clutch_device_strings strings;
     clutch_options *build_options;
     size_t jobs; /* 0 for as many as will pay. */
@@ -66,7 +69,7 @@ typedef struct command {
 } command;
 
 extern const command devices_command, identify_command, doctor_command, build_command, run_command,
-    tune_command, cache_command;
+    tune_command, cache_command, exec_command;
 
 /* options.c. argv[0] is the subcommand's name. Release the request whatever the outcome. */
 outcome request_parse(const command *chosen, int argc, char **argv, request *asked);

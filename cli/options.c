@@ -157,6 +157,8 @@ static const option_row rows[] = {
     {TAKES_DEVICE, 0, "device", "S", set_text, FIELD(device), "gpu, cpu, an index or part of a name"},
     {TAKES_JSON, 0, "json", NULL, set_flag, FIELD(json), "print JSON"},
     {TAKES_TUNING, 0, "tuning", NULL, set_flag, FIELD(tuning), "clear tuning results too"},
+    {TAKES_TRACE, 0, "trace", "FILE.json", set_text, FIELD(trace),
+     "write a Chrome trace, and print a summary"},
     {TAKES_STATS, 0, "stats", NULL, set_flag, FIELD(stats), "end standard error with the cache's counts"},
     {0, 'h', "help", NULL, set_flag, FIELD(help), "print this help"},
 };
@@ -186,14 +188,14 @@ static int code_of(const option_row *row)
 }
 
 typedef struct getopt_tables {
-    char letters[2 * COUNT_OF(rows) + 2];
+    char letters[2 * COUNT_OF(rows) + 3];
     struct option names[COUNT_OF(rows) + 1];
 } getopt_tables;
 
 static void fill_tables(unsigned takes, getopt_tables *tables)
 {
-    *tables = (getopt_tables){.letters = ":"};
-    char *letter = tables->letters + 1;
+    *tables = takes & TAKES_PROGRAM ? (getopt_tables){.letters = "+:"} : (getopt_tables){.letters = ":"};
+    char *letter = tables->letters + strlen(tables->letters);
     struct option *name = tables->names;
     for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++) {
         if (!is_taken(row, takes))

@@ -9,6 +9,11 @@ if(TARGET clutch_command)
     install(TARGETS clutch_command)
 endif()
 
+if(TARGET clutch_layer)
+    install(TARGETS clutch_layer clutch_opencl DESTINATION "${CMAKE_INSTALL_LIBDIR}/clutch")
+    install(TARGETS clutch_opencl_static EXPORT clutch-targets DESTINATION "${CMAKE_INSTALL_LIBDIR}/clutch")
+endif()
+
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/clutch")
 install(EXPORT clutch-targets NAMESPACE clutch:: DESTINATION "${package_folder}")
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/clutch-config-version.cmake" COMPATIBILITY AnyNewerVersion)

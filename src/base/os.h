@@ -53,6 +53,10 @@ static inline bool clutch__forked(void)
                  "this process was forked after OpenCL was loaded, which drivers do not survive; " \
                  "fork before the first use, or start the child with exec")
 
+/* Has `work` called when the main thread exits, before any exit handler or destructor, and so while drivers
+ * are still whole. False on another thread, and where the C library cannot. */
+bool clutch__os_before_exit(void (*work)(void *unused));
+
 uint64_t clutch__os_process_id(void);
 uint64_t clutch__os_thread_id(void);
 

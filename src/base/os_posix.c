@@ -65,6 +65,15 @@ void clutch__os_watch_forks(void)
     pthread_once(&once, register_fork_handler);
 }
 
+/* This is how C++ has a thread_local object destroyed, and exit does that first. */
+bool clutch__os_before_exit(void (*work)(void *unused))
+{
+    static char module;
+    int (*arrange)(void (*)(void *), void *, void *) = NULL;
+    memcpy((void *)&arrange, &(void *){dlsym(RTLD_DEFAULT, "__cxa_thread_atexit_impl")}, sizeof arrange);
+    return arrange && clutch__os_thread_id() == clutch__os_process_id() && arrange(work, NULL, &module) == 0;
+}
+
 uint64_t clutch__os_process_id(void)
 {
     return (uint64_t)getpid();

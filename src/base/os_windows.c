@@ -54,6 +54,12 @@ void clutch__os_watch_forks(void)
 {
 }
 
+bool clutch__os_before_exit(void (*work)(void *unused))
+{
+    (void)work;
+    return false;
+}
+
 uint64_t clutch__os_process_id(void)
 {
     return GetCurrentProcessId();

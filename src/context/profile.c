@@ -66,5 +66,6 @@ clutch_status clutch_context_visit_totals(clutch_context *context, bool reset, c
         return CLUTCH__NULL("context");
     if (clutch__forked())
         return CLUTCH__FORK_ERROR();
+    clutch__profiler_collect(context->profiler);
     return context->profiler ? clutch__profiler_visit(context->profiler, reset, visit, user) : not_profiled();
 }

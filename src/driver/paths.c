@@ -15,6 +15,13 @@ const clutch__path clutch__paths[] = {
     /* The unversioned name needs a development package. */
     OPENCL(CLUTCH__LINUX, "libOpenCL.so.1"),
     OPENCL(CLUTCH__LINUX | CLUTCH__ANDROID | CLUTCH__MACOS, "libOpenCL.so"),
+    /* For the drop-in, which has those two names itself. */
+    OPENCL(CLUTCH__LINUX, "/usr/lib/x86_64-linux-gnu/libOpenCL.so.1"),
+    OPENCL(CLUTCH__LINUX, "/usr/lib/aarch64-linux-gnu/libOpenCL.so.1"),
+    OPENCL(CLUTCH__LINUX, "/usr/lib/arm-linux-gnueabihf/libOpenCL.so.1"),
+    OPENCL(CLUTCH__LINUX, "/usr/lib64/libOpenCL.so.1"),
+    OPENCL(CLUTCH__LINUX, "/usr/lib/libOpenCL.so.1"),
+    OPENCL(CLUTCH__LINUX, "/usr/local/cuda/lib64/libOpenCL.so.1"),
     OPENCL(CLUTCH__LINUX, "/usr/lib/libOpenCL.so"),
     OPENCL(CLUTCH__LINUX, "/usr/local/lib/libOpenCL.so"),
     OPENCL(CLUTCH__LINUX, "/usr/lib64/libOpenCL.so"),

@@ -198,6 +198,22 @@ static cl_int query_platform(const void *subject, cl_uint name, size_t size, voi
     return platform->api.clGetPlatformInfo(platform->id, name, size, value, size_out);
 }
 
+clutch_status clutch__platform_read_names(clutch__platform *platform)
+{
+    clutch_status status = clutch__query_string(query_platform, platform, CL_PLATFORM_NAME,
+                                                "clGetPlatformInfo", &platform->name);
+    if (!status)
+        status = clutch__query_string(query_platform, platform, CL_PLATFORM_VERSION, "clGetPlatformInfo",
+                                      &platform->version);
+    if (status)
+        return status;
+    platform->opencl_version = clutch__parse_version(platform->version);
+    if (platform->opencl_version < 110)
+        return CLUTCH__FAIL(CLUTCH_UNAVAILABLE, "its version is \"%s\", and OpenCL 1.1 is needed",
+                            platform->version);
+    return CLUTCH_OK;
+}
+
 static clutch_status read_platform(clutch__platform *platform, route *way)
 {
     platform->api = way->exports;
@@ -211,17 +227,9 @@ static clutch_status read_platform(clutch__platform *platform, route *way)
     if (!platform->api.clGetPlatformInfo)
         return CLUTCH__FAIL(CLUTCH_UNAVAILABLE, "it lacks clGetPlatformInfo");
 
-    clutch_status status = clutch__query_string(query_platform, platform, CL_PLATFORM_NAME,
-                                                "clGetPlatformInfo", &platform->name);
-    if (!status)
-        status = clutch__query_string(query_platform, platform, CL_PLATFORM_VERSION, "clGetPlatformInfo",
-                                      &platform->version);
+    clutch_status status = clutch__platform_read_names(platform);
     if (status)
         return status;
-    platform->opencl_version = clutch__parse_version(platform->version);
-    if (platform->opencl_version < 110)
-        return CLUTCH__FAIL(CLUTCH_UNAVAILABLE, "its version is \"%s\", and OpenCL 1.1 is needed",
-                            platform->version);
     if (way->icd && !by_lookup)
         fill_from_dispatch(&platform->api, platform->id, platform->opencl_version);
     clutch__api_limit(&platform->api, platform->opencl_version);

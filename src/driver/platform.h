@@ -13,7 +13,7 @@ typedef struct clutch__library {
     clutch_lookup_fn lookup; /* Finds its symbols. The caller's is cleared once the driver is open. */
     void *lookup_user;
     bool unregistered;
-    char name[];
+    const char *name;
 } clutch__library;
 
 typedef struct clutch__platform {
@@ -35,6 +35,8 @@ void clutch__library_use_handle(clutch__library *library, void *handle);
 clutch_status clutch__library_platforms(const clutch__library *library, bool vendor_driver,
                                         clutch__text *report, clutch__platform **platforms);
 
+/* Reads the name and the version through the platform's `api`. */
+clutch_status clutch__platform_read_names(clutch__platform *platform);
 void clutch__platform_free(clutch__platform *platform);
 
 /* An extension's function, or NULL. Check first that the device lists the extension. */

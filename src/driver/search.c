@@ -49,7 +49,7 @@ static clutch__library *add_library(clutch__search *search, const char *name)
 {
     clutch__library *library = calloc(1, sizeof *library + strlen(name) + 1);
     if (library) {
-        memcpy(library->name, name, strlen(name) + 1);
+        library->name = memcpy(library + 1, name, strlen(name) + 1);
         library->next = search->libraries;
         search->libraries = library;
     }
@@ -207,6 +207,8 @@ static clutch_status search_system(clutch__search *search)
      * nothing. */
     if (!status && !search->device_count)
         status = vendors_named ? try_vendors(search, vendors) : try_paths(search, CLUTCH__PATH_VENDOR_FOLDER);
+    if (search->one_library && search->device_count)
+        return status;
     /* ocl-icd ignores this variable. */
     if (!status && files_named)
         status = try_listed_drivers(search, files);

@@ -9,6 +9,7 @@ typedef struct clutch__search {
      * the report. A failure ends the search. */
     clutch_status (*take)(struct clutch__search *search, const clutch__platform *platform);
     void *user;
+    bool one_library; /* Stop at the first with a device, even if that is no GPU. */
     size_t device_count;
     size_t gpu_count;
 

@@ -129,7 +129,7 @@ clutch_status clutch_context_cache_stats_sized(const clutch_context *context, cl
         [CLUTCH__CACHE_OFF] = &counts.bypassed_off,  [CLUTCH__UNSURE_INCLUDE] = &counts.bypassed_include,
         [CLUTCH__USES_TIME] = &counts.bypassed_time, [CLUTCH__CRASHED_TWICE] = &counts.bypassed_crashed,
     };
-    for (clutch__reason reason = CLUTCH__ABSENT; reason < CLUTCH__REASON_COUNT; reason++) {
+    for (clutch__reason reason = CLUTCH__ABSENT; reason < CLUTCH__OWN_PROGRAM; reason++) {
         *by_reason[reason] = programs->reasons[reason];
         *(clutch__is_miss(reason) ? &counts.misses : &counts.bypassed) += *by_reason[reason];
     }

@@ -339,3 +339,14 @@ clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out)
     free(state);
     return status;
 }
+
+/* Clang has many ways to name a header or a folder of them, as in -isystem, --include and -Xclang -include.
+ */
+bool clutch__flags_may_include(const clutch__option_list *options)
+{
+    static const char *const prefixes[] = {"-i", "--i", "--sysroot", "-Wp,", "-Xclang", "-Xpreprocessor"};
+    for (size_t i = 0; i < CLUTCH__COUNT(prefixes); i++)
+        if (clutch__options_find(options, CLUTCH__OPTION_FLAG, prefixes[i]))
+            return true;
+    return false;
+}

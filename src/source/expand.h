@@ -33,4 +33,7 @@ typedef struct clutch__expansion {
 /* Appends the whole text to `out`. */
 clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out);
 
+/* Whether the options may bring in a header that no #include shows. */
+bool clutch__flags_may_include(const clutch__option_list *options);
+
 #endif

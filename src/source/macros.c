@@ -77,7 +77,7 @@ void clutch__write_macros(const clutch__target *target, clutch_precision precisi
                           clutch__option_list *options, clutch__recipe *recipe)
 {
     writer to = {options, &recipe->input};
-    clutch__text_add(to.out, "#line 1 \"<build options>\"\n");
+    clutch__text_add(to.out, CLUTCH__OWN_SOURCE_MARK);
     if (precision != CLUTCH_PRECISION_NONE)
         define_precision(&to, recipe->half);
     if (flags & CLUTCH_BUILD_DEVICE_MACROS)

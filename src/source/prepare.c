@@ -94,17 +94,6 @@ static void add_include_folders(const clutch_program_desc *desc, const clutch__o
             clutch__option_write(options->items[i], &recipe->options);
 }
 
-/* Clang has many ways to name a header or a folder of them, as in -isystem, --include and -Xclang -include.
- */
-static bool flags_may_include(const clutch__option_list *options)
-{
-    static const char *const prefixes[] = {"-i", "--i", "--sysroot", "-Wp,", "-Xclang", "-Xpreprocessor"};
-    for (size_t i = 0; i < CLUTCH__COUNT(prefixes); i++)
-        if (clutch__options_find(options, CLUTCH__OPTION_FLAG, prefixes[i]))
-            return true;
-    return false;
-}
-
 static clutch_status prepare_source(clutch__target *target, const clutch_program_desc *desc,
                                     clutch_precision precision, clutch__option_list *options,
                                     clutch__recipe *recipe)
@@ -128,7 +117,7 @@ static clutch_status prepare_source(clutch__target *target, const clutch_program
         .options = options,
         .named = &target->named,
         .uses_time = macros.uses_time,
-        .unsure = macros.unsure || flags_may_include(options),
+        .unsure = macros.unsure || clutch__flags_may_include(options),
     };
     clutch_status status = clutch__expand(&expansion, &recipe->input);
     if (expansion.uses_time)
@@ -174,6 +163,7 @@ static clutch_status prepare_spirv(const clutch_device *device, const clutch_pro
         (memcmp(desc->spirv, "\x03\x02\x23\x07", 4) != 0 && memcmp(desc->spirv, "\x07\x23\x02\x03", 4) != 0))
         return CLUTCH__FAIL(CLUTCH_INVALID, "these %zu bytes are not a SPIR-V module", desc->size);
     recipe->kind = CLUTCH__INPUT_SPIRV;
+    clutch__text_add(&recipe->options, " " CLUTCH__OWN_IL_MARK);
     clutch__text_append(&recipe->input, desc->spirv, desc->size);
     return prepare_constants(desc, recipe);
 }

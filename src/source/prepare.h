@@ -7,6 +7,11 @@
 
 #include <clutch/program.h>
 
+/* By these the drop-in knows a program of the library's: how its source begins, and a macro, which SPIR-V
+ * ignores. */
+#define CLUTCH__OWN_SOURCE_MARK "#line 1 \"<build options>\"\n"
+#define CLUTCH__OWN_IL_MARK "-DCLUTCH_CACHES_THIS"
+
 typedef enum clutch__input_kind {
     CLUTCH__INPUT_SOURCE,
     CLUTCH__INPUT_SPIRV,

@@ -6,20 +6,33 @@
 enum { KEY_PARTS = CLUTCH__FIELD_OWN, LOG, ANSWERS, BINARY };
 enum { MOST_STRIKES = 2 };
 
+static const char *const reasons[CLUTCH__REASON_COUNT][2] = {
+    [CLUTCH__NO_REASON] = {"", ""},
+    [CLUTCH__ABSENT] = {"absent", "the cache has no entry for it"},
+    [CLUTCH__DAMAGED] = {"damaged", "its entry is damaged"},
+    [CLUTCH__REFUSED] = {"refused", "the driver refuses its entry"},
+    [CLUTCH__CRASHED] = {"crashed", "a process died while the driver loaded its entry"},
+    [CLUTCH__CACHE_OFF] = {"off", "the cache is off"},
+    [CLUTCH__UNSURE_INCLUDE] = {"include",
+                                "an include cannot be resolved with certainty, so it is not cached"},
+    [CLUTCH__USES_TIME] = {"time", "it uses the date or the time, so it is not cached"},
+    [CLUTCH__CRASHED_TWICE] = {"crashed",
+                               "its binary has crashed the driver twice running, so it is not cached"},
+    [CLUTCH__OWN_PROGRAM] = {"library", "the Clutch library caches it already"},
+    [CLUTCH__SEVERAL_DEVICES] = {"several_devices", "its context has several devices, so it is not cached"},
+    [CLUTCH__SIDE_EFFECTS] = {"side_effects", "its options ask for files or messages, so it is not cached"},
+    [CLUTCH__SLOW_TO_SAVE] = {"slow_to_save", "saving it would cost more than it saves"},
+    [CLUTCH__UNUSUAL_CALL] = {"unusual_call", "the call or the device is unusual, so it is not cached"},
+};
+
+const char *clutch__reason_word(clutch__reason reason)
+{
+    return reasons[reason][0];
+}
+
 const char *clutch__reason_text(clutch__reason reason)
 {
-    static const char *const texts[CLUTCH__REASON_COUNT] = {
-        [CLUTCH__NO_REASON] = "",
-        [CLUTCH__ABSENT] = "the cache has no entry for it",
-        [CLUTCH__DAMAGED] = "its entry is damaged",
-        [CLUTCH__REFUSED] = "the driver refuses its entry",
-        [CLUTCH__CRASHED] = "a process died while the driver loaded its entry",
-        [CLUTCH__CACHE_OFF] = "the cache is off",
-        [CLUTCH__UNSURE_INCLUDE] = "an include cannot be resolved with certainty, so it is not cached",
-        [CLUTCH__USES_TIME] = "it uses the date or the time, so it is not cached",
-        [CLUTCH__CRASHED_TWICE] = "its binary has crashed the driver twice running, so it is not cached",
-    };
-    return texts[reason];
+    return reasons[reason][1];
 }
 
 void clutch__record_encode(const clutch__record *record, clutch__text *payload)

@@ -16,6 +16,12 @@ typedef enum clutch__reason {
     CLUTCH__UNSURE_INCLUDE,
     CLUTCH__USES_TIME,
     CLUTCH__CRASHED_TWICE,
+    /* The rest are the drop-in's. */
+    CLUTCH__OWN_PROGRAM,
+    CLUTCH__SEVERAL_DEVICES,
+    CLUTCH__SIDE_EFFECTS,
+    CLUTCH__SLOW_TO_SAVE,
+    CLUTCH__UNUSUAL_CALL,
     CLUTCH__REASON_COUNT
 } clutch__reason;
 
@@ -24,6 +30,7 @@ static inline bool clutch__is_miss(clutch__reason reason)
     return reason && reason < CLUTCH__CACHE_OFF;
 }
 
+const char *clutch__reason_word(clutch__reason reason);
 const char *clutch__reason_text(clutch__reason reason);
 
 /* Everything in it is borrowed. */

@@ -178,6 +178,16 @@ void clutch__profiler_collect(clutch__profiler *profiler)
     clutch__trace_flush(profiler->trace);
 }
 
+cl_int clutch__profiler_event_references(clutch__profiler *profiler, cl_event event, cl_uint *count)
+{
+    clutch__lock(&profiler->mutex);
+    cl_int error = profiler->api->clGetEventInfo(event, CL_EVENT_REFERENCE_COUNT, sizeof *count, count, NULL);
+    for (size_t i = 0; i < profiler->count; i++)
+        *count -= profiler->pending[i].event == event;
+    clutch__unlock(&profiler->mutex);
+    return error;
+}
+
 static int costliest_first(const void *a, const void *b)
 {
     const clutch_total *x = a;
@@ -185,13 +195,14 @@ static int costliest_first(const void *a, const void *b)
     return x->total != y->total ? (x->total < y->total) - (x->total > y->total) : strcmp(x->name, y->name);
 }
 
-clutch_status clutch__profiler_visit(clutch__profiler *profiler, bool reset, clutch_total_fn visit, void *user)
+clutch_status clutch__profiler_visit(clutch__profiler *profiler, bool reset, clutch_total_fn visit,
+                                     void *user)
 {
-    clutch__profiler_collect(profiler);
     clutch__lock(&profiler->mutex);
     size_t count = 0;
     clutch_total *totals = calloc(profiler->tallies.count + 1, sizeof *totals);
-    for (clutch__node *node = NULL; totals && (node = clutch__table_next(&profiler->tallies, node)) != NULL;) {
+    for (clutch__node *node = NULL;
+         totals && (node = clutch__table_next(&profiler->tallies, node)) != NULL;) {
         clutch_total *total = &((tally *)node)->total;
         if (total->count || total->untimed)
             totals[count++] = *total;

@@ -1,0 +1,127 @@
+/* clutch exec: runs a program with the drop-in, and ends as the program does. */
+#include "exec.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const int passed_on[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+
+/* The statuses are a shell's. */
+static _Noreturn void become(char **program)
+{
+    enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
+    execvp(program[0], program);
+    int error = errno;
+    complain(FAILED, "cannot run \"%s\": %s", program[0], strerror(error));
+    _exit(error == ENOENT ? NOT_FOUND : CANNOT_RUN);
+}
+
+/* A signal from the terminal has reached the program already, as it is in our group. Returns as waitpid does. */
+static int supervise(char **program)
+{
+    sigset_t watched;
+    sigset_t before;
+    sigemptyset(&watched);
+    sigaddset(&watched, SIGCHLD);
+    for (size_t i = 0; i < COUNT_OF(passed_on); i++)
+        sigaddset(&watched, passed_on[i]);
+    sigprocmask(SIG_BLOCK, &watched, &before);
+    void (*on_child)(int) = signal(SIGCHLD, SIG_DFL);
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGCHLD, on_child);
+        sigprocmask(SIG_SETMASK, &before, NULL);
+        become(program);
+    }
+    int status = -1;
+    while (child > 0 && waitpid(child, &status, WNOHANG) == 0) {
+        siginfo_t sent;
+        int number = sigwaitinfo(&watched, &sent);
+        if (number > 0 && number != SIGCHLD && (sent.si_code == SI_USER || sent.si_code == SI_QUEUE))
+            kill(child, number);
+    }
+    return status;
+}
+
+static _Noreturn void end_as(int status)
+{
+    if (WIFSIGNALED(status)) {
+        sigset_t fatal;
+        sigemptyset(&fatal);
+        sigaddset(&fatal, WTERMSIG(status));
+        /* Our core would replace the program's. */
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        signal(WTERMSIG(status), SIG_DFL);
+        raise(WTERMSIG(status));
+        sigprocmask(SIG_UNBLOCK, &fatal, NULL);
+    }
+    _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
+}
+
+/* The program may change its folder, so it gets the whole path. A program that never calls OpenCL leaves no event. */
+static outcome start_trace(const char *path)
+{
+    static const char empty[] = "[{\"ph\":\"M\",\"name\":\"clutch\",\"pid\":0,\"args\":{}}\n]\n";
+    char whole[PATH_MAX];
+    FILE *file = fopen(path, "w");
+    bool written = file && fputs(empty, file) >= 0;
+    if ((file && fclose(file)) || !written || !realpath(path, whole))
+        return complain(FAILED, "cannot write the trace \"%s\": %s", path, strerror(errno));
+    return exec_set("CLUTCH_EXEC_TRACE", whole);
+}
+
+static FILE *start_report(char path[PATH_MAX])
+{
+    const char *folder = getenv("TMPDIR");
+    snprintf(path, PATH_MAX, "%s/clutch-exec-XXXXXX", folder && *folder == '/' ? folder : "/tmp");
+    int file = mkstemp(path);
+    FILE *report = file < 0 || fcntl(file, F_SETFD, FD_CLOEXEC) ? NULL : fdopen(file, "r");
+    if (!report)
+        complain(FAILED, "cannot make \"%s\": %s", path, strerror(errno));
+    return report;
+}
+
+static outcome execute(const request *asked)
+{
+    outcome result = exec_install_dropin();
+    if (!result && asked->trace)
+        result = start_trace(asked->trace);
+    if (result)
+        return result;
+    /* With nothing to print afterwards, we need not stay. */
+    if (!asked->stats && !asked->trace)
+        become(asked->operands);
+
+    char path[PATH_MAX];
+    FILE *report = start_report(path);
+    if (!report)
+        return FAILED;
+    int status = exec_set("CLUTCH_EXEC_REPORT", path) ? -1 : supervise(asked->operands);
+    int error = errno;
+    unlink(path);
+    if (status != -1)
+        exec_print_report(report, asked);
+    fclose(report);
+    if (status == -1)
+        return complain(FAILED, "cannot start \"%s\": %s", asked->operands[0], strerror(error));
+    end_as(status);
+}
+
+const command exec_command = {
+    .name = "exec",
+    .synopsis = "[--trace FILE.json] [--stats] -- PROGRAM [ARG...]",
+    .summary = "Run an OpenCL program with Clutch's cache, and trace it.",
+    .details = "It covers the program's children too, and ends with the program's status or signal.\n"
+               "CLUTCH_DROPIN=layer or CLUTCH_DROPIN=library chooses the form of the drop-in.\n",
+    .takes = TAKES_STATS | TAKES_TRACE | TAKES_PROGRAM,
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = execute,
+};

@@ -1,0 +1,116 @@
+/* Sums up what the drop-in reported from a program and its children. */
+#include "exec.h"
+
+#include <cJSON.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_KERNELS_SHOWN = 10 };
+
+/* Each is an object of sums by name. */
+typedef struct sums {
+    cJSON *cache;
+    cJSON *other;
+    cJSON *kernel_times;
+    cJSON *kernel_counts;
+    cJSON *live;
+} sums;
+
+static void add(cJSON *object, const char *name, double amount)
+{
+    cJSON *sum = cJSON_GetObjectItemCaseSensitive(object, name);
+    if (sum)
+        cJSON_SetNumberValue(sum, sum->valuedouble + amount);
+    else
+        cJSON_AddNumberToObject(object, name, amount);
+}
+
+static double sum_of(const cJSON *object, const char *name)
+{
+    const cJSON *sum = cJSON_GetObjectItemCaseSensitive(object, name);
+    return sum ? sum->valuedouble : 0;
+}
+
+static void read_line(sums *all, char *line)
+{
+    char *rest = line + strcspn(line, " \n");
+    rest[strcspn(rest, "\n")] = '\0';
+    if (*rest)
+        *rest++ = '\0';
+    bool miss = strcmp(line, "miss") == 0;
+    if (miss || strcmp(line, "bypass") == 0) {
+        char reason[64];
+        snprintf(reason, sizeof reason, "%s_%s", miss ? "missed" : "bypassed", rest);
+        add(all->cache, miss ? "misses" : "bypassed", 1);
+        add(all->cache, reason, 1);
+        return;
+    }
+    double amount = strtod(rest, &rest);
+    if (strcmp(line, "hit") == 0 || strcmp(line, "stored") == 0) {
+        add(all->cache, line[0] == 'h' ? "hits" : "stored", 1);
+    } else if (strcmp(line, "kernel") == 0) {
+        double time = strtod(rest, &rest);
+        add(all->kernel_counts, rest + (*rest == ' '), amount);
+        add(all->kernel_times, rest + (*rest == ' '), time);
+    } else {
+        bool live = strcmp(line, "live") == 0;
+        add(live ? all->live : all->other, live ? rest + (*rest == ' ') : line, amount);
+    }
+}
+
+static void print_kernels(sums *all)
+{
+    if (all->kernel_times->child)
+        fprintf(stderr, "  %12s %9s  kernel\n", "device ms", "launches");
+    for (size_t shown = 0; all->kernel_times->child && shown < MOST_KERNELS_SHOWN; shown++) {
+        cJSON *costliest = all->kernel_times->child;
+        for (cJSON *kernel = costliest; kernel; kernel = kernel->next)
+            if (kernel->valuedouble > costliest->valuedouble)
+                costliest = kernel;
+        fprintf(stderr, "  %12.3f %9.0f  %s\n", costliest->valuedouble / 1e6, sum_of(all->kernel_counts, costliest->string), costliest->string);
+        cJSON_Delete(cJSON_DetachItemViaPointer(all->kernel_times, costliest));
+    }
+    if (all->kernel_times->child)
+        fprintf(stderr, "  and %d more kernels\n", cJSON_GetArraySize(all->kernel_times));
+}
+
+static void print_summary(sums *all, const char *trace)
+{
+    fprintf(stderr, "clutch: the trace is in %s\n", trace);
+    print_kernels(all);
+    fprintf(stderr, "  compiling: %.1f ms; %.0f programs came from the cache\n", sum_of(all->other, "compile") / 1e6, sum_of(all->cache, "hits"));
+    if (!cJSON_HasObjectItem(all->other, "bytes")) {
+        fputs("  no totals: the program made no OpenCL call, or did not end by exit\n", stderr);
+        return;
+    }
+    fprintf(stderr, "  copied: %.0f bytes\n  never released:", sum_of(all->other, "bytes"));
+    size_t kinds = 0;
+    for (const cJSON *kind = all->live->child; kind; kind = kind->next)
+        if (kind->valuedouble > 0)
+            fprintf(stderr, "%s %.0f %s", kinds++ ? "," : "", kind->valuedouble, kind->string);
+    fputs(kinds ? "\n" : " nothing\n", stderr);
+}
+
+outcome exec_print_report(FILE *report, const request *asked)
+{
+    static const char *const always[] = {"hits", "misses", "bypassed", "stored"};
+    cJSON *owner = cJSON_CreateObject();
+    sums all = {cJSON_AddObjectToObject(owner, "cache"), cJSON_AddObjectToObject(owner, "other"), cJSON_AddObjectToObject(owner, "times"),
+                cJSON_AddObjectToObject(owner, "counts"), cJSON_AddObjectToObject(owner, "live")};
+    char *stats = NULL;
+    if (cJSON_GetArraySize(owner) == sizeof all / sizeof all.cache) {
+        for (size_t i = 0; i < COUNT_OF(always); i++)
+            add(all.cache, always[i], 0);
+        for (char line[512]; fgets(line, sizeof line, report);)
+            read_line(&all, line);
+        if (asked->trace)
+            print_summary(&all, asked->trace);
+        stats = cJSON_PrintUnformatted(all.cache);
+    }
+    outcome result = stats ? DONE : out_of_memory();
+    if (stats && asked->stats)
+        fprintf(stderr, "%s\n", stats);
+    cJSON_free(stats);
+    cJSON_Delete(owner);
+    return result;
+}

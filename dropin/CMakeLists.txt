@@ -1,0 +1,48 @@
+# The drop-in, in three files that all lie in lib/clutch, off the default library path: the layer, libOpenCL.so.1,
+# and libOpenCL.a.
+find_package(Threads REQUIRED)
+set(shared_sources answers.c build.c dropin.c kernels.c key.c objects.c programs.c queues.c tracer.c)
+add_library(clutch_dropin_objects OBJECT ${shared_sources})
+add_library(clutch_dropin_exports OBJECT exports.c)
+add_library(clutch_layer MODULE layer.c $<TARGET_OBJECTS:clutch_dropin_objects>)
+foreach(target clutch_dropin_objects clutch_dropin_exports clutch_layer)
+    target_include_directories(${target} PRIVATE ../src ../include)
+    target_link_libraries(${target} PRIVATE clutch_opencl_headers)
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
+    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+    clutch_strict(${target})
+endforeach()
+
+set(opencl_objects $<TARGET_OBJECTS:clutch_dropin_exports> $<TARGET_OBJECTS:clutch_dropin_objects>)
+add_library(clutch_opencl SHARED ${opencl_objects})
+add_library(clutch_opencl_static STATIC ${opencl_objects} $<TARGET_OBJECTS:clutch_objects>)
+add_library(clutch::opencl_static ALIAS clutch_opencl_static)
+target_link_libraries(clutch_opencl_static PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(clutch_opencl PROPERTIES OUTPUT_NAME OpenCL SOVERSION 1)
+set_target_properties(clutch_opencl_static PROPERTIES OUTPUT_NAME OpenCL EXPORT_NAME opencl_static)
+set_target_properties(clutch_layer clutch_opencl clutch_opencl_static PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/clutch" ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/clutch")
+
+# Each entry point goes under the symbol version of its release, and each version inherits the one before.
+set(list_file "${PROJECT_SOURCE_DIR}/src/driver/entry_points.inc")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${list_file}")
+file(STRINGS "${list_file}" entries REGEX "^CLUTCH_ENTRY\\(")
+list(APPEND entries "CLUTCH_ENTRY(310, clGetKernelSuggestedLocalWorkSize,")
+set(script "")
+set(parent "")
+foreach(version 1.0 1.1 1.2 2.0 2.1 2.2 3.0 3.1)
+    string(REPLACE "." "" number "${version}0")
+    set(names ${entries})
+    list(FILTER names INCLUDE REGEX "\\(${number},")
+    list(TRANSFORM names REPLACE "^.* (cl[A-Za-z0-9]+),$" "\\1")
+    string(APPEND script "OPENCL_${version} { global: ${names}; } ${parent};\n")
+    set(parent OPENCL_${version})
+endforeach()
+file(CONFIGURE OUTPUT opencl.map CONTENT "${script}")
+
+# A client may unload its loader, but the exit and fork handlers that point into these files stay.
+foreach(target clutch_layer clutch_opencl)
+    target_link_libraries(${target} PRIVATE clutch_static)
+    target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete LINKER:-Bsymbolic LINKER:--gc-sections)
+endforeach()
+target_link_options(clutch_opencl PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/opencl.map")

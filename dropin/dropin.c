@@ -1,0 +1,80 @@
+/* Starts the drop-in, and sees to its report and its end. */
+#include "dropin.h"
+
+#include "base/os_shared.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <string.h>
+
+clutch__api clutch__next;
+clutch__logger clutch__dropin_logger;
+static char report_path[CLUTCH__PATH_SIZE];
+
+void clutch__dropin_start(const clutch__api *next, clutch__api *ours)
+{
+    int error = errno;
+    clutch__next = *ours = *next;
+    clutch__os_watch_forks();
+    clutch__logger_open(&clutch__dropin_logger, CLUTCH_LOG_DEFAULT, NULL, NULL);
+    clutch__os_variable("CLUTCH_EXEC_REPORT", report_path);
+    clutch__intercept_programs(ours);
+    clutch__intercept_kernels(ours);
+    clutch__intercept_for_trace(ours);
+    clutch__dropin_sees_exit();
+    errno = error;
+}
+
+static void before_exit(void *unused)
+{
+    (void)unused;
+    if (clutch__forked())
+        return;
+    clutch__trace_before_exit();
+    clutch__programs_before_exit();
+}
+
+bool clutch__dropin_sees_exit(void)
+{
+    static atomic_bool arranged;
+    if (!atomic_load(&arranged) && clutch__os_before_exit(before_exit))
+        atomic_store(&arranged, true);
+    return atomic_load(&arranged);
+}
+
+__attribute__((destructor)) static void at_exit(void)
+{
+    if (!clutch__forked())
+        clutch__trace_at_exit();
+}
+
+/* The file is opened each time, since a client may close descriptors that it does not know. */
+void clutch__report(const char *format, ...)
+{
+    int error = errno;
+    int file = -1;
+    if (*report_path && !clutch__os_open_shared(report_path, true, &file)) {
+        clutch__text line = {0};
+        va_list arguments;
+        va_start(arguments, format);
+        clutch__text_vformat(&line, format, arguments);
+        va_end(arguments);
+        clutch__text_add(&line, "\n");
+        if (!line.failed)
+            clutch__os_write(file, line.data, line.size);
+        clutch__text_free(&line);
+        clutch__os_close(file);
+    }
+    errno = error;
+}
+
+cl_int clutch__answer(const void *bytes, size_t byte_count, size_t size, void *value, size_t *size_out)
+{
+    if (value && size < byte_count)
+        return CL_INVALID_VALUE;
+    if (value && byte_count)
+        memcpy(value, bytes, byte_count);
+    if (size_out)
+        *size_out = byte_count;
+    return CL_SUCCESS;
+}

@@ -1,0 +1,148 @@
+/* The key of a client's build, and the device that it is for. */
+#include "shadow.h"
+#include "source/expand.h"
+
+#include <stdlib.h>
+
+typedef struct known_device {
+    struct known_device *next;
+    clutch__platform platform;
+    clutch_device device;
+    clutch__digest key;
+} known_device;
+
+static clutch_status describe(known_device *known, cl_device_id id)
+{
+    static const clutch__library nameless = {.name = ""};
+    clutch__platform *platform = &known->platform;
+    char quirks[CLUTCH__PATH_SIZE];
+    *platform = (clutch__platform){.library = &nameless, .api = clutch__next};
+    if (clutch__next.clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform->id, NULL))
+        return CLUTCH_DRIVER_ERROR;
+    clutch_status status = clutch__platform_read_names(platform);
+    clutch__api_limit(&platform->api, platform->opencl_version);
+    if (!status && !(status = clutch__device_read(&known->device, platform, id))) {
+        if (clutch__os_variable("CLUTCH_QUIRKS", quirks) &&
+            clutch__quirks_override(&known->device, quirks, "CLUTCH_QUIRKS sets it"))
+            clutch__log(&clutch__dropin_logger, CLUTCH_LOG_WARN, "CLUTCH_QUIRKS: %s", clutch_last_error());
+        if ((status = clutch__device_key(&known->device, &known->key)) != CLUTCH_OK)
+            clutch__device_free(&known->device);
+    }
+    if (status) {
+        free(platform->name);
+        free(platform->version);
+    }
+    return status;
+}
+
+/* A sub-device's handle may be freed and given again, and it compiles as its root does. */
+const clutch_device *clutch__shadow_device(cl_device_id id, clutch__digest *key)
+{
+    static _Atomic(known_device *) devices;
+    for (cl_device_id parent = NULL;
+         !clutch__next.clGetDeviceInfo(id, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, NULL) &&
+         parent;
+         parent = NULL)
+        id = parent;
+    known_device *known = atomic_load(&devices);
+    while (known && known->device.id != id)
+        known = known->next;
+    if (!known) {
+        known = calloc(1, sizeof *known);
+        if (!known || describe(known, id)) {
+            free(known);
+            return NULL;
+        }
+        known->next = atomic_load(&devices);
+        while (!atomic_compare_exchange_weak(&devices, &known->next, known)) {
+        }
+    }
+    *key = known->key;
+    return &known->device;
+}
+
+/* A hit would leave out the files and the messages that these ask for. */
+static bool has_side_effects(const clutch__option_list *options)
+{
+    static const char *const prefixes[] = {"-g",     "-s", "-save-temps", "--save-temps", "-dump",
+                                           "--dump", "-M", "-v",          "-mllvm"};
+    for (size_t i = 0; i < CLUTCH__COUNT(prefixes); i++)
+        if (clutch__options_find(options, CLUTCH__OPTION_FLAG, prefixes[i]))
+            return true;
+    return false;
+}
+
+/* Some drivers look in the working folder before the -I folders and some after, so the key covers both
+ * orders. */
+static clutch__reason add_headers(const clutch__shadow *shadow, const char *options, bool here_first,
+                                  clutch__text *fields)
+{
+    clutch__option_list list = {0};
+    clutch__text whole = {0};
+    clutch__expansion expansion = {
+        .name = "source", .text = shadow->input.data, .size = shadow->input.size, .options = &list};
+    clutch_status status = clutch__options_parse(&list, here_first ? "-I ." : NULL);
+    if (!status)
+        status = clutch__options_parse(&list, options);
+    if (!status)
+        status = clutch__options_parse(&list, "-I .");
+    if (!status && !shadow->is_il)
+        status = clutch__expand(&expansion, &whole);
+    clutch__digest digest = clutch__digest_of(whole.data, whole.size);
+    clutch__put_field(fields, here_first, &digest, sizeof digest);
+    clutch__reason reason = CLUTCH__NO_REASON;
+    if (status || expansion.unsure || clutch__flags_may_include(&list) || strstr(options, "__has_include"))
+        reason = CLUTCH__UNSURE_INCLUDE;
+    else if (expansion.uses_time || strstr(options, "__TIME") || strstr(options, "__DATE__"))
+        reason = CLUTCH__USES_TIME;
+    else if (has_side_effects(&list))
+        reason = CLUTCH__SIDE_EFFECTS;
+    clutch__options_free(&list);
+    clutch__text_free(&whole);
+    return reason;
+}
+
+/* By rising id, with the last value of each. */
+static void add_constants(const clutch__text *constants, clutch__text *fields)
+{
+    fields->failed |= constants->failed;
+    for (uint64_t floor = 0; floor <= UINT32_MAX;) {
+        clutch__bytes all = clutch__bytes_of(constants->data, constants->size);
+        clutch__bytes value;
+        clutch__bytes chosen = {0};
+        uint64_t least = (uint64_t)UINT32_MAX + 1;
+        for (uint32_t id = 0; clutch__take_field(&all, &id, &value);) {
+            if (id >= floor && id <= least) {
+                least = id;
+                chosen = value;
+            }
+        }
+        if (least <= UINT32_MAX)
+            clutch__put_field(fields, (uint32_t)least, chosen.data, chosen.size);
+        floor = least + 1;
+    }
+}
+
+clutch__reason clutch__shadow_key(const clutch__shadow *shadow, const char *options, clutch__key_parts *parts)
+{
+    enum { INPUT = 2, FORM = 100, OPTIONS };
+    if (shadow->is_il ? clutch__has_word(options, CLUTCH__OWN_IL_MARK)
+                      : clutch__starts_with(shadow->input.data, CLUTCH__OWN_SOURCE_MARK))
+        return CLUTCH__OWN_PROGRAM;
+    clutch__text input = {0};
+    clutch__digest text = clutch__digest_of(shadow->input.data, shadow->input.size);
+    clutch__put_field(&input, INPUT, &text, sizeof text);
+    clutch__reason reason = add_headers(shadow, options, false, &input);
+    if (!reason && strstr(shadow->input.data, "include"))
+        reason = add_headers(shadow, options, true, &input);
+
+    clutch__text rest = {0};
+    clutch__put_number_field(&rest, FORM, shadow->is_il);
+    clutch__put_string_field(&rest, OPTIONS, options);
+    clutch__shadow_lock();
+    add_constants(&shadow->constants, &rest);
+    clutch__shadow_unlock();
+    bool failed = clutch__key_finish(&input, &parts->input) != CLUTCH_OK;
+    failed |= clutch__key_finish(&rest, &parts->options) != CLUTCH_OK;
+    return !reason && failed ? CLUTCH__UNUSUAL_CALL : reason;
+}

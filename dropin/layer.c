@@ -1,0 +1,87 @@
+/* The drop-in as a layer of the OpenCL loader. */
+#include "base/text.h"
+#include "dropin.h"
+
+#include <CL/cl_icd.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+/* Declared here, since older Khronos headers lack the last two. */
+EXPORT cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t size, void *value, size_t *size_out);
+EXPORT cl_int CL_API_CALL clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_out,
+                                      const cl_icd_dispatch **table_out);
+EXPORT cl_int CL_API_CALL clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target,
+                                                    cl_uint *count_out, const cl_icd_dispatch **table_out,
+                                                    const cl_properties *properties);
+EXPORT cl_int CL_API_CALL clDeinitLayer(void);
+
+enum { TABLE_LENGTH = sizeof(cl_icd_dispatch) / sizeof(void *) };
+
+static const uint16_t slots[] = {
+#define CLUTCH_ENTRY(version, group, failure, result, name, parameters, arguments) \
+    offsetof(cl_icd_dispatch, name) / sizeof(void *),
+#include "driver/entry_points.inc"
+};
+
+cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t size, void *value, size_t *size_out)
+{
+    enum { API_VERSION = 0x4240, NAME = 0x4241 };
+    static const cl_uint version = 100;
+    if (name == API_VERSION)
+        return clutch__answer(&version, sizeof version, size, value, size_out);
+    return name == NAME ? clutch__answer("Clutch", sizeof "Clutch", size, value, size_out) : CL_INVALID_VALUE;
+}
+
+/* ocl-icd cuts its list of layers apart in the environment itself, and child processes would get only the first. */
+static void restore_list_of_layers(void)
+{
+    char whole[CLUTCH__PATH_SIZE];
+    char now[CLUTCH__PATH_SIZE];
+    if (clutch__os_variable("CLUTCH_EXEC_LAYERS", whole) && clutch__os_variable("OPENCL_LAYERS", now) &&
+        clutch__starts_with(whole, now) && whole[strlen(now)] == ':')
+        setenv("OPENCL_LAYERS", whole, 1);
+}
+
+/* The loader's table may be shorter or longer than ours, and no more of it is read than it says it has. */
+cl_int CL_API_CALL clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_out,
+                               const cl_icd_dispatch **table_out)
+{
+    static cl_icd_dispatch table;
+    static atomic_bool started;
+    if (!target || !count_out || !table_out)
+        return CL_INVALID_VALUE;
+    /* A second loader in the process, or a second mention of us, goes on without this layer. */
+    if (atomic_exchange(&started, true))
+        return CL_INVALID_OPERATION;
+
+    restore_list_of_layers();
+    size_t length = clutch__min(count, TABLE_LENGTH);
+    clutch__api next = {0};
+    clutch__api ours;
+    memcpy(&table, target, length * sizeof(void *));
+    for (size_t i = 0; i < CLUTCH__COUNT(slots); i++)
+        memcpy((void **)&next + i, (void **)&table + slots[i], sizeof(void *));
+    clutch__dropin_start(&next, &ours);
+    for (size_t i = 0; i < CLUTCH__COUNT(slots); i++)
+        memcpy((void **)&table + slots[i], (void **)&ours + i, sizeof(void *));
+    *count_out = (cl_uint)length;
+    *table_out = &table;
+    return CL_SUCCESS;
+}
+
+cl_int CL_API_CALL clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_out,
+                                             const cl_icd_dispatch **table_out,
+                                             const cl_properties *properties)
+{
+    (void)properties;
+    return clInitLayer(count, target, count_out, table_out);
+}
+
+cl_int CL_API_CALL clDeinitLayer(void)
+{
+    if (!clutch__forked())
+        clutch__trace_at_exit();
+    return CL_SUCCESS;
+}

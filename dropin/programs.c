@@ -1,0 +1,209 @@
+/* Follows the client's programs, and answers its queries about those that have a twin. */
+#include "answers.h"
+#include "shadow.h"
+
+#include <stdlib.h>
+
+static clutch__mutex mutex = CLUTCH__MUTEX_INIT;
+static clutch__table shadows;
+
+/* Another thread may have held the lock at a fork, and the child is alone. */
+void clutch__shadow_lock(void)
+{
+    if (!clutch__forked())
+        clutch__lock(&mutex);
+}
+
+void clutch__shadow_unlock(void)
+{
+    if (!clutch__forked())
+        clutch__unlock(&mutex);
+}
+
+clutch__shadow *clutch__shadow_of(cl_program program)
+{
+    clutch__shadow_lock();
+    clutch__shadow *shadow = clutch__handle_find(&shadows, program);
+    clutch__shadow_unlock();
+    return shadow;
+}
+
+/* Takes over the input. With no memory, the program is left alone. */
+static cl_program follow(cl_program program, cl_context context, bool is_il, clutch__text *input)
+{
+    clutch__shadow *shadow = program && !input->failed ? malloc(sizeof *shadow) : NULL;
+    if (!shadow) {
+        clutch__text_free(input);
+        return program;
+    }
+    *shadow = (clutch__shadow){.node.key = clutch__handle_key(program),
+                               .handle = program,
+                               .context = context,
+                               .is_il = is_il,
+                               .input = *input,
+                               .references = 1};
+    clutch__shadow_lock();
+    /* A client may have released an earlier program at this address behind our back. */
+    clutch__table_remove(&shadows, &shadow->node.key);
+    clutch__table_insert(&shadows, &shadow->node);
+    clutch__shadow_unlock();
+    return program;
+}
+
+static cl_program CL_API_CALL create_with_source(cl_context context, cl_uint count, const char **strings,
+                                                 const size_t *lengths, cl_int *error)
+{
+    cl_program program = clutch__next.clCreateProgramWithSource(context, count, strings, lengths, error);
+    clutch__text input = {0};
+    clutch__text_add(&input, "");
+    for (size_t i = 0; program && i < count; i++)
+        clutch__text_append(&input, strings[i], lengths && lengths[i] ? lengths[i] : strlen(strings[i]));
+    return follow(program, context, false, &input);
+}
+
+static cl_program CL_API_CALL create_with_il(cl_context context, const void *il, size_t size, cl_int *error)
+{
+    cl_program program = clutch__next.clCreateProgramWithIL(context, il, size, error);
+    clutch__text input = {0};
+    clutch__text_append(&input, il, program ? size : 0);
+    return follow(program, context, true, &input);
+}
+
+static cl_int CL_API_CALL set_constant(cl_program program, cl_uint id, size_t size, const void *value)
+{
+    cl_int error = clutch__next.clSetProgramSpecializationConstant(program, id, size, value);
+    clutch__shadow *shadow = error ? NULL : clutch__shadow_of(program);
+    clutch__shadow_lock();
+    if (shadow)
+        clutch__put_field(&shadow->constants, id, value, size);
+    clutch__shadow_unlock();
+    return error;
+}
+
+cl_int clutch__shadow_retain(clutch__shadow *shadow, bool own)
+{
+    cl_int error = clutch__next.clRetainProgram(shadow->handle);
+    clutch__shadow_lock();
+    shadow->references += !error;
+    shadow->own_references += !error && own;
+    clutch__shadow_unlock();
+    return error;
+}
+
+/* The record goes first, since the driver may give the address to another program at once. */
+cl_int clutch__shadow_release(clutch__shadow *shadow, bool own)
+{
+    cl_program program = shadow->handle;
+    clutch__shadow_lock();
+    shadow->own_references -= own;
+    bool last = --shadow->references == 0;
+    if (last)
+        clutch__table_remove(&shadows, &shadow->node.key);
+    clutch__shadow_unlock();
+    if (last) {
+        clutch__shadow_drop_twin(shadow);
+        clutch__text_free(&shadow->input);
+        clutch__text_free(&shadow->constants);
+        free(shadow->unsaved.options);
+        free(shadow);
+    }
+    return clutch__next.clReleaseProgram(program);
+}
+
+static cl_int CL_API_CALL retain(cl_program program)
+{
+    clutch__shadow *shadow = clutch__shadow_of(program);
+    return shadow ? clutch__shadow_retain(shadow, false) : clutch__next.clRetainProgram(program);
+}
+
+static cl_int CL_API_CALL release(cl_program program)
+{
+    clutch__shadow *shadow = clutch__shadow_of(program);
+    return shadow ? clutch__shadow_release(shadow, false) : clutch__next.clReleaseProgram(program);
+}
+
+cl_int clutch__shadow_drop_twin(clutch__shadow *shadow)
+{
+    clutch__shadow_lock();
+    bool busy = shadow->kernel_count || shadow->loading;
+    cl_program twin = busy ? NULL : shadow->twin;
+    if (!busy) {
+        shadow->twin = NULL;
+        shadow->unsaved.device = NULL;
+        clutch__text_free(&shadow->answers);
+    }
+    clutch__shadow_unlock();
+    if (twin)
+        clutch__next.clReleaseProgram(twin);
+    return busy ? CL_INVALID_OPERATION : CL_SUCCESS;
+}
+
+static cl_int CL_API_CALL compile(cl_program program, cl_uint device_count, const cl_device_id *devices,
+                                  const char *options, cl_uint header_count, const cl_program *headers,
+                                  const char **header_names, clutch__program_callback callback, void *user)
+{
+    clutch__shadow *shadow = clutch__shadow_of(program);
+    cl_int error = shadow ? clutch__shadow_drop_twin(shadow) : CL_SUCCESS;
+    if (error)
+        return error;
+    if (shadow)
+        shadow->compiled = true;
+    clutch__report("bypass separate_compile");
+    return clutch__next.clCompileProgram(program, device_count, devices, options, header_count, headers,
+                                         header_names, callback, user);
+}
+
+static void hide_references(const clutch__shadow *shadow, void *value)
+{
+    cl_uint count = 0;
+    memcpy(&count, value, sizeof count);
+    clutch__shadow_lock();
+    count -= (cl_uint)(shadow->own_references +
+                       (clutch__kernels_are_counted(&shadow->answers) ? 0 : shadow->kernel_count));
+    clutch__shadow_unlock();
+    memcpy(value, &count, sizeof count);
+}
+
+static cl_int CL_API_CALL get_info(cl_program program, cl_program_info name, size_t size, void *value,
+                                   size_t *size_out)
+{
+    const clutch__shadow *shadow = clutch__shadow_of(program);
+    cl_int error = CL_SUCCESS;
+    if (shadow && shadow->twin &&
+        clutch__recall(&shadow->answers, "", CLUTCH__ITSELF, name, size, value, size_out, &error))
+        return error;
+    bool of_original =
+        name == CL_PROGRAM_REFERENCE_COUNT || name == CL_PROGRAM_SOURCE || name == CL_PROGRAM_IL;
+    error = clutch__next.clGetProgramInfo(shadow && shadow->twin && !of_original ? shadow->twin : program,
+                                          name, size, value, size_out);
+    if (!error && value && shadow && name == CL_PROGRAM_REFERENCE_COUNT)
+        hide_references(shadow, value);
+    return error;
+}
+
+static cl_int CL_API_CALL get_build_info(cl_program program, cl_device_id device, cl_program_build_info name,
+                                         size_t size, void *value, size_t *size_out)
+{
+    const clutch__shadow *shadow = clutch__shadow_of(program);
+    if (!shadow || !shadow->twin)
+        return clutch__next.clGetProgramBuildInfo(program, device, name, size, value, size_out);
+    cl_build_status state = CL_BUILD_NONE;
+    cl_int error = clutch__next.clGetProgramBuildInfo(shadow->twin, device, CL_PROGRAM_BUILD_STATUS,
+                                                      sizeof state, &state, NULL);
+    if (error || clutch__recall(&shadow->answers, "", CLUTCH__ITSELF, name, size, value, size_out, &error))
+        return error;
+    return clutch__next.clGetProgramBuildInfo(shadow->twin, device, name, size, value, size_out);
+}
+
+void clutch__intercept_programs(clutch__api *table)
+{
+    CLUTCH__INTERCEPT(table, clCreateProgramWithSource, create_with_source);
+    CLUTCH__INTERCEPT(table, clCreateProgramWithIL, create_with_il);
+    CLUTCH__INTERCEPT(table, clSetProgramSpecializationConstant, set_constant);
+    CLUTCH__INTERCEPT(table, clRetainProgram, retain);
+    CLUTCH__INTERCEPT(table, clReleaseProgram, release);
+    CLUTCH__INTERCEPT(table, clBuildProgram, clutch__shadow_build);
+    CLUTCH__INTERCEPT(table, clCompileProgram, compile);
+    CLUTCH__INTERCEPT(table, clGetProgramInfo, get_info);
+    CLUTCH__INTERCEPT(table, clGetProgramBuildInfo, get_build_info);
+}

@@ -1,0 +1,69 @@
+/* What the drop-in knows of a client's program.
+ *
+ * The client holds the driver's real program. On a hit that stays unbuilt, and a hidden twin, built from the
+ * cached binary, answers for it. */
+#ifndef CLUTCH_DROPIN_SHADOW_H
+#define CLUTCH_DROPIN_SHADOW_H
+
+#include "dropin.h"
+#include "handles.h"
+#include "source/prepare.h"
+
+/* A compile that is not saved yet. */
+typedef struct clutch__unsaved {
+    const clutch_device *device; /* NULL for none. */
+    clutch__key_parts parts;
+    uint32_t strikes;
+    char *options;
+} clutch__unsaved;
+
+typedef struct clutch__shadow {
+    clutch__node node;
+    cl_program handle;
+    cl_context context;
+    bool is_il;
+    clutch__text input;
+
+    /* clutch__shadow_lock guards the rest. */
+    size_t references;      /* The client's, the twin's kernels', and `own_references`. Each is one of the
+                               driver's. */
+    size_t own_references;  /* The drop-in's, which the client must not see. */
+    clutch__text constants; /* field(id, bytes)*, in the order in which they were set. */
+    bool loading;
+    bool compiled; /* The driver has been asked to build the real program, which may so have kernels. */
+    clutch__unsaved unsaved;
+    struct clutch__shadow *next_at_exit;
+
+    /* These change only in a build, which OpenCL allows no kernel or other build beside. */
+    cl_program twin;
+    size_t kernel_count;
+    clutch__text answers;
+} clutch__shadow;
+
+void clutch__shadow_lock(void);
+void clutch__shadow_unlock(void);
+
+/* NULL for a program that we leave alone. It lives as long as the client's reference. */
+clutch__shadow *clutch__shadow_of(cl_program program);
+
+/* Each also retains or releases the driver's program. */
+cl_int clutch__shadow_retain(clutch__shadow *shadow, bool own);
+cl_int clutch__shadow_release(clutch__shadow *shadow, bool own);
+
+/* CL_INVALID_OPERATION while it has kernels. */
+cl_int clutch__shadow_drop_twin(clutch__shadow *shadow);
+
+cl_int CL_API_CALL clutch__shadow_build(cl_program program, cl_uint device_count, const cl_device_id *devices,
+                                        const char *options, clutch__program_callback callback, void *user);
+
+/* Saves its compile, if that has succeeded by now. */
+void clutch__shadow_save(clutch__shadow *shadow);
+
+/* NULL if the driver does not tell enough about the device. */
+const clutch_device *clutch__shadow_device(cl_device_id id, clutch__digest *key);
+
+/* Gives the reason why no key can cover the build, or fills in the parts but for the device. */
+clutch__reason clutch__shadow_key(const clutch__shadow *shadow, const char *options,
+                                  clutch__key_parts *parts);
+
+#endif
