@@ -15,7 +15,7 @@ typedef struct bench_options {
     size_t programs; /* 0 for the device's default. */
     size_t rounds;
     size_t entries;
-    size_t budget; /* Seconds of tuning; 0 for the default. */
+    size_t budget;     /* Seconds of tuning; 0 for the default. */
     const char *part;  /* NULL for all. */
     const char *trial; /* These two are how the suite starts its own processes. */
     const char *folder;

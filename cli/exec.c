@@ -23,7 +23,8 @@ static _Noreturn void become(char **program)
     _exit(error == ENOENT ? NOT_FOUND : CANNOT_RUN);
 }
 
-/* A signal from the terminal has reached the program already, as it is in our group. Returns as waitpid does. */
+/* A signal from the terminal has reached the program already, as it is in our group. Returns as waitpid does.
+ */
 static int supervise(char **program)
 {
     sigset_t watched;
@@ -65,7 +66,8 @@ static _Noreturn void end_as(int status)
     _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
 }
 
-/* The program may change its folder, so it gets the whole path. A program that never calls OpenCL leaves no event. */
+/* The program may change its folder, so it gets the whole path. A program that never calls OpenCL leaves no
+ * event. */
 static outcome start_trace(const char *path)
 {
     static const char empty[] = "[{\"ph\":\"M\",\"name\":\"clutch\",\"pid\":0,\"args\":{}}\n]\n";

@@ -26,7 +26,10 @@ static outcome find_folder(char folder[PATH_MAX])
         return complain(FAILED, "the drop-in is not installed: \"%s\" is missing", path);
     *strrchr(path, '/') = '\0';
     memcpy(folder, path, strlen(path) + 1);
-    return strchr(folder, ':') ? complain(FAILED, "loaders split paths at colons, so move \"%s\" to a folder with none", folder) : DONE;
+    return strchr(folder, ':')
+               ? complain(FAILED, "loaders split paths at colons, so move \"%s\" to a folder with none",
+                          folder)
+               : DONE;
 }
 
 /* Opening a loader starts no driver. */
@@ -38,7 +41,8 @@ static bool find_loader(char path[PATH_MAX])
     return function && dladdr(function, &info) && realpath(info.dli_fname, path);
 }
 
-/* No call says whether a loader has layers, short of starting every driver; but one that does holds the name. */
+/* No call says whether a loader has layers, short of starting every driver; but one that does holds the name.
+ */
 static bool reads_layers(const char *path)
 {
     static const char name[] = "OPENCL_LAYERS";

@@ -67,7 +67,8 @@ static void print_kernels(sums *all)
         for (cJSON *kernel = costliest; kernel; kernel = kernel->next)
             if (kernel->valuedouble > costliest->valuedouble)
                 costliest = kernel;
-        fprintf(stderr, "  %12.3f %9.0f  %s\n", costliest->valuedouble / 1e6, sum_of(all->kernel_counts, costliest->string), costliest->string);
+        fprintf(stderr, "  %12.3f %9.0f  %s\n", costliest->valuedouble / 1e6,
+                sum_of(all->kernel_counts, costliest->string), costliest->string);
         cJSON_Delete(cJSON_DetachItemViaPointer(all->kernel_times, costliest));
     }
     if (all->kernel_times->child)
@@ -78,7 +79,8 @@ static void print_summary(sums *all, const char *trace)
 {
     fprintf(stderr, "clutch: the trace is in %s\n", trace);
     print_kernels(all);
-    fprintf(stderr, "  compiling: %.1f ms; %.0f programs came from the cache\n", sum_of(all->other, "compile") / 1e6, sum_of(all->cache, "hits"));
+    fprintf(stderr, "  compiling: %.1f ms; %.0f programs came from the cache\n",
+            sum_of(all->other, "compile") / 1e6, sum_of(all->cache, "hits"));
     if (!cJSON_HasObjectItem(all->other, "bytes")) {
         fputs("  no totals: the program made no OpenCL call, or did not end by exit\n", stderr);
         return;
@@ -95,8 +97,9 @@ outcome exec_print_report(FILE *report, const request *asked)
 {
     static const char *const always[] = {"hits", "misses", "bypassed", "stored"};
     cJSON *owner = cJSON_CreateObject();
-    sums all = {cJSON_AddObjectToObject(owner, "cache"), cJSON_AddObjectToObject(owner, "other"), cJSON_AddObjectToObject(owner, "times"),
-                cJSON_AddObjectToObject(owner, "counts"), cJSON_AddObjectToObject(owner, "live")};
+    sums all = {cJSON_AddObjectToObject(owner, "cache"), cJSON_AddObjectToObject(owner, "other"),
+                cJSON_AddObjectToObject(owner, "times"), cJSON_AddObjectToObject(owner, "counts"),
+                cJSON_AddObjectToObject(owner, "live")};
     char *stats = NULL;
     if (cJSON_GetArraySize(owner) == sizeof all / sizeof all.cache) {
         for (size_t i = 0; i < COUNT_OF(always); i++)

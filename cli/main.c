@@ -5,7 +5,7 @@
 
 static const command *const commands[] = {&devices_command, &identify_command, &doctor_command,
                                           &build_command,   &run_command,      &tune_command,
-                                          &cache_command, &exec_command};
+                                          &cache_command,   &exec_command};
 
 static void print_overview(FILE *stream)
 {

@@ -1,5 +1,5 @@
-/* Building a list of programs in the background. Asking the context for one of them meanwhile builds it at once
- * if it has not begun, and otherwise waits for that one alone. */
+/* Building a list of programs in the background. Asking the context for one of them meanwhile builds it at
+ * once if it has not begun, and otherwise waits for that one alone. */
 #ifndef CLUTCH_BATCH_H
 #define CLUTCH_BATCH_H
 
@@ -10,27 +10,31 @@ CLUTCH_BEGIN_DECLARATIONS
 typedef struct clutch_batch_desc {
     /* Threads that compile in this process. Default: 1, as most drivers compile one program at a time. */
     uint32_t threads;
-    /* The most worker processes to start; default: none. Only as many start as will pay, and what one fails to
-     * build is built here. Windows, and a driver from a look-up function, have none. */
+    /* The most worker processes to start; default: none. Only as many start as will pay, and what one fails
+     * to build is built here. Windows, and a driver from a look-up function, have none. */
     uint32_t processes;
-    /* The workers' program, which when given the one argument CLUTCH_WORKER_ARGUMENT calls clutch_worker_main.
-     * Default: $CLUTCH_WORKER, or the `clutch` command beside this program, beside the library, or on PATH. */
+    /* The workers' program, which when given the one argument CLUTCH_WORKER_ARGUMENT calls
+     * clutch_worker_main. Default: $CLUTCH_WORKER, or the `clutch` command beside this program, beside the
+     * library, or on PATH. */
     const char *worker;
     clutch_progress_fn progress; /* Called after each program, from the batch's threads. */
     void *progress_user;
 } clutch_batch_desc;
 
 /* Reads the sources, starts the work and returns. A program that cannot be built fails no other. */
-CLUTCH_API clutch_status clutch_batch_create_sized(clutch_context *context, const clutch_program_desc *programs,
-                                                   size_t count, size_t program_size, const clutch_batch_desc *desc,
+CLUTCH_API clutch_status clutch_batch_create_sized(clutch_context *context,
+                                                   const clutch_program_desc *programs, size_t count,
+                                                   size_t program_size, const clutch_batch_desc *desc,
                                                    size_t desc_size, clutch_batch **batch);
 static inline clutch_status clutch_batch_create(clutch_context *context, const clutch_program_desc *programs,
-                                                size_t count, const clutch_batch_desc *desc, clutch_batch **batch)
+                                                size_t count, const clutch_batch_desc *desc,
+                                                clutch_batch **batch)
 {
     return clutch_batch_create_sized(context, programs, count, sizeof *programs, desc, sizeof *desc, batch);
 }
 
-/* Blocks until all have ended, and gives the first failure in the list's order, CLUTCH_CANCELLED among them. */
+/* Blocks until all have ended, and gives the first failure in the list's order, CLUTCH_CANCELLED among them.
+ */
 CLUTCH_API clutch_status clutch_batch_wait(clutch_batch *batch);
 
 /* Takes a reference to one of the programs, or gives its failure. It waits for that one alone. */
@@ -41,8 +45,8 @@ CLUTCH_API void clutch_batch_cancel(clutch_batch *batch);
 
 CLUTCH_API void clutch_batch_retain(clutch_batch *batch);
 
-/* The last release cancels the batch and waits for its threads, so the progress callback must not make it, nor
- * wait. What was built stays in the context. */
+/* The last release cancels the batch and waits for its threads, so the progress callback must not make it,
+ * nor wait. What was built stays in the context. */
 CLUTCH_API void clutch_batch_release(clutch_batch *batch);
 
 #define CLUTCH_WORKER_ARGUMENT "--clutch-worker"

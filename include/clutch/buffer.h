@@ -6,8 +6,8 @@
 
 CLUTCH_BEGIN_DECLARATIONS
 
-/* Shared virtual memory, whose addresses mean the same to the host and to kernels. Such a buffer works in every
- * call that takes one. A kind that the device lacks is CLUTCH_UNSUPPORTED. */
+/* Shared virtual memory, whose addresses mean the same to the host and to kernels. Such a buffer works in
+ * every call that takes one. A kind that the device lacks is CLUTCH_UNSUPPORTED. */
 typedef enum clutch_svm {
     CLUTCH_SVM_NONE,
     CLUTCH_SVM_COARSE, /* The host touches it only while it is mapped. */
@@ -41,9 +41,11 @@ CLUTCH_API size_t clutch_buffer_size(const clutch_buffer *buffer);
 /* The address of an SVM buffer; NULL for any other. */
 CLUTCH_API void *clutch_buffer_address(const clutch_buffer *buffer);
 
-/* Makes a buffer that is part of another, and holds it. The offset is a multiple of the device's buffer_alignment.
- * Work that writes through one must not run at the same time as work that uses the same bytes through another. */
-CLUTCH_API clutch_status clutch_buffer_view(clutch_buffer *buffer, size_t offset, size_t size, clutch_buffer **view);
+/* Makes a buffer that is part of another, and holds it. The offset is a multiple of the device's
+ * buffer_alignment. Work that writes through one must not run at the same time as work that uses the same
+ * bytes through another. */
+CLUTCH_API clutch_status clutch_buffer_view(clutch_buffer *buffer, size_t offset, size_t size,
+                                            clutch_buffer **view);
 
 /* Where and when a transfer happens. It moves `size` bytes, or `rows` runs of that many; a size of 0 moves
  * nothing, but still waits and gives its event. All measures are bytes, and a pitch of 0 means `size`. */

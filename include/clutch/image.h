@@ -38,23 +38,29 @@ typedef struct clutch_image_info {
     clutch_type type;
     uint32_t channels;
     size_t pixel_size; /* Bytes. */
-    size_t row_pitch; /* Bytes from row to row in a view's buffer; for other images, what a view would take. */
+    size_t
+        row_pitch; /* Bytes from row to row in a view's buffer; for other images, what a view would take. */
 } clutch_image_info;
 
 CLUTCH_API const clutch_image_info *clutch_image_get_info(const clutch_image *image);
 
-/* Fails as clutch_image_create would for the size and format, and allocates nothing. `row_pitch`, if not NULL,
- * receives the pitch of a view, whose buffer needs `height` times that. */
-CLUTCH_API clutch_status clutch_image_fits_sized(clutch_context *context, const clutch_image_desc *desc, size_t desc_size, size_t *row_pitch);
-static inline clutch_status clutch_image_fits(clutch_context *context, const clutch_image_desc *desc, size_t *row_pitch)
+/* Fails as clutch_image_create would for the size and format, and allocates nothing. `row_pitch`, if not
+ * NULL, receives the pitch of a view, whose buffer needs `height` times that. */
+CLUTCH_API clutch_status clutch_image_fits_sized(clutch_context *context, const clutch_image_desc *desc,
+                                                 size_t desc_size, size_t *row_pitch);
+static inline clutch_status clutch_image_fits(clutch_context *context, const clutch_image_desc *desc,
+                                              size_t *row_pitch)
 {
     return clutch_image_fits_sized(context, desc, sizeof *desc, row_pitch);
 }
 
-/* Makes an image over a buffer's bytes, and holds the buffer. A `row_pitch` of 0 means the least that the device
- * allows. It needs CLUTCH_FEATURE_IMAGE_FROM_BUFFER. One kernel must not write one of the two and read the other. */
-CLUTCH_API clutch_status clutch_image_view_sized(clutch_buffer *buffer, const clutch_image_desc *desc, size_t desc_size, clutch_image **view);
-static inline clutch_status clutch_image_view(clutch_buffer *buffer, const clutch_image_desc *desc, clutch_image **view)
+/* Makes an image over a buffer's bytes, and holds the buffer. A `row_pitch` of 0 means the least that the
+ * device allows. It needs CLUTCH_FEATURE_IMAGE_FROM_BUFFER. One kernel must not write one of the two and read
+ * the other. */
+CLUTCH_API clutch_status clutch_image_view_sized(clutch_buffer *buffer, const clutch_image_desc *desc,
+                                                 size_t desc_size, clutch_image **view);
+static inline clutch_status clutch_image_view(clutch_buffer *buffer, const clutch_image_desc *desc,
+                                              clutch_image **view)
 {
     return clutch_image_view_sized(buffer, desc, sizeof *desc, view);
 }
@@ -101,14 +107,23 @@ static inline clutch_status clutch_image_copy(clutch_queue *queue, clutch_image 
     return clutch_image_copy_sized(queue, image, source, how, sizeof *how);
 }
 
-CLUTCH_API clutch_status clutch_image_copy_from_buffer_sized(clutch_queue *queue, clutch_image *image, clutch_buffer *buffer, const clutch_image_transfer *how, size_t how_size);
-static inline clutch_status clutch_image_copy_from_buffer(clutch_queue *queue, clutch_image *image, clutch_buffer *buffer, const clutch_image_transfer *how)
+CLUTCH_API clutch_status clutch_image_copy_from_buffer_sized(clutch_queue *queue, clutch_image *image,
+                                                             clutch_buffer *buffer,
+                                                             const clutch_image_transfer *how,
+                                                             size_t how_size);
+static inline clutch_status clutch_image_copy_from_buffer(clutch_queue *queue, clutch_image *image,
+                                                          clutch_buffer *buffer,
+                                                          const clutch_image_transfer *how)
 {
     return clutch_image_copy_from_buffer_sized(queue, image, buffer, how, sizeof *how);
 }
 
-CLUTCH_API clutch_status clutch_image_copy_to_buffer_sized(clutch_queue *queue, clutch_image *image, clutch_buffer *buffer, const clutch_image_transfer *how, size_t how_size);
-static inline clutch_status clutch_image_copy_to_buffer(clutch_queue *queue, clutch_image *image, clutch_buffer *buffer, const clutch_image_transfer *how)
+CLUTCH_API clutch_status clutch_image_copy_to_buffer_sized(clutch_queue *queue, clutch_image *image,
+                                                           clutch_buffer *buffer,
+                                                           const clutch_image_transfer *how, size_t how_size);
+static inline clutch_status clutch_image_copy_to_buffer(clutch_queue *queue, clutch_image *image,
+                                                        clutch_buffer *buffer,
+                                                        const clutch_image_transfer *how)
 {
     return clutch_image_copy_to_buffer_sized(queue, image, buffer, how, sizeof *how);
 }

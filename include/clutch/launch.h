@@ -43,7 +43,7 @@ typedef struct clutch_launch {
      * to
      * 31. Other than 0, it needs CLUTCH_FEATURE_BATCH_MODIFIER. */
     int32_t batch_modifier;
-    const char *label;         /* Shown in errors and traces. Optional. */
+    const char *label; /* Shown in errors and traces. Optional. */
     /* SVM buffers that the kernel reaches through stored pointers, rather than as arguments; at most 64. */
     clutch_buffer *const *reached;
     size_t reached_count;

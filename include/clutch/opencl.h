@@ -52,9 +52,10 @@ CLUTCH_API cl_program clutch_program_handle(const clutch_program *program);
  * not set arguments while another thread launches the kernel. The same holds for a wrapped kernel. */
 CLUTCH_API cl_kernel clutch_kernel_handle(clutch_kernel *kernel);
 
-/* The library cannot see work on a raw handle. Name each queue that will use it, one a call, and queue that work
- * before the release: the memory then stays in the pool. With a NULL queue it leaves the pool for good, and the call
- * may wait for work of the memory's last owner. A buffer's handle may be larger than the buffer. */
+/* The library cannot see work on a raw handle. Name each queue that will use it, one a call, and queue that
+ * work before the release: the memory then stays in the pool. With a NULL queue it leaves the pool for good,
+ * and the call may wait for work of the memory's last owner. A buffer's handle may be larger than the buffer.
+ */
 CLUTCH_API cl_mem clutch_buffer_handle(clutch_buffer *buffer, clutch_queue *queue);
 CLUTCH_API cl_mem clutch_image_handle(clutch_image *image, clutch_queue *queue);
 

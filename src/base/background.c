@@ -22,7 +22,8 @@ static void wait_for_threads(void)
 
 bool clutch__background_enter(void)
 {
-    /* Handlers run latest first, and a driver adds its own as it first needs its parts, so ours is added again. */
+    /* Handlers run latest first, and a driver adds its own as it first needs its parts, so ours is added
+     * again. */
     enum { MOST_REGISTRATIONS = 4 };
     own_steps++;
     atomic_fetch_add(&busy, 1);

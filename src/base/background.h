@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* Brackets a background thread's use of the driver, whose exit handlers would pull its state away. An exit waits
- * for the step that is under way, and from then on `enter` is false. */
+/* Brackets a background thread's use of the driver, whose exit handlers would pull its state away. An exit
+ * waits for the step that is under way, and from then on `enter` is false. */
 bool clutch__background_enter(void);
 void clutch__background_leave(void);
 

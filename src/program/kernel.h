@@ -24,7 +24,7 @@ struct clutch_kernel {
     atomic_bool exposed;    /* The caller has the handle, so `bound` proves nothing. */
     clutch__mutex mutex;    /* Held from setting the arguments until the launch is queued. */
     int32_t batch_modifier; /* What the driver's kernel holds. */
-    bool reaches; /* It holds a list of SVM pointers. */
+    bool reaches;           /* It holds a list of SVM pointers. */
     clutch__slot slots[];
 };
 

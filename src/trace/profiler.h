@@ -15,7 +15,7 @@ typedef struct clutch__queued {
     const char *label; /* Optional. */
     bool is_kernel;
     uint64_t track;
-    uint64_t begun; /* The host's time just before the driver was called. */
+    uint64_t begun;    /* The host's time just before the driver was called. */
     bool out_of_order; /* Its queue is. */
 } clutch__queued;
 

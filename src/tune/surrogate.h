@@ -24,7 +24,8 @@ typedef struct clutch__surrogate {
 } clutch__surrogate;
 
 /* Close it either way. */
-clutch_status clutch__surrogate_open(clutch__surrogate *model, const clutch__point *points, size_t count, size_t planned);
+clutch_status clutch__surrogate_open(clutch__surrogate *model, const clutch__point *points, size_t count,
+                                     size_t planned);
 void clutch__surrogate_close(clutch__surrogate *model);
 
 /* Gives an untried point; `count` once the planned trials are spent. */

@@ -131,8 +131,9 @@ TEST(events_pass_to_and_from_raw_calls)
 {
     clutch_buffer *buffer = test_buffer(4, "old");
     cl_event raw = NULL;
-    assert_raw(RAW(clEnqueueWriteBuffer)(clutch_queue_handle(test_new_queue()), clutch_buffer_handle(buffer, NULL),
-                                         CL_FALSE, 0, 4, "new", 0, NULL, &raw));
+    assert_raw(RAW(clEnqueueWriteBuffer)(clutch_queue_handle(test_new_queue()),
+                                         clutch_buffer_handle(buffer, NULL), CL_FALSE, 0, 4, "new", 0, NULL,
+                                         &raw));
     clutch_event **written = test_event_slot();
     assert_ok(clutch_event_wrap(test_context(), raw, written));
     assert_raw(RAW(clReleaseEvent)(raw));
