@@ -15,7 +15,7 @@ typedef struct bench_options {
     size_t programs; /* 0 for the device's default. */
     size_t rounds;
     size_t entries;
-    size_t budget;     /* Seconds of tuning; 0 for the default. */
+    size_t budget;     /* Seconds of tuning, or of rounds; 0 for the default. */
     const char *part;  /* NULL for all. */
     const char *trial; /* These two are how the suite starts its own processes. */
     const char *folder;
@@ -33,6 +33,7 @@ typedef struct bench_session {
 
 /* The suites. One returns false, through bench_fail, if something broke. A figure that this machine cannot
  * give is no failure: that is bench_absent. */
+bool bench_dropin(bench_session *session);
 bool bench_launch(bench_session *session);
 bool bench_memory(bench_session *session);
 bool bench_resnet(bench_session *session);
@@ -101,6 +102,17 @@ cJSON *bench_run_peer(const char *script, const char *const *arguments, char rea
 
 /* The same for any program, which `reason` calls `name`. */
 cJSON *bench_run_command(const char *const *command, const char *name, char reason[BENCH_TEXT_SIZE]);
+
+/* Temporary folders: scratch.c. */
+
+#define BENCH_FOLDER_SIZE (BENCH_TEXT_SIZE / 2)
+
+bool bench_make_folder(char folder[BENCH_FOLDER_SIZE]);
+void bench_remove_folder(const char *folder);
+
+/* These two set variables for the processes that are started afterwards. */
+void bench_set_folder_variable(const char *variable, const char *folder, const char *name);
+void bench_use_driver_cache(const char *folder, bool on);
 
 /* Allocations: allocations.c. */
 

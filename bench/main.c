@@ -20,8 +20,9 @@ static const suite suites[] = {
     {"resnet", bench_resnet, "ResNet-18, against PyTorch"},
 #endif
     {"tune", bench_tune, "the tuner, against an exhaustive search"},
-    /* Last, as it sets the caches' variables for the processes that it starts. */
+    /* Last, as they set the caches' variables for the processes that they start. */
     {"start", bench_start, "warm and cold starts, against bare OpenCL, Boost.Compute and PyOpenCL"},
+    {"dropin", bench_dropin, "a CLBlast program and launches under clutch exec, against bare"},
 };
 enum { SUITE_COUNT = sizeof suites / sizeof *suites };
 
@@ -41,7 +42,11 @@ static void print_usage(FILE *stream)
           "  --part NAME   only warm, uncached, cold, many, first or hit\n"
           "  --programs N  default: 32, or 4 on a CPU; the part many has four times as many\n"
           "  --rounds N    default: 5; cold and many have half as many\n"
-          "  --entries N   in the full cache; default: 100000\n",
+          "  --entries N   in the full cache; default: 100000\n"
+          "\nOptions of dropin:\n"
+          "  --part NAME   only launch, cached, uncached (the driver's own cache is off) or later\n"
+          "  --rounds N    default: 5\n"
+          "  --budget N    seconds for the rounds of a part; default: no limit\n",
           stream);
 }
 

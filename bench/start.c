@@ -9,7 +9,6 @@
 #include "base/os_shared.h"
 #include "store/store.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +18,7 @@ enum { FEW_ENTRIES = 100, NAME_SIZE = 64 };
 typedef struct suite {
     bench_session *session;
     bench_options options;
-    char folder[BENCH_TEXT_SIZE / 2];
+    char folder[BENCH_FOLDER_SIZE];
     char program[CLUTCH__PATH_SIZE]; /* This one. */
     clutch__text source;
     size_t count; /* Of the variants in the folder. */
@@ -36,23 +35,6 @@ typedef struct side {
     double by_workers[BENCH_MOST_ROUNDS];
     char absent[BENCH_TEXT_SIZE]; /* Why a peer gives no figure. */
 } side;
-
-static void set_folder_variable(const suite *self, const char *variable, const char *name)
-{
-    char path[BENCH_TEXT_SIZE];
-    snprintf(path, sizeof path, "%s/%s", self->folder, name);
-    setenv(variable, path, 1);
-}
-
-static void use_driver_cache(const suite *self, bool on)
-{
-    set_folder_variable(self, "CUDA_CACHE_PATH", "nvidia");
-    set_folder_variable(self, "POCL_CACHE_DIR", "pocl");
-    set_folder_variable(self, "MESA_SHADER_CACHE_DIR", "mesa");
-    setenv("CUDA_CACHE_DISABLE", on ? "0" : "1", 1);
-    setenv("POCL_KERNEL_CACHE", on ? "1" : "0", 1);
-    setenv("MESA_SHADER_CACHE_DISABLE", on ? "false" : "true", 1);
-}
 
 static bool write_fresh_variants(suite *self, size_t count)
 {
@@ -76,7 +58,7 @@ static cJSON *run_process(suite *self, side *which)
 {
     char count[NAME_SIZE];
     snprintf(count, sizeof count, "%zu", self->count);
-    set_folder_variable(self, "CLUTCH_CACHE_DIR", which->cache ? which->cache : "clutch");
+    bench_set_folder_variable("CLUTCH_CACHE_DIR", self->folder, which->cache ? which->cache : "clutch");
     const char *selector = self->session->selector;
     if (which->trial)
         return bench_run_command((const char *[]){self->program, "--json", "--trial", which->trial,
@@ -172,9 +154,9 @@ static bool measure_warm(suite *self, const char *part)
 
 static bool measure_without_driver_cache(suite *self, const char *part)
 {
-    use_driver_cache(self, false);
+    bench_use_driver_cache(self->folder, false);
     const bool ok = measure_warm(self, part);
-    use_driver_cache(self, true);
+    bench_use_driver_cache(self->folder, true);
     return ok;
 }
 
@@ -254,7 +236,7 @@ static bool measure_parts(suite *self)
     size_t measured = 0;
     setenv("CLUTCH_CACHE", "on", 1);
     unsetenv("CLUTCH_CACHE_MAX");
-    use_driver_cache(self, true);
+    bench_use_driver_cache(self->folder, true);
     bench_report(self->session, "start_programs", (double)self->options.programs);
     for (size_t i = 0; i < CLUTCH__COUNT(parts); i++) {
         if (wanted && strcmp(wanted, parts[i].name) != 0)
@@ -266,29 +248,22 @@ static bool measure_parts(suite *self)
     return measured || bench_fail("there is no part \"%s\"", wanted);
 }
 
-static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
 bool bench_start(bench_session *session)
 {
-    enum { GPU_PROGRAMS = 32, CPU_PROGRAMS = 4, OPEN_FOLDERS = 16, SALTS = 1 << 23 };
+    enum { GPU_PROGRAMS = 32, CPU_PROGRAMS = 4, SALTS = 1 << 23 };
     suite self = {
         .session = session, .options = session->options, .salt = (unsigned)(clutch__os_date() % SALTS)};
     if (!self.options.programs)
         self.options.programs =
             clutch_device_get_info(session->device)->kind == CLUTCH_DEVICE_CPU ? CPU_PROGRAMS : GPU_PROGRAMS;
-    const char *temporary = getenv("TMPDIR");
-    snprintf(self.folder, sizeof self.folder, "%s/clutch-bench-XXXXXX",
-             temporary && *temporary ? temporary : "/tmp");
-    if (!clutch__os_program_path(self.program) || !mkdtemp(self.folder))
-        return bench_fail("cannot find this program, or make the folder %s", self.folder);
+    if (!clutch__os_program_path(self.program))
+        return bench_fail("cannot find this program");
+    if (!bench_make_folder(self.folder))
+        return false;
     char path[BENCH_TEXT_SIZE];
     bench_source_path("bench/start.cl", path);
     const bool ok = bench_check(clutch__file_read(path, INT32_MAX, &self.source)) && measure_parts(&self);
     clutch__text_free(&self.source);
-    nftw(self.folder, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    bench_remove_folder(self.folder);
     return ok;
 }
