@@ -1,6 +1,6 @@
 /* The drop-in as libOpenCL: the standard entry points, forwarded to one real library. */
 #include "driver/search.h"
-#include "dropin.h"
+#include "mark.h"
 
 #include <errno.h>
 #include <string.h>
@@ -10,14 +10,19 @@
 typedef cl_int CL_API_CALL suggest_fn(cl_command_queue, cl_kernel, cl_uint, const size_t *, const size_t *,
                                       size_t *);
 
+/* The last is OpenCL 3.1's one addition, which the Khronos headers that we build with do not have. */
+#define CLUTCH_ENTRY(version, group, failure, result, name, parameters, arguments) \
+    EXPORT result CL_API_CALL name parameters;
+#include "driver/entry_points.inc"
+EXPORT suggest_fn clGetKernelSuggestedLocalWorkSize;
+
 static clutch__search search;
 static const clutch__library *real;
 static clutch__api table;
 static suggest_fn *suggest;
 static atomic_bool ready;
 
-/* Only the first platforms are asked for devices, since asking starts a driver that the client may never use.
- */
+/* Asking for devices starts a driver that the client may never use, so it stops at the first. */
 static clutch_status take_platform(clutch__search *state, const clutch__platform *platform)
 {
     cl_uint count = 0;
@@ -29,13 +34,13 @@ static clutch_status take_platform(clutch__search *state, const clutch__platform
     return CLUTCH_OK;
 }
 
-/* A vendor's driver that is used with no loader does not export this. */
-static cl_int CL_API_CALL list_platforms(cl_uint capacity, cl_platform_id *platforms, cl_uint *count_out)
+static cl_int list_from(const clutch__platform *platform, cl_uint capacity, cl_platform_id *platforms,
+                        cl_uint *count_out)
 {
     cl_uint count = 0;
     if (platforms ? !capacity : !count_out)
         return CL_INVALID_VALUE;
-    for (const clutch__platform *platform = search.platforms; platform; platform = platform->next)
+    for (; platform; platform = platform->next)
         if (platform->library == real && count++ < capacity && platforms)
             platforms[count - 1] = platform->id;
     if (count_out)
@@ -43,23 +48,55 @@ static cl_int CL_API_CALL list_platforms(cl_uint capacity, cl_platform_id *platf
     return count ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
 }
 
+/* A vendor's driver that is used with no loader does not export this. */
+static cl_int CL_API_CALL list_platforms(cl_uint capacity, cl_platform_id *platforms, cl_uint *count_out)
+{
+    return list_from(search.platforms, capacity, platforms, count_out);
+}
+
+static cl_int CL_API_CALL list_nothing(cl_uint capacity, cl_platform_id *platforms, cl_uint *count_out)
+{
+    return list_from(NULL, capacity, platforms, count_out);
+}
+
+/* A look-up also searches what the library links, so one that links libOpenCL.so.1 gives back our own
+ * function for any that it lacks. */
+static void *look_up(const clutch__platform *platform, const char *name, void (*own)(void))
+{
+    void *function =
+        platform->direct ? clutch__platform_extension(platform, name) : real->lookup(real->lookup_user, name);
+    return memcmp((void *)&function, (void *)&own, sizeof function) == 0 ? NULL : function;
+}
+
+static const struct {
+    const char *name;
+    const char *group;
+    void (*own)(void);
+} entries[] = {
+#define CLUTCH_ENTRY(version, group, failure, result, name, parameters, arguments) \
+    {#name, #group, (void (*)(void))(name)},
+#include "driver/entry_points.inc"
+};
+
 static void find_real_library(clutch__api *next)
 {
     char named[CLUTCH__PATH_SIZE];
-    clutch_driver_desc desc = {.library = clutch__os_variable("CLUTCH_EXEC_LIBRARY", named) ? named : NULL};
+    bool by_exec =
+        !clutch__os_variable("CLUTCH_LIBRARY", named) && clutch__os_variable("CLUTCH_EXEC_LIBRARY", named);
     search = (clutch__search){.take = take_platform, .one_library = true};
-    clutch__search_run(&search, &desc);
+    clutch__search_run(&search, &(clutch_driver_desc){.library = by_exec ? named : NULL});
 
     const clutch__platform *platform = search.platforms;
     while (platform && platform->library != real)
         platform = platform->next;
-    if (platform && platform->direct) {
+    if (platform) {
         *next = platform->api;
-    } else if (platform) {
-#define CLUTCH_ENTRY(version, group, failure, result, name, parameters, arguments) \
-    CLUTCH__SET_FUNCTION(next->name, real->lookup(real->lookup_user, #name));
-#include "driver/entry_points.inc"
-        CLUTCH__SET_FUNCTION(suggest, real->lookup(real->lookup_user, "clGetKernelSuggestedLocalWorkSize"));
+        for (size_t i = 0; i < CLUTCH__COUNT(entries); i++)
+            if (!platform->direct || strcmp(entries[i].group, "EXTENSION") == 0)
+                memcpy((void **)next + i, &(void *){look_up(platform, entries[i].name, entries[i].own)},
+                       sizeof(void *));
+        CLUTCH__SET_FUNCTION(suggest, look_up(platform, "clGetKernelSuggestedLocalWorkSize",
+                                              (void (*)(void))clGetKernelSuggestedLocalWorkSize));
     }
     if (!platform || platform->direct)
         next->clGetPlatformIDs = list_platforms;
@@ -69,7 +106,7 @@ static void find_real_library(clutch__api *next)
  * inside the search finds no platform, so that one is passed over. */
 __attribute__((cold)) static const clutch__api *start(void)
 {
-    static const clutch__api nothing;
+    static const clutch__api nothing = {.clGetPlatformIDs = list_nothing};
     static clutch__mutex turn = CLUTCH__MUTEX_INIT;
     static _Thread_local bool searching;
     if (searching || clutch__forked())
@@ -81,7 +118,13 @@ __attribute__((cold)) static const clutch__api *start(void)
         searching = true;
         find_real_library(&next);
         searching = false;
-        clutch__dropin_start(&next, &table);
+        /* Where another copy or the layer lies below, that one does the work, and it is done once. */
+        if (clutch__mark_found(&next)) {
+            table = next;
+        } else {
+            clutch__dropin_start(&next, &table);
+            clutch__mark_add(&table);
+        }
         atomic_store(&ready, true);
     }
     clutch__unlock(&turn);
@@ -94,23 +137,22 @@ static inline const clutch__api *api(void)
     return atomic_load_explicit(&ready, memory_order_acquire) ? &table : start();
 }
 
-static cl_int lacking(clutch__entry entry)
+static cl_int lacking(void)
 {
-    if (entry != CLUTCH__ENTRY_clGetPlatformIDs)
-        return real ? CL_INVALID_OPERATION : CL_INVALID_PLATFORM;
-    return CL_PLATFORM_NOT_FOUND_KHR;
+    return real ? CL_INVALID_OPERATION : CL_INVALID_PLATFORM;
 }
 
-#define FORWARD_STATUS(name, call) return to->name ? call : lacking(CLUTCH__ENTRY_##name);
+#define FORWARD_STATUS(name, call) return to->name ? call : lacking();
 #define FORWARD_POINTER(name, call) return to->name ? call : NULL;
 #define FORWARD_NOTHING(name, call) \
     if (to->name)                   \
         call;
-#define FORWARD_OBJECT(name, call)              \
-    if (!to->name && error)                     \
-        *error = lacking(CLUTCH__ENTRY_##name); \
+#define FORWARD_OBJECT(name, call) \
+    if (!to->name && error)        \
+        *error = lacking();        \
     FORWARD_POINTER(name, call)
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): Khronos names them otherwise. */
 #define CLUTCH_ENTRY(version, group, failure, result, name, parameters, arguments) \
     EXPORT result CL_API_CALL name parameters                                      \
     {                                                                              \
@@ -118,13 +160,12 @@ static cl_int lacking(clutch__entry entry)
         FORWARD_##failure(name, to->name arguments)                                \
     }
 #include "driver/entry_points.inc"
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
-/* OpenCL 3.1's one addition, which the Khronos headers that we build with do not have. */
-EXPORT suggest_fn clGetKernelSuggestedLocalWorkSize;
 cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel,
                                                      cl_uint dimensions, const size_t *offset,
                                                      const size_t *global, size_t *local)
 {
     api();
-    return suggest ? suggest(queue, kernel, dimensions, offset, global, local) : CL_INVALID_OPERATION;
+    return suggest ? suggest(queue, kernel, dimensions, offset, global, local) : lacking();
 }

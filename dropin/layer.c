@@ -1,8 +1,9 @@
 /* The drop-in as a layer of the OpenCL loader. */
 #include "base/text.h"
-#include "dropin.h"
+#include "mark.h"
 
 #include <CL/cl_icd.h>
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +18,10 @@ EXPORT cl_int CL_API_CALL clInitLayerWithProperties(cl_uint count, const cl_icd_
                                                     const cl_properties *properties);
 EXPORT cl_int CL_API_CALL clDeinitLayer(void);
 
-enum { TABLE_LENGTH = sizeof(cl_icd_dispatch) / sizeof(void *) };
+enum {
+    TABLE_LENGTH = sizeof(cl_icd_dispatch) / sizeof(void *),
+    SHORTEST_TABLE = offsetof(cl_icd_dispatch, clEnqueueCopyBufferRect) / sizeof(void *) + 1 /* OpenCL 1.1 */
+};
 
 static const uint16_t slots[] = {
 #define CLUTCH_ENTRY(version, group, failure, result, name, parameters, arguments) \
@@ -45,19 +49,30 @@ static void restore_list_of_layers(void)
         setenv("OPENCL_LAYERS", whole, 1);
 }
 
+/* A client may unload its loader, and the work that is left for the exit calls through it. */
+static void keep_loaded(const void *entry)
+{
+    void *function = NULL;
+    Dl_info info;
+    memcpy((void *)&function, entry, sizeof function);
+    if (function && dladdr(function, &info))
+        dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+}
+
 /* The loader's table may be shorter or longer than ours, and no more of it is read than it says it has. */
 cl_int CL_API_CALL clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_out,
                                const cl_icd_dispatch **table_out)
 {
     static cl_icd_dispatch table;
     static atomic_bool started;
-    if (!target || !count_out || !table_out)
+    if (count < SHORTEST_TABLE || !target || !count_out || !table_out)
         return CL_INVALID_VALUE;
     /* A second loader in the process, or a second mention of us, goes on without this layer. */
     if (atomic_exchange(&started, true))
         return CL_INVALID_OPERATION;
 
     restore_list_of_layers();
+    keep_loaded((const void *)&target->clGetProgramInfo);
     size_t length = clutch__min(count, TABLE_LENGTH);
     clutch__api next = {0};
     clutch__api ours;
@@ -65,6 +80,7 @@ cl_int CL_API_CALL clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_
     for (size_t i = 0; i < CLUTCH__COUNT(slots); i++)
         memcpy((void **)&next + i, (void **)&table + slots[i], sizeof(void *));
     clutch__dropin_start(&next, &ours);
+    clutch__mark_add(&ours);
     for (size_t i = 0; i < CLUTCH__COUNT(slots); i++)
         memcpy((void **)&table + slots[i], (void **)&ours + i, sizeof(void *));
     *count_out = (cl_uint)length;
