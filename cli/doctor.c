@@ -25,9 +25,9 @@ static void print_paragraph(const char *text)
 static void print_variables(void)
 {
     static const char *const names[] = {
-        "CLUTCH_DEVICE",  "CLUTCH_LIBRARY", "CLUTCH_CACHE",    "CLUTCH_CACHE_DIR",  "CLUTCH_CACHE_MAX",
-        "CLUTCH_TRACE",   "CLUTCH_LOG",     "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_LAYERS",
-        "RUSTICL_ENABLE", "CLUTCH_QUIRKS",  "CLUTCH_WORKER",   "OPENCL_VENDOR_PATH"};
+        "CLUTCH_DEVICE",  "CLUTCH_LIBRARY", "CLUTCH_CACHE",    "CLUTCH_CACHE_DIR",   "CLUTCH_CACHE_MAX",
+        "CLUTCH_TRACE",   "CLUTCH_LOG",     "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES",  "OPENCL_LAYERS",
+        "RUSTICL_ENABLE", "CLUTCH_QUIRKS",  "CLUTCH_WORKER",   "OPENCL_VENDOR_PATH", "CLUTCH_DROPIN"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *value = getenv(names[i]);
         if (value)

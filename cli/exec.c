@@ -2,7 +2,7 @@
 #include "exec.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -10,8 +10,6 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static const int passed_on[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
 
 /* The statuses are a shell's. */
 static _Noreturn void become(char **program)
@@ -23,16 +21,29 @@ static _Noreturn void become(char **program)
     _exit(error == ENOENT ? NOT_FOUND : CANNOT_RUN);
 }
 
-/* A signal from the terminal has reached the program already, as it is in our group. Returns as waitpid does.
+/* The terminal signals the whole group, so the program has those already; but of a hang-up it tells only the
+ * session's leader. */
+static bool is_for_program(const siginfo_t *sent, pid_t child)
+{
+    int number = sent->si_signo;
+    if (number == SIGCHLD)
+        return false;
+    if (sent->si_code == SI_USER || sent->si_code == SI_QUEUE)
+        return sent->si_pid != child;
+    return number == SIGHUP ? getsid(0) == getpid()
+                            : number != SIGINT && number != SIGQUIT && number != SIGWINCH;
+}
+
+/* Returns the status as waitpid gives it. We stop when the group does, so that a shell's job control works.
  */
 static int supervise(char **program)
 {
     sigset_t watched;
     sigset_t before;
-    sigemptyset(&watched);
-    sigaddset(&watched, SIGCHLD);
-    for (size_t i = 0; i < COUNT_OF(passed_on); i++)
-        sigaddset(&watched, passed_on[i]);
+    sigfillset(&watched);
+    sigdelset(&watched, SIGTSTP);
+    sigdelset(&watched, SIGTTIN);
+    sigdelset(&watched, SIGTTOU);
     sigprocmask(SIG_BLOCK, &watched, &before);
     void (*on_child)(int) = signal(SIGCHLD, SIG_DFL);
     pid_t child = fork();
@@ -45,7 +56,7 @@ static int supervise(char **program)
     while (child > 0 && waitpid(child, &status, WNOHANG) == 0) {
         siginfo_t sent;
         int number = sigwaitinfo(&watched, &sent);
-        if (number > 0 && number != SIGCHLD && (sent.si_code == SI_USER || sent.si_code == SI_QUEUE))
+        if (number > 0 && is_for_program(&sent, child))
             kill(child, number);
     }
     return status;
@@ -79,12 +90,18 @@ static outcome start_trace(const char *path)
     return exec_set("CLUTCH_EXEC_TRACE", whole);
 }
 
+/* It has a folder of its own, so that a child that outlives the program cannot make the file again. */
 static FILE *start_report(char path[PATH_MAX])
 {
+    static const char name[] = "/report";
     const char *folder = getenv("TMPDIR");
-    snprintf(path, PATH_MAX, "%s/clutch-exec-XXXXXX", folder && *folder == '/' ? folder : "/tmp");
-    int file = mkstemp(path);
-    FILE *report = file < 0 || fcntl(file, F_SETFD, FD_CLOEXEC) ? NULL : fdopen(file, "r");
+    snprintf(path, PATH_MAX - strlen(name), "%s/clutch-exec-XXXXXX",
+             folder && *folder == '/' ? folder : "/tmp");
+    FILE *report = NULL;
+    if (mkdtemp(path)) {
+        memcpy(path + strlen(path), name, sizeof name);
+        report = fopen(path, "w+e");
+    }
     if (!report)
         complain(FAILED, "cannot make \"%s\": %s", path, strerror(errno));
     return report;
@@ -108,6 +125,7 @@ static outcome execute(const request *asked)
     int status = exec_set("CLUTCH_EXEC_REPORT", path) ? -1 : supervise(asked->operands);
     int error = errno;
     unlink(path);
+    rmdir(dirname(path));
     if (status != -1)
         exec_print_report(report, asked);
     fclose(report);

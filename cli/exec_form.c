@@ -26,9 +26,11 @@ static outcome find_folder(char folder[PATH_MAX])
         return complain(FAILED, "the drop-in is not installed: \"%s\" is missing", path);
     *strrchr(path, '/') = '\0';
     memcpy(folder, path, strlen(path) + 1);
-    return strchr(folder, ':')
-               ? complain(FAILED, "loaders split paths at colons, so move \"%s\" to a folder with none",
-                          folder)
+    return strpbrk(folder, ":;")
+               ? complain(
+                     FAILED,
+                     "loaders split paths at colons and semicolons, so move \"%s\" to a folder with none",
+                     folder)
                : DONE;
 }
 
@@ -76,8 +78,10 @@ static outcome use_layer(const char *folder)
 {
     char path[PATH_MAX + 32];
     snprintf(path, sizeof path, "%s/libclutch_layer.so", folder);
-    outcome result = prepend("OPENCL_LAYERS", path);
     const char *layers = getenv("OPENCL_LAYERS");
+    /* With the layer of another installation too, all would be done twice. */
+    outcome result = layers && strstr(layers, strrchr(path, '/')) ? DONE : prepend("OPENCL_LAYERS", path);
+    layers = getenv("OPENCL_LAYERS");
     return result || !layers ? result : exec_set("CLUTCH_EXEC_LAYERS", layers);
 }
 

@@ -79,7 +79,7 @@ static void print_summary(sums *all, const char *trace)
 {
     fprintf(stderr, "clutch: the trace is in %s\n", trace);
     print_kernels(all);
-    fprintf(stderr, "  compiling: %.1f ms; %.0f programs came from the cache\n",
+    fprintf(stderr, "  compiling: %.1f ms; programs from the cache: %.0f\n",
             sum_of(all->other, "compile") / 1e6, sum_of(all->cache, "hits"));
     if (!cJSON_HasObjectItem(all->other, "bytes")) {
         fputs("  no totals: the program made no OpenCL call, or did not end by exit\n", stderr);
