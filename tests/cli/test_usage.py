@@ -16,7 +16,7 @@ def test_version_is_the_librarys(clutch):
     assert re.fullmatch(r"clutch \d+\.\d+\.\d+\n", clutch("--version").stdout)
 
 
-@pytest.mark.parametrize("name", ["devices", "identify", "doctor", "build", "run", "tune", "cache"])
+@pytest.mark.parametrize("name", ["devices", "identify", "doctor", "build", "run", "tune", "cache", "exec"])
 def test_each_command_is_listed_and_has_help(clutch, name):
     assert f"\n  {name} " in clutch("--help").stdout
     assert clutch(name, "--help").stdout.startswith(f"usage: clutch {name} ")
@@ -41,6 +41,10 @@ def test_each_command_is_listed_and_has_help(clutch, name):
         ("cache clear all", '"all"'),
         ("cache verify --json", "--json is for"),
         ("cache trim --tuning", "--tuning is for"),
+        ("exec", "more arguments"),
+        ("exec --stats --", "more arguments"),
+        ("exec --trace", "--trace needs a value"),
+        ("exec --device 0 -- true", "--device"),
         ("run k.cl k", "needs --global"),
         ("run k.cl k --global 1,2,3,4", '"1,2,3,4"'),
         ("run k.cl k --global -1", '"-1"'),

@@ -1,5 +1,6 @@
 """Installs Clutch, moves the installed folder, and builds the first program against it."""
 
+import json
 import os
 import re
 import shutil
@@ -11,6 +12,7 @@ import pytest
 HERE = Path(__file__).resolve().parent
 CMAKE = os.environ["CMAKE"]
 DOUBLED = "2 4 6 8\n"
+needs_dropin = pytest.mark.skipif(os.environ["CLUTCH_HAS_DROPIN"] == "0", reason="the drop-in is not built")
 
 
 def output(*command):
@@ -51,12 +53,51 @@ def test_the_first_program_builds_with_pkg_config():
     assert output("./a.out") == DOUBLED
 
 
-def test_find_package_gives_the_shared_and_the_static_library(prefix):
-    output(CMAKE, "-S", HERE / "consumer", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}")
-    output(CMAKE, "--build", "build")
-    assert output("build/first_shared") == output("build/first_static") == DOUBLED
-    assert "libclutch" in needed_libraries("build/first_shared")
-    assert "libclutch" not in needed_libraries("build/first_static")
+@pytest.fixture(scope="module")
+def consumer(prefix):
+    build = prefix.parent / "consumer"
+    output(CMAKE, "-S", HERE / "consumer", "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
+    output(CMAKE, "--build", build)
+    return build
+
+
+def test_find_package_gives_the_shared_and_the_static_library(consumer):
+    assert output(consumer / "first_shared") == output(consumer / "first_static") == DOUBLED
+    assert "libclutch" in needed_libraries(consumer / "first_shared")
+    assert "libclutch" not in needed_libraries(consumer / "first_static")
+
+
+@pytest.fixture
+def plain_client(consumer):
+    if not (consumer / "plain_static").exists():
+        pytest.skip("the system has no OpenCL headers")
+    return consumer / "plain_static"
+
+
+@needs_dropin
+def test_find_package_gives_the_static_drop_in(plain_client, monkeypatch):
+    monkeypatch.setenv("CLUTCH_LIBRARY", os.environ["FAKE_LIBRARY"])
+    assert not {"libclutch", "libOpenCL"} & set(needed_libraries(plain_client))
+    assert output(plain_client, "work") == "done\n"
+
+
+@needs_dropin
+def test_the_drop_in_lies_off_the_default_path(prefix, lib):
+    assert {path.parent for path in prefix.rglob("libOpenCL*")} == {lib / "clutch"}
+
+
+@needs_dropin
+@pytest.mark.usefixtures("plain_client")
+def test_exec_finds_the_drop_in_beside_the_library(prefix, lib, monkeypatch):
+    output("cc", HERE / "../exec/client.c", lib / "clutch/libOpenCL.so.1")
+    monkeypatch.setenv("CLUTCH_LIBRARY", os.environ["FAKE_LIBRARY"])
+    monkeypatch.setenv("CLUTCH_CACHE_DIR", "cache")
+    monkeypatch.setenv("CLUTCH_DROPIN", "library")
+    assert output(prefix / "bin/clutch", "exec", "./a.out", "work") == "done\n"
+    assert len(json.loads(output(prefix / "bin/clutch", "cache", "list", "--json"))) == 1
+    monkeypatch.setenv("CLUTCH_DROPIN", "layer")
+    layers = output(prefix / "bin/clutch", "exec", "printenv", "OPENCL_LAYERS")
+    assert layers == f"{lib}/clutch/libclutch_layer.so\n"
 
 
 def test_the_command_finds_the_library_beside_it(prefix):

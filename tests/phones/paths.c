@@ -142,6 +142,8 @@ TEST(linux_tries_loaders_then_registrations_then_vendors_libraries)
 {
     const char *const order[] = {"\nlibOpenCL.so.1: ",
                                  "\nlibOpenCL.so: ",
+                                 "\n/usr/lib/x86_64-linux-gnu/libOpenCL.so.1: ",
+                                 "\n/usr/local/cuda/lib64/libOpenCL.so.1: ",
                                  "\n/usr/lib/libOpenCL.so: ",
                                  "\n/usr/lib/aarch64-linux-gnu/libOpenCL.so: ",
                                  "\n/etc/OpenCL/vendors",
