@@ -96,6 +96,6 @@ def test_with_a_second_copy_on_the_path_a_build_is_cached_once(client, tmp_path)
     assert driver_counts("binary_builds") == [0, 1]
 
 
-def test_above_the_layer_a_build_is_cached_once(client, loader):
+def test_above_the_layer_a_build_is_cached_once(loader, client):
     variables = {"CLUTCH_DROPIN": "layer", "CLUTCH_LIBRARY": loader}
     assert [stats(client, "work", **variables) for _ in range(2)] == [COLD, WARM]
