@@ -71,6 +71,8 @@ static const row table[] = {
     ROW(ACCELERATE_16_BIT, 1, "on Adreno 3xx and 4xx the flag takes no value", .drivers = "qualcomm",
         .below_model = 500),
     ROW(ACCELERATE_16_BIT, 3, "clvk does not know the flag", .drivers = "clvk"),
+    ROW(VIEWS_END_NEWEST_FIRST, 1,
+        "NVIDIA crashes when overlapping sub-buffers are released in another order", .drivers = "nvidia"),
     ROW(NO_POOL, 1, "rounding and reuse would hide overruns from Oclgrind", .drivers = "oclgrind"),
     ROW(NO_IMAGES_ON_VIEWS, 1, "they are unreliable on Midgard and Bifrost", .drivers = "arm",
         .models = "midgard bifrost"),

@@ -27,6 +27,8 @@
     X(ACCELERATE_16_BIT, "accelerate_16_bit", 3,                                                            \
       "-qcom-accelerate-16-bit is 1: bare, 2: given a value, 3: left out")                                  \
     X(NO_POOL, "no_pool", 1, "released memory goes straight back to the driver")                            \
+    X(VIEWS_END_NEWEST_FIRST, "views_end_newest_first", 1,                                                  \
+      "a sub-buffer outlives all that were made after it")                                                  \
     X(NO_IMAGES_ON_VIEWS, "no_images_on_views", 1, "an image can lie over a whole buffer only")             \
     X(HOST_POINTER_ALIGNMENT, "host_pointer_alignment", 1 << 20,                                            \
       "host memory so aligned is shared, not copied; 0 for none")                                           \

@@ -25,7 +25,9 @@ void clutch__memory_release(clutch__memory *memory)
         clutch__memory *parent = memory->parent;
         if (memory->gl)
             clutch__gl_end(memory);
-        if (memory->block && !parent)
+        if (parent)
+            clutch__view_end(memory);
+        else if (memory->block)
             clutch__pool_return(context, memory->block);
         else if (memory->handle)
             context->api->clReleaseMemObject(memory->handle);

@@ -18,6 +18,7 @@ typedef struct clutch__memory {
     struct clutch__memory *parent; /* Of a view, which shares its block but has a handle of its own. */
     size_t offset;                 /* Of a part in its whole buffer. */
     char *svm;
+    struct clutch__part *parts; /* A whole buffer's sub-buffers, newest first, under the context's lock. */
     struct clutch__gl_object *gl;
     atomic_bool with_gl; /* It is GL's, and not acquired. */
 } clutch__memory;
@@ -42,6 +43,9 @@ static inline clutch__memory *clutch__memory_of(const clutch_arg *arg)
 /* Makes a buffer or an image of `object_size` bytes with no handle yet. NULL if memory has run out. */
 void *clutch__memory_allocate(clutch_context *context, size_t object_size, const char *label);
 void clutch__memory_release(clutch__memory *memory);
+
+/* Releases a view's handle. */
+void clutch__view_end(clutch__memory *view);
 
 /* Gives an object that is still acquired back to GL. */
 void clutch__gl_end(clutch__memory *memory);

@@ -1,6 +1,8 @@
 /* Views: parts of buffers, and images over buffers. A view holds its buffer, and shares its block. */
 #include "memory/memory.h"
 
+#include <stdlib.h>
+
 static void look_at(clutch__memory *view, clutch__memory *parent, size_t offset)
 {
     clutch__reference(&parent->references);
@@ -8,6 +10,63 @@ static void look_at(clutch__memory *view, clutch__memory *parent, size_t offset)
     view->block = parent->block;
     view->offset = offset;
     view->svm = parent->svm ? parent->svm + offset : NULL;
+}
+
+/* One sub-buffer of the driver's, which all views of its region share. */
+typedef struct clutch__part {
+    struct clutch__part *older;
+    cl_buffer_region region;
+    cl_mem handle;
+    size_t views;
+} part;
+
+/* Hold the context's lock. */
+static clutch_status share_or_create(clutch__memory *view)
+{
+    part *found = view->parent->parts;
+    while (found && (found->region.origin != view->offset || found->region.size != view->size))
+        found = found->older;
+    if (!found) {
+        if (!(found = malloc(sizeof *found)))
+            return CLUTCH__NO_MEMORY();
+        cl_int error = CL_SUCCESS;
+        *found = (part){.older = view->parent->parts, .region = {view->offset, view->size}};
+        found->handle = view->context->api->clCreateSubBuffer(
+            view->parent->handle, 0, CL_BUFFER_CREATE_TYPE_REGION, &found->region, &error);
+        if (!found->handle) {
+            free(found);
+            return clutch__opencl_fail(error, "clCreateSubBuffer");
+        }
+        view->parent->parts = found;
+    }
+    found->views++;
+    view->handle = found->handle;
+    return CLUTCH_OK;
+}
+
+void clutch__view_end(clutch__memory *view)
+{
+    clutch_context *context = view->context;
+    bool newest_first = context->device->quirks[CLUTCH__VIEWS_END_NEWEST_FIRST];
+    clutch__lock(&context->mutex);
+    part *own = view->parent->parts;
+    while (own && own->handle != view->handle)
+        own = own->older;
+    if (own)
+        own->views--;
+    else if (view->handle) /* An image. */
+        context->api->clReleaseMemObject(view->handle);
+    for (part **link = &view->parent->parts; *link && !((*link)->views && newest_first);) {
+        part *next = *link;
+        if (next->views) {
+            link = &next->older;
+            continue;
+        }
+        *link = next->older;
+        context->api->clReleaseMemObject(next->handle);
+        free(next);
+    }
+    clutch__unlock(&context->mutex);
 }
 
 static clutch_status make_part(clutch__memory *view, clutch__memory *buffer, size_t offset, size_t size)
@@ -26,10 +85,10 @@ static clutch_status make_part(clutch__memory *view, clutch__memory *buffer, siz
     /* OpenCL has no part of a part. */
     look_at(view, buffer->parent ? buffer->parent : buffer, buffer->offset + offset);
     view->size = size;
-    cl_int error = CL_SUCCESS;
-    view->handle = context->api->clCreateSubBuffer(view->parent->handle, 0, CL_BUFFER_CREATE_TYPE_REGION,
-                                                   &(cl_buffer_region){view->offset, size}, &error);
-    return view->handle ? CLUTCH_OK : clutch__opencl_fail(error, "clCreateSubBuffer");
+    clutch__lock(&view->context->mutex);
+    clutch_status status = share_or_create(view);
+    clutch__unlock(&view->context->mutex);
+    return status;
 }
 
 clutch_status clutch_buffer_view(clutch_buffer *buffer, size_t offset, size_t size, clutch_buffer **view)

@@ -169,3 +169,22 @@ TEST(a_bad_image_view_is_refused_with_both_numbers)
     clutch_buffer_release(part);
     clutch_buffer_release(buffer);
 }
+
+TEST(by_quirk_a_view_outlives_the_later_views_of_its_buffer)
+{
+    const fake_controls *fake = fake_use(FAKE_LIBRARY, "discrete");
+    clutch_context *context = test_new_context(&(clutch_context_desc){.quirks = "views_end_newest_first=1"});
+    clutch_buffer *buffer = NULL;
+    clutch_buffer *views[3] = {NULL};
+    assert_ok(clutch_buffer_create(context, &(clutch_buffer_desc){.size = 4096}, &buffer));
+    assert_ok(clutch_buffer_view(buffer, 0, 2048, &views[0]));
+    assert_ok(clutch_buffer_view(buffer, 1024, 2048, &views[1]));
+    assert_ok(clutch_buffer_view(buffer, 0, 2048, &views[2]));
+    assert_int_equal(fake->live(FAKE_MEMORY), 3);
+    clutch_buffer_release(views[0]);
+    clutch_buffer_release(views[2]);
+    assert_int_equal(fake->live(FAKE_MEMORY), 3);
+    clutch_buffer_release(views[1]);
+    assert_int_equal(fake->live(FAKE_MEMORY), 1);
+    clutch_buffer_release(buffer);
+}
