@@ -60,7 +60,7 @@ typedef struct clutch_tune_desc {
     double tolerance;
     double budget; /* Seconds, passed by one trial at most. Default: no limit. */
     /* The percentage of candidates to try, chosen by a model of those so far; 100 tries all. More than before
-     * opens a finished search again. Default: 18. */
+     * opens a finished search again. Default: 22. */
     uint32_t effort;
     bool afresh; /* Forget what is stored. */
     clutch_progress_fn

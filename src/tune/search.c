@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_EFFORT = 18, LEAST_TRIALS = 24, FINALISTS = 6, ROUNDS = 9, LEAST_ROUNDS = 3 };
+enum { DEFAULT_EFFORT = 22, LEAST_TRIALS = 24, FINALISTS = 6, ROUNDS = 9, LEAST_ROUNDS = 3 };
 
 typedef struct entrant {
     clutch__trial trial;
@@ -25,6 +25,7 @@ typedef struct search {
     uint64_t started;
     size_t variants_planned, variants_begun;
     bool cancelled;
+    bool refining; /* Twice as many groups are tried. */
     bool out_of_time;
 } search;
 
@@ -137,7 +138,8 @@ static clutch_status search_groups(search *state, const clutch__trial *variant, 
     clutch__surrogate model = {0};
     clutch_status status = clutch__space_of_groups(&state->problem, variant, kernel, &space);
     if (!status)
-        status = clutch__surrogate_open(&model, space.points, space.count, planned_among(state, space.count));
+        status = clutch__surrogate_open(&model, space.points, space.count,
+                                        planned_among(state, space.count) << state->refining);
     for (size_t next = 0; !status && next < space.count;
          next = clutch__surrogate_next(&model), fresh = false) {
         const clutch__trial *candidate = &space.candidates[next];
@@ -200,6 +202,26 @@ static clutch_status try_variant(search *state, const clutch__trial *variant, bo
     return is_fatal(status) ? status : CLUTCH_OK;
 }
 
+/* A group costs far less to try than a compile, so the leaders' values get a second look. */
+static clutch_status refine_leaders(search *state)
+{
+    entrant leaders[FINALISTS];
+    size_t count = state->leader_count;
+    memcpy(leaders, state->leaders, sizeof leaders);
+    for (size_t i = 0; i < count; i++)
+        clutch_kernel_retain(leaders[i].kernel);
+    state->refining = true;
+    clutch_status status = CLUTCH_OK;
+    for (size_t i = 0; i < count; i++) {
+        clutch__trial variant = {0};
+        memcpy(variant.values, leaders[i].trial.values, sizeof variant.values);
+        if (!status && leaders[i].kernel)
+            status = search_groups(state, &variant, leaders[i].kernel, false, &(uint64_t){0});
+        clutch_kernel_release(leaders[i].kernel);
+    }
+    return status;
+}
+
 static clutch_status search_values(search *state)
 {
     clutch__space space = {0};
@@ -217,6 +239,8 @@ static clutch_status search_values(search *state)
         status = try_variant(state, &space.candidates[next], next == 0, &best);
         clutch__surrogate_tell(&model, next, best);
     }
+    if (!status && state->variants_planned < space.count)
+        status = refine_leaders(state);
     clutch__surrogate_close(&model);
     clutch__space_free(&space);
     return status;
