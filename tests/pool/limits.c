@@ -172,7 +172,7 @@ TEST(a_bad_image_view_is_refused_with_both_numbers)
 
 TEST(by_quirk_a_view_outlives_the_later_views_of_its_buffer)
 {
-    const fake_controls *fake = fake_use(FAKE_LIBRARY, "discrete");
+    fake = fake_use(FAKE_LIBRARY, "discrete");
     clutch_context *context = test_new_context(&(clutch_context_desc){.quirks = "views_end_newest_first=1"});
     clutch_buffer *buffer = NULL;
     clutch_buffer *views[3] = {NULL};
