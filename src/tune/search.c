@@ -222,12 +222,27 @@ static clutch_status refine_leaders(search *state)
     return status;
 }
 
+/* Where only some groups are tried, part of what that saves is spent on more values. */
+static clutch_status plan_variants(search *state, size_t count)
+{
+    clutch__space groups = {0};
+    clutch__trial first = clutch__problem_default(&state->problem);
+    clutch_status status = clutch__space_of_groups(&state->problem, &first, state->fallback.kernel, &groups);
+    size_t planned = planned_among(state, count);
+    if (planned_among(state, groups.count) < groups.count)
+        planned = clutch__min(count, planned + planned / 4);
+    state->variants_planned = planned;
+    clutch__space_free(&groups);
+    return status;
+}
+
 static clutch_status search_values(search *state)
 {
     clutch__space space = {0};
     clutch__surrogate model = {0};
     clutch_status status = clutch__space_of_values(&state->problem, &space);
-    state->variants_planned = planned_among(state, space.count);
+    if (!status)
+        status = plan_variants(state, space.count);
     if (!status)
         status = clutch__surrogate_open(&model, space.points, space.count, state->variants_planned);
     for (size_t i = 0; i < state->results.count && !status; i++)
