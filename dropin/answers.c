@@ -21,7 +21,7 @@ static cl_int query(const subject *about, cl_uint name, size_t size, void *value
         return clutch__next.clGetKernelArgInfo(about->kernel, about->argument, name, size, value, size_out);
     if (about->kernel)
         return clutch__next.clGetKernelInfo(about->kernel, name, size, value, size_out);
-    if (name >= CL_PROGRAM_BUILD_STATUS)
+    if (clutch__is_build_query(name))
         return clutch__next.clGetProgramBuildInfo(about->program, about->device, name, size, value, size_out);
     return clutch__next.clGetProgramInfo(about->program, name, size, value, size_out);
 }

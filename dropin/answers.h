@@ -12,6 +12,12 @@
 
 #define CLUTCH__ITSELF CL_UINT_MAX /* In place of an argument's index. */
 
+/* Whether a query about a program is one for clGetProgramBuildInfo. */
+static inline bool clutch__is_build_query(cl_uint query)
+{
+    return query >= CL_PROGRAM_BUILD_STATUS && query < CL_KERNEL_FUNCTION_NAME;
+}
+
 /* False if something could not be asked. */
 bool clutch__ask_all(cl_program program, cl_device_id device, clutch__text *answers);
 

@@ -276,8 +276,8 @@ cl_int CL_API_CALL clutch__shadow_build(cl_program program, cl_uint device_count
         plain = devices[i] == job.id;
     if (!plain) {
         cl_int error = clutch__next.clBuildProgram(program, device_count, devices, options, callback, user);
-        if (!error && !clutch__shadow_drop_twin(shadow))
-            shadow->compiled = true;
+        if (!error)
+            clutch__shadow_note_compile(program);
         count(CLUTCH__UNUSUAL_CALL);
         return error;
     }

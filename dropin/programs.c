@@ -116,9 +116,16 @@ static cl_int CL_API_CALL retain(cl_program program)
     return shadow ? clutch__shadow_retain(shadow, false) : clutch__next.clRetainProgram(program);
 }
 
+/* A build with a callback may have ended unseen. While the drop-in holds the program, it has a later chance.
+ */
 static cl_int CL_API_CALL release(cl_program program)
 {
     clutch__shadow *shadow = clutch__shadow_of(program);
+    clutch__shadow_lock();
+    bool last = shadow && shadow->references == 1;
+    clutch__shadow_unlock();
+    if (last)
+        clutch__shadow_save(shadow);
     return shadow ? clutch__shadow_release(shadow, false) : clutch__next.clReleaseProgram(program);
 }
 
@@ -138,19 +145,32 @@ cl_int clutch__shadow_drop_twin(clutch__shadow *shadow)
     return busy ? CL_INVALID_OPERATION : CL_SUCCESS;
 }
 
+void clutch__shadow_note_compile(cl_program program)
+{
+    clutch__shadow *shadow = clutch__shadow_of(program);
+    if (shadow && !clutch__shadow_drop_twin(shadow))
+        shadow->compiled = true;
+}
+
 static cl_int CL_API_CALL compile(cl_program program, cl_uint device_count, const cl_device_id *devices,
                                   const char *options, cl_uint header_count, const cl_program *headers,
                                   const char **header_names, clutch__program_callback callback, void *user)
 {
+    /* The driver is to refuse a wrong call, and that must leave a twin as it is. */
+    bool wrong =
+        !devices != !device_count || (user && !callback) || (header_count && !(headers && header_names));
     clutch__shadow *shadow = clutch__shadow_of(program);
-    cl_int error = shadow ? clutch__shadow_drop_twin(shadow) : CL_SUCCESS;
+    cl_int error = shadow && !wrong ? clutch__shadow_drop_twin(shadow) : CL_SUCCESS;
     if (error)
         return error;
-    if (shadow)
+    if (shadow && !wrong)
         shadow->compiled = true;
     clutch__report("bypass separate_compile");
-    return clutch__next.clCompileProgram(program, device_count, devices, options, header_count, headers,
-                                         header_names, callback, user);
+    error = clutch__next.clCompileProgram(program, device_count, devices, options, header_count, headers,
+                                          header_names, callback, user);
+    if (wrong && !error)
+        clutch__shadow_note_compile(program);
+    return error;
 }
 
 static void hide_references(const clutch__shadow *shadow, void *value)
@@ -169,7 +189,7 @@ static cl_int CL_API_CALL get_info(cl_program program, cl_program_info name, siz
 {
     const clutch__shadow *shadow = clutch__shadow_of(program);
     cl_int error = CL_SUCCESS;
-    if (shadow && shadow->twin &&
+    if (shadow && shadow->twin && !clutch__is_build_query(name) &&
         clutch__recall(&shadow->answers, "", CLUTCH__ITSELF, name, size, value, size_out, &error))
         return error;
     bool of_original =
@@ -185,7 +205,7 @@ static cl_int CL_API_CALL get_build_info(cl_program program, cl_device_id device
                                          size_t size, void *value, size_t *size_out)
 {
     const clutch__shadow *shadow = clutch__shadow_of(program);
-    if (!shadow || !shadow->twin)
+    if (!shadow || !shadow->twin || !clutch__is_build_query(name))
         return clutch__next.clGetProgramBuildInfo(program, device, name, size, value, size_out);
     cl_build_status state = CL_BUILD_NONE;
     cl_int error = clutch__next.clGetProgramBuildInfo(shadow->twin, device, CL_PROGRAM_BUILD_STATUS,

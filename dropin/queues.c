@@ -11,6 +11,7 @@ typedef struct queue_facts {
     clutch__node node;
     uint64_t track;
     bool hidden;
+    bool refuses_times;
     bool out_of_order;
     size_t property_count; /* The client's own list, with its final 0. */
     cl_queue_properties properties[MOST_PROPERTIES];
@@ -39,13 +40,33 @@ uint64_t clutch__queue_track(cl_command_queue queue, bool *out_of_order)
     return facts.track;
 }
 
+/* Some drivers, such as Oclgrind, give times even on a queue with no profiling. */
+static bool gives_times_unasked(cl_context context, cl_device_id id)
+{
+    cl_command_queue plain = clutch__next.clCreateCommandQueue && clutch__next.clEnqueueMarker
+                                 ? clutch__next.clCreateCommandQueue(context, id, 0, NULL)
+                                 : NULL;
+    cl_event event = NULL;
+    bool gives = plain && !clutch__next.clEnqueueMarker(plain, &event) && !clutch__next.clFinish(plain) &&
+                 !clutch__next.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof(cl_ulong),
+                                                       &(cl_ulong){0}, NULL);
+    if (event)
+        clutch__next.clReleaseEvent(event);
+    if (plain)
+        clutch__next.clReleaseCommandQueue(plain);
+    return gives;
+}
+
 /* Room for its facts is made before the queue, so that profiling is never on and not hidden. */
-static queue_facts *prepare(cl_device_id id, cl_command_queue_properties bits, const clutch_device **device)
+static queue_facts *prepare(cl_context context, cl_device_id id, cl_command_queue_properties bits,
+                            const clutch_device **device)
 {
     queue_facts *facts = clutch__forked() ? NULL : calloc(1, sizeof *facts);
     *device = facts && id ? clutch__shadow_device(id, &(clutch__digest){0}) : NULL;
     if (*device && !(*device)->quirks[CLUTCH__NO_PROFILING])
         facts->hidden = !(bits & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE));
+    if (facts && facts->hidden)
+        facts->refuses_times = !gives_times_unasked(context, id);
     return facts;
 }
 
@@ -71,7 +92,7 @@ static cl_command_queue CL_API_CALL create(cl_context context, cl_device_id id,
                                            cl_command_queue_properties bits, cl_int *error)
 {
     const clutch_device *device = NULL;
-    queue_facts *facts = prepare(id, bits, &device);
+    queue_facts *facts = prepare(context, id, bits, &device);
     bool hidden = facts && facts->hidden;
     return keep(clutch__next.clCreateCommandQueue(context, id,
                                                   bits | (hidden ? CL_QUEUE_PROFILING_ENABLE : 0), error),
@@ -87,7 +108,7 @@ static cl_command_queue CL_API_CALL create_with_properties(cl_context context, c
         bits_at = given[end] == CL_QUEUE_PROPERTIES ? end + 1 : bits_at;
     cl_command_queue_properties bits = bits_at < end ? given[bits_at] : 0;
     const clutch_device *device = NULL;
-    queue_facts *facts = prepare(id, bits, &device);
+    queue_facts *facts = prepare(context, id, bits, &device);
     cl_queue_properties list[MOST_PROPERTIES + 2] = {0};
     if (facts && (facts->hidden &= end < MOST_PROPERTIES)) {
         facts->property_count = given ? end + 1 : 0;
@@ -128,7 +149,7 @@ static cl_int CL_API_CALL get_times(cl_event event, cl_profiling_info name, size
 {
     cl_command_queue queue = NULL;
     if (!clutch__next.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, NULL) &&
-        facts_of(queue).hidden)
+        facts_of(queue).refuses_times)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     return clutch__next.clGetEventProfilingInfo(event, name, size, value, size_out);
 }

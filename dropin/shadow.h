@@ -53,6 +53,9 @@ cl_int clutch__shadow_release(clutch__shadow *shadow, bool own);
 /* CL_INVALID_OPERATION while it has kernels. */
 cl_int clutch__shadow_drop_twin(clutch__shadow *shadow);
 
+/* The driver has accepted a call that looked wrong. Its callback may have released the program. */
+void clutch__shadow_note_compile(cl_program program);
+
 cl_int CL_API_CALL clutch__shadow_build(cl_program program, cl_uint device_count, const cl_device_id *devices,
                                         const char *options, clutch__program_callback callback, void *user);
 
