@@ -1,0 +1,56 @@
+"""On the fake driver: lazy drivers, refused binaries and disks that cannot be written."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.parametrize("form", ["layer", "library"])
+
+
+@pytest.fixture
+def fake(play, register):
+    """A function that plays a scene with some settings, and gives the run and the driver's counts."""
+    register(os.environ["FAKE_ICD"])
+
+    def call(scene, form=None, settings="", **variables):
+        run = play(scene, form, CLUTCH_FAKE_SET=f"report=report.json;{settings}", **variables)
+        return run, json.loads(Path("report.json").read_text().splitlines()[-1])
+
+    return call
+
+
+def test_a_lazy_driver_compiles_nothing_in_the_second_process(fake, form):
+    bare, bare_counts = fake("queries")
+    for compiles in (1, 0):
+        run, counts = fake("queries", form, "lazy_binaries=1")
+        assert (run.lines, run.errno) == (bare.lines, bare.errno)
+        assert (counts["source_builds"], counts["late_compiles"], counts["live"]) == (compiles, 0, 0)
+        assert counts["violations"] <= bare_counts["violations"]
+
+
+@pytest.mark.parametrize("moment", ["load", "build", "kernel"])
+def test_a_refused_binary_falls_back_to_the_source(fake, form, moment):
+    cold, _ = fake("queries", form)
+    run, counts = fake("queries", form, f"refuse_binary={moment}")
+    assert (run.lines, run.errno) == (cold.lines, cold.errno)
+    assert run.stats == {"missed_refused": 1, "stored": 1}
+    assert (counts["source_builds"], counts["live"]) == (1, 0)
+
+
+@pytest.mark.parametrize("folder", ["/proc/clutch", "/proc"])
+def test_a_disk_that_cannot_be_written_is_only_a_miss(fake, form, folder):
+    """Not even root can make a file in /proc."""
+    bare, _ = fake("queries")
+    run, _ = fake("queries", form, CLUTCH_CACHE_DIR=folder)
+    assert (run.lines, run.errno) == (bare.lines, bare.errno)
+    assert run.stats == {"missed_absent": 1}
+    assert len(run.messages.splitlines()) == 1, run.messages
+
+
+def test_several_devices_are_compiled_each_time(fake, form):
+    bare, _ = fake("several_devices", CLUTCH_FAKE="discrete+discrete")
+    run, counts = fake("several_devices", form, CLUTCH_FAKE="discrete+discrete")
+    assert run.lines == bare.lines
+    assert (run.stats, counts["live"]) == ({"bypassed_several_devices": 1}, 0)
