@@ -9,7 +9,7 @@
 #define MIB ((size_t)1 << 20)
 
 /* Enough for three lanes, and no whole number of chunks. */
-#define LARGE (13 * MIB + 5)
+#define LARGE (17 * MIB + 5)
 
 typedef struct rig {
     clutch_context *context;
