@@ -149,12 +149,20 @@ int clutch__os_path_facts(const char *path, clutch__file_facts *facts)
     return error;
 }
 
+/* Windows will not replace a file that is open, and readers and virus scanners hold one only briefly. */
 int clutch__os_rename(const char *from, const char *to)
 {
+    enum { ATTEMPTS = 32 }; /* Half a second in all. */
     wchar_t old_name[CLUTCH__PATH_SIZE];
     wchar_t new_name[CLUTCH__PATH_SIZE];
-    return error_unless(native_path(from, old_name) && native_path(to, new_name) &&
-                        MoveFileExW(old_name, new_name, MOVEFILE_REPLACE_EXISTING));
+    if (!native_path(from, old_name) || !native_path(to, new_name))
+        return last_error();
+    for (DWORD attempt = 1;; attempt++) {
+        int error = error_unless(MoveFileExW(old_name, new_name, MOVEFILE_REPLACE_EXISTING));
+        if ((error != EACCES && error != EBUSY) || attempt == ATTEMPTS)
+            return error;
+        Sleep(attempt);
+    }
 }
 
 int clutch__os_remove(const char *path)
