@@ -45,7 +45,7 @@ if(TARGET Boost::headers AND CLUTCH_OPENCL_HPP)
         PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CXX_VISIBILITY_PRESET hidden)
     target_compile_definitions(clutch-bench-peers PRIVATE
         CL_TARGET_OPENCL_VERSION=300 CL_HPP_TARGET_OPENCL_VERSION=300 CL_HPP_ENABLE_EXCEPTIONS)
-    target_compile_features(clutch-bench-peers PRIVATE cxx_std_17)
+    set_target_properties(clutch-bench-peers PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
     target_link_libraries(clutch-bench-peers PRIVATE Boost::headers clutch_opencl_headers "${CLUTCH_OPENCL_LOADER}")
     add_dependencies(clutch-bench clutch-bench-peers)
 endif()
