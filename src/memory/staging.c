@@ -155,6 +155,9 @@ clutch_status clutch__staging_open(clutch_context *context, const clutch_context
     clutch__mutex_init(&staging->mutex);
     size_t lanes = desc->transfer_threads ? desc->transfer_threads
                                           : clutch__min(DEFAULT_LANES, clutch__os_processor_count());
+    /* Such a driver would run the queue in each lane's thread at once, which crashes Oclgrind. */
+    if (context->device->quirks[CLUTCH__FLUSH_BLOCKS])
+        lanes = 1;
     staging->most_lanes = clutch__min(lanes, CLUTCH__MAX_STAGING_LANES);
     return CLUTCH_OK;
 }

@@ -44,6 +44,16 @@ TEST(the_cap_on_threads_counts_the_caller)
     }
 }
 
+TEST(a_driver_that_runs_work_in_a_flush_gets_one_lane)
+{
+    fake_use(FAKE_LIBRARY, "discrete");
+    rig self =
+        rig_for(&(clutch_context_desc){.quirks = "stage_from_kib=1,flush_blocks=1", .transfer_threads = 3});
+    round_trip(&self);
+    assert_int_equal(threads_started, 0);
+    assert_int_equal(staged(&self), 2 * LARGE);
+}
+
 TEST(the_caller_copies_everything_when_no_thread_starts)
 {
     fake_use(FAKE_LIBRARY, "discrete");
