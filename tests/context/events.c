@@ -125,6 +125,8 @@ TEST(a_barrier_waits_for_each_event_of_a_long_list)
     assert_ok(clutch_event_signal(gate));
     assert_ok(clutch_queue_finish(test_queue()));
     assert_string_equal(text, "end");
+    /* Early rusticl updates an event a moment after the queue has finished. */
+    assert_ok(clutch_event_wait(*passed));
     assert_true(is_done(*passed));
 }
 
