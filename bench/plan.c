@@ -9,7 +9,7 @@ enum { MANY = 10000, ROOM = MANY + 1000, ALIGNMENT = 128, ROUNDS = 9 };
 
 /* Step i writes tensor i. */
 typedef struct graph {
-    clutch_tensor tensors[ROOM];
+    clutch_plan_tensor tensors[ROOM];
     size_t arena_sizes[ROOM];
     uint32_t count;
 } graph;
@@ -18,7 +18,8 @@ typedef struct graph {
 static uint32_t join(graph *net, uint32_t a, uint32_t b, size_t values)
 {
     const uint32_t step = net->count++;
-    net->tensors[step] = (clutch_tensor){.size = values * sizeof(float), .first_use = step, .last_use = step};
+    net->tensors[step] =
+        (clutch_plan_tensor){.size = values * sizeof(float), .first_use = step, .last_use = step};
     net->tensors[a].last_use = net->tensors[b].last_use = step;
     return step;
 }

@@ -5,10 +5,10 @@ static const struct {
     const char *figure;
     const char *name;
 } routes[] = {
-    [CLUTCH_ROUTE_DEFAULT] = {"replay", "default"},
-    [CLUTCH_ROUTE_LIST] = {"replay_list", "list"},
-    [CLUTCH_ROUTE_KHRONOS] = {"replay_khronos", "khronos"},
-    [CLUTCH_ROUTE_QUALCOMM] = {"replay_qualcomm", "qualcomm"},
+    [CLUTCH_REPLAY_DEFAULT] = {"replay", "default"},
+    [CLUTCH_REPLAY_BY_LIST] = {"replay_list", "list"},
+    [CLUTCH_REPLAY_BY_KHRONOS] = {"replay_khronos", "khronos"},
+    [CLUTCH_REPLAY_BY_QUALCOMM] = {"replay_qualcomm", "qualcomm"},
 };
 
 typedef struct player {
@@ -23,7 +23,7 @@ static bool replay_round(void *user)
            bench_check(clutch_queue_finish(self->queue));
 }
 
-static bool measure_route(bench_session *session, workload *work, clutch_route route, player *self)
+static bool measure_route(bench_session *session, workload *work, clutch_replay_route route, player *self)
 {
     for (size_t i = 0; i < LAUNCHES; i++)
         if (!bench_check(clutch_record_run(self->recording, CLUTCH_APPEND, work->kernel,
@@ -32,8 +32,8 @@ static bool measure_route(bench_session *session, workload *work, clutch_route r
             return false;
     if (!replay_round(self))
         return false;
-    const clutch_route taken = clutch_recording_route(self->recording);
-    if (route == CLUTCH_ROUTE_DEFAULT) {
+    const clutch_replay_route taken = clutch_recording_route(self->recording);
+    if (route == CLUTCH_REPLAY_DEFAULT) {
         bench_report_text(session, "replay_route", routes[taken].name);
     } else if (taken != route) {
         workload_absent(session, routes[route].figure, "the driver lacks this route, or refuses it");
@@ -50,7 +50,7 @@ bool bench_replay(bench_session *session, workload *work)
 {
     bool passed = true;
     for (size_t i = 0; passed && i < sizeof routes / sizeof *routes; i++) {
-        const clutch_recording_desc desc = {.route = (clutch_route)i};
+        const clutch_recording_desc desc = {.route = (clutch_replay_route)i};
         player self = {.queue = work->queue};
         passed = bench_check(clutch_recording_create(session->context, &desc, &self.recording)) &&
                  measure_route(session, work, desc.route, &self);

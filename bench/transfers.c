@@ -133,7 +133,7 @@ static bool report_pinned(workload *work)
     clutch_pinned *pinned = NULL;
     bool passed = (!error || bench_fail("clEnqueueMapBuffer failed with %d", error)) &&
                   bench_check(clutch_pinned_create(context, LARGEST, &pinned));
-    work->host = clutch_pinned_data(pinned);
+    work->host = clutch_pinned_address(pinned);
     passed = passed && report_memory(work, "pinned_", LARGEST);
     clutch_pinned_release(pinned);
     if (!error)

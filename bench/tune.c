@@ -25,7 +25,7 @@ typedef struct contest {
     const workload *work;
     clutch_context *context;
     clutch_buffer *buffers[BUFFERS];
-    clutch_parameter parameters[PARAMETERS];
+    clutch_tune_parameter parameters[PARAMETERS];
     bool on_cpu;
     size_t passed_over;
 } contest;
@@ -35,7 +35,7 @@ typedef struct search {
     char name[TEXT_SIZE / 4];
     char options[TEXT_SIZE];
     char path[BENCH_TEXT_SIZE];
-    clutch_settings best;
+    clutch_tune_settings best;
     clutch_kernel *kernel;
     double seconds;
     size_t launches; /* In a round of the final timing. */
@@ -51,18 +51,18 @@ static bool shape_launch(void *user, const int64_t *values, clutch_range *global
 }
 
 /* Shortens the longest list of values until there are at most `most` programs. */
-static void list_parameters(clutch_parameter parameters[PARAMETERS], size_t most)
+static void list_parameters(clutch_tune_parameter parameters[PARAMETERS], size_t most)
 {
     static const int64_t rows[] = {4, 2, 8, 1};
     static const int64_t widths[] = {4, 8, 2};
     static const int64_t doublings[] = {1, 2, 4, 8};
-    parameters[ROWS] = (clutch_parameter){"ROWS", rows, 4};
-    parameters[VECTOR] = (clutch_parameter){"VECTOR", widths, 3};
-    parameters[VECTORS] = (clutch_parameter){"VECTORS", doublings, 3};
-    parameters[UNROLL] = (clutch_parameter){"UNROLL", doublings, 4};
+    parameters[ROWS] = (clutch_tune_parameter){"ROWS", rows, 4};
+    parameters[VECTOR] = (clutch_tune_parameter){"VECTOR", widths, 3};
+    parameters[VECTORS] = (clutch_tune_parameter){"VECTORS", doublings, 3};
+    parameters[UNROLL] = (clutch_tune_parameter){"UNROLL", doublings, 4};
     for (;;) {
         size_t programs = 1;
-        clutch_parameter *longest = parameters;
+        clutch_tune_parameter *longest = parameters;
         for (size_t i = 0; i < PARAMETERS; i++) {
             programs *= parameters[i].count;
             longest = parameters[i].count >= longest->count ? &parameters[i] : longest;
@@ -94,7 +94,7 @@ static bool make_buffers(contest *self)
     return ok;
 }
 
-static clutch_status make_winner(search *self, const clutch_problem *problem)
+static clutch_status make_winner(search *self, const clutch_tune_problem *problem)
 {
     for (size_t i = 0; i < PARAMETERS; i++) {
         const size_t used = strlen(self->options);
@@ -123,13 +123,13 @@ static bool run_search(contest *owner, clutch_tune_desc desc, search *self)
                    self->name, work->width, work->height, work->depth, work->columns, work->window);
     const clutch_program_desc program = {.file = self->path, .options = self->options};
     /* PoCL compiles again for each group size, so on a CPU the group is the driver's choice. */
-    const clutch_problem problem = {.program = &program,
-                                    .kernel = self->name,
-                                    .global = clutch_2d(work->columns, work->width * work->height),
-                                    .fixed_group = owner->on_cpu,
-                                    .parameters = owner->parameters,
-                                    .parameter_count = PARAMETERS,
-                                    .shape = shape_launch};
+    const clutch_tune_problem problem = {.program = &program,
+                                         .kernel_name = self->name,
+                                         .global = clutch_2d(work->columns, work->width * work->height),
+                                         .fixed_group = owner->on_cpu,
+                                         .parameters = owner->parameters,
+                                         .parameter_count = PARAMETERS,
+                                         .shape = shape_launch};
     clutch_buffer *const *buffers = owner->buffers;
     desc.afresh = true;
     owner->passed_over = 0;
@@ -146,8 +146,7 @@ static bool run_winner(void *user)
     const search *self = user;
     clutch_queue *queue = clutch_context_queue(self->owner->context);
     clutch_buffer *const *buffers = self->owner->buffers;
-    const clutch_launch launch = {
-        .global = self->best.global, .local = self->best.local, .batch_modifier = self->best.batch_modifier};
+    const clutch_launch launch = clutch_tune_launch(&self->best);
     clutch_status status = CLUTCH_OK;
     for (size_t i = 0; !status && i < self->launches; i++)
         status = clutch_run(queue, self->kernel,
@@ -215,17 +214,19 @@ static bool run_workload(bench_session *session, workload work)
     work.width /= self.on_cpu ? CPU_NARROWING : 1;
     const size_t most_by_default = self.on_cpu ? CPU_PROGRAMS : SIZE_MAX;
     list_parameters(self.parameters, session->options.programs ? session->options.programs : most_by_default);
-    const clutch_context_desc desc = {.driver = session->driver,
-                                      .device = session->selector,
-                                      .cache_mode = CLUTCH_CACHE_OFF,
-                                      .log_level = CLUTCH_LOG_INFO,
-                                      .log = count_failures,
-                                      .log_user = &self};
-    const bool ok = bench_check(clutch_context_create(&desc, &self.context)) && make_buffers(&self) &&
-                    compare_searches(&self);
+    clutch_context_desc desc = {.driver = session->driver,
+                                .device = session->selector,
+                                .log_level = CLUTCH_LOG_INFO,
+                                .log = count_failures,
+                                .log_user = &self};
+    const bool ok =
+        bench_check(clutch_cache_create(&(clutch_cache_desc){.mode = CLUTCH_CACHE_OFF}, &desc.cache)) &&
+        bench_check(clutch_context_create(&desc, &self.context)) && make_buffers(&self) &&
+        compare_searches(&self);
     for (size_t i = 0; i < BUFFERS; i++)
         clutch_buffer_release(self.buffers[i]);
     clutch_context_release(self.context);
+    clutch_cache_release(desc.cache);
     return ok;
 }
 

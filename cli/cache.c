@@ -6,14 +6,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void count_entry(cache_totals *totals, const clutch_entry *entry)
+static void count_entry(cache_totals *totals, const clutch_cache_entry *entry)
 {
     cache_total *total = entry->kind == CLUTCH_ENTRY_TUNING ? &totals->tuning : &totals->programs;
     total->entries++;
     total->bytes += entry->size;
 }
 
-static clutch_visit count_all(void *user, const clutch_entry *entry)
+static clutch_visit count_all(void *user, const clutch_cache_entry *entry)
 {
     count_entry(user, entry);
     return CLUTCH_VISIT_NEXT;
@@ -30,7 +30,7 @@ typedef struct verdict {
     size_t damaged;
 } verdict;
 
-static clutch_visit verify_entry(void *user, const clutch_entry *entry)
+static clutch_visit verify_entry(void *user, const clutch_cache_entry *entry)
 {
     verdict *found = user;
     ++*(*entry->damage ? &found->damaged : &found->sound);
@@ -52,20 +52,20 @@ static outcome verify(const request *asked, clutch_cache *cache)
                             "build of each replaces it");
 }
 
-static clutch_visit remove_damaged(void *user, const clutch_entry *entry)
+static clutch_visit remove_damaged(void *user, const clutch_cache_entry *entry)
 {
     (void)user;
     return *entry->damage ? CLUTCH_VISIT_REMOVE : CLUTCH_VISIT_NEXT;
 }
 
-static clutch_visit remove_any(void *user, const clutch_entry *entry)
+static clutch_visit remove_any(void *user, const clutch_cache_entry *entry)
 {
     (void)user, (void)entry;
     return CLUTCH_VISIT_REMOVE;
 }
 
 /* Removes what `first` chooses, if it is given, and then programs down to `max_size`. */
-static outcome shrink(clutch_cache *cache, clutch_entry_fn first, uint64_t max_size)
+static outcome shrink(clutch_cache *cache, clutch_cache_entry_fn first, uint64_t max_size)
 {
     cache_totals before;
     cache_totals after;

@@ -17,7 +17,7 @@ typedef struct cache_totals {
 outcome cache_count(clutch_cache *cache, cache_totals *totals);
 
 /* cache_show.c */
-const char *cache_kind_name(const clutch_entry *entry);
+const char *cache_kind_name(const clutch_cache_entry *entry);
 outcome cache_print_stats(const request *asked, clutch_cache *cache);
 outcome cache_print_list(const request *asked, clutch_cache *cache);
 

@@ -9,7 +9,7 @@
 static const char *const mode_names[] = {
     [CLUTCH_CACHE_ON] = "on", [CLUTCH_CACHE_READ_ONLY] = "read-only", [CLUTCH_CACHE_OFF] = "off"};
 
-const char *cache_kind_name(const clutch_entry *entry)
+const char *cache_kind_name(const clutch_cache_entry *entry)
 {
     return entry->kind == CLUTCH_ENTRY_TUNING ? "tuning" : "program";
 }
@@ -63,7 +63,7 @@ static void print_column(const char *text)
         putchar(iscntrl((unsigned char)*text) ? '?' : *text);
 }
 
-static clutch_visit print_entry(void *user, const clutch_entry *entry)
+static clutch_visit print_entry(void *user, const clutch_cache_entry *entry)
 {
     (void)user;
     char date[32] = "?";
@@ -84,7 +84,7 @@ typedef struct listing {
     bool whole;
 } listing;
 
-static clutch_visit add_entry(void *user, const clutch_entry *entry)
+static clutch_visit add_entry(void *user, const clutch_cache_entry *entry)
 {
     listing *list = user;
     cJSON *object = cJSON_CreateObject();

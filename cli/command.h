@@ -29,9 +29,9 @@ enum { MAX_PARAMETER_VALUES = 64 };
 
 /* The macros to tune. The list owns their names. */
 typedef struct parameter_list {
-    clutch_parameter items[CLUTCH_MAX_PARAMETERS];
-    char *names[CLUTCH_MAX_PARAMETERS];
-    int64_t values[CLUTCH_MAX_PARAMETERS][MAX_PARAMETER_VALUES];
+    clutch_tune_parameter items[CLUTCH_TUNE_MAX_PARAMETERS];
+    char *names[CLUTCH_TUNE_MAX_PARAMETERS];
+    int64_t values[CLUTCH_TUNE_MAX_PARAMETERS][MAX_PARAMETER_VALUES];
     size_t count;
 } parameter_list;
 

@@ -105,8 +105,11 @@ static bool examine_device(clutch_driver *driver, size_t index, bool chosen)
 
     char selector[24];
     snprintf(selector, sizeof selector, "%zu", index);
-    clutch_context_desc desc = {.driver = driver, .device = selector, .cache_mode = CLUTCH_CACHE_OFF};
-    const char *fault = try_kernel(desc, &(clutch_cache_stats){0});
+    clutch_context_desc desc = {.driver = driver, .device = selector};
+    const char *fault = clutch_cache_create(&(clutch_cache_desc){.mode = CLUTCH_CACHE_OFF}, &desc.cache)
+                            ? clutch_last_error()
+                            : try_kernel(desc, &(clutch_cache_stats){0});
+    clutch_cache_release(desc.cache);
     describe_label("test kernel");
     printf("%s%s\n", fault ? "failed: " : "passed", fault ? fault : "");
     return !fault;

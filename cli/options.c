@@ -74,7 +74,7 @@ static outcome add_macro(const char *text, void *field)
 
 static outcome add_include_dir(const char *text, void *field)
 {
-    return check_addition("-I", text, clutch_options_include_dir(*(clutch_options **)field, text));
+    return check_addition("-I", text, clutch_options_add_include_dir(*(clutch_options **)field, text));
 }
 
 static outcome set_budget(const char *text, void *field)
@@ -105,8 +105,8 @@ static outcome add_parameter(const char *text, void *field)
     parameter_list *list = field;
     size_t index = list->count;
     size_t length = strcspn(text, "=");
-    if (index == CLUTCH_MAX_PARAMETERS)
-        return complain(WRONG_CALL, "--param can be given at most %d times", CLUTCH_MAX_PARAMETERS);
+    if (index == CLUTCH_TUNE_MAX_PARAMETERS)
+        return complain(WRONG_CALL, "--param can be given at most %d times", CLUTCH_TUNE_MAX_PARAMETERS);
     size_t count = parse_choices(text + length, list->values[index]);
     if (!length || !count)
         return complain(WRONG_CALL,
@@ -118,7 +118,7 @@ static outcome add_parameter(const char *text, void *field)
     list->names[index] = strndup(text, length);
     if (!list->names[index])
         return out_of_memory();
-    list->items[list->count++] = (clutch_parameter){list->names[index], list->values[index], count};
+    list->items[list->count++] = (clutch_tune_parameter){list->names[index], list->values[index], count};
     return DONE;
 }
 

@@ -47,10 +47,9 @@ outcome arguments_check_types(const argument_list *list, const clutch_kernel *ke
 {
     outcome result = DONE;
     /* The launch reports a wrong number of arguments, after which their types say little. */
-    for (size_t i = 0; list->count == clutch_kernel_get_info(kernel)->argument_count && i < list->count;
-         i++) {
+    for (size_t i = 0; list->count == clutch_kernel_get_info(kernel)->arg_count && i < list->count; i++) {
         const argument *item = &list->items[i];
-        const char *pointer = clutch_kernel_parameter_type(kernel, i);
+        const char *pointer = clutch_kernel_arg_type(kernel, i);
         const struct element *wanted = item->role == ROLE_VALUE ? NULL : element_of(pointer);
         if (!wanted || agree(item->array.type, wanted->type))
             continue;

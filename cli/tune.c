@@ -17,7 +17,7 @@ static void print_sizes(const clutch_range *range, FILE *stream)
 }
 
 /* As the options that give these settings to `clutch run`. */
-static void print_settings(const request *asked, const clutch_settings *settings)
+static void print_settings(const request *asked, const clutch_tune_settings *settings)
 {
     for (size_t i = 0; i < asked->parameters.count; i++)
         fprintf(stderr, "-D %s=%" PRId64 " ", asked->parameters.items[i].name, settings->values[i]);
@@ -27,7 +27,7 @@ static void print_settings(const request *asked, const clutch_settings *settings
         fprintf(stderr, " (batch modifier %" PRId32 ")", settings->batch_modifier);
 }
 
-static void print_leader(void *user, const clutch_settings *settings)
+static void print_leader(void *user, const clutch_tune_settings *settings)
 {
     report *shown = user;
     fprintf(stderr, "%zu. %10.4f ms  ", ++shown->leaders, (double)settings->time * 1e-6);
@@ -35,7 +35,7 @@ static void print_leader(void *user, const clutch_settings *settings)
     fputs(settings->tuned ? "\n" : "  [default]\n", stderr);
 }
 
-static void print_verdict(const report *shown, const clutch_settings *best)
+static void print_verdict(const report *shown, const clutch_tune_settings *best)
 {
     fputs("best: ", stderr);
     print_settings(shown->asked, best);
@@ -78,10 +78,11 @@ static char *make_tag(const request *asked, const argument_list *arguments)
 }
 
 /* Finds a mistake in the source or the arguments before any time is spent on a search. */
-static outcome check_problem(clutch_context *context, const clutch_problem *problem, const kernel_job *job)
+static outcome check_problem(clutch_context *context, const clutch_tune_problem *problem,
+                             const kernel_job *job)
 {
     clutch_kernel *kernel = NULL;
-    outcome result = check(clutch_tuned(context, problem, &(clutch_settings){0}, &kernel));
+    outcome result = check(clutch_tune_lookup(context, problem, &(clutch_tune_settings){0}, &kernel));
     if (!result)
         result = arguments_check_types(job->arguments, kernel);
     clutch_kernel_release(kernel);
@@ -93,19 +94,19 @@ static outcome choose_winner(const request *asked, clutch_context *context, cons
 {
     char *tag = make_tag(asked, job->arguments);
     clutch_program_desc program = {.file = asked->operands[FILE_OPERAND]};
-    clutch_problem problem = {.program = &program,
-                              .kernel = asked->operands[KERNEL_OPERAND],
-                              .global = asked->global,
-                              .local = asked->local,
-                              .checks_bounds = asked->checks_bounds,
-                              .fixed_group = asked->local.dimensions != 0,
-                              .tag = tag,
-                              .parameters = asked->parameters.items,
-                              .parameter_count = asked->parameters.count};
+    clutch_tune_problem problem = {.program = &program,
+                                   .kernel_name = asked->operands[KERNEL_OPERAND],
+                                   .global = asked->global,
+                                   .local = asked->local,
+                                   .checks_bounds = asked->checks_bounds,
+                                   .fixed_group = asked->local.dimensions != 0,
+                                   .tag = tag,
+                                   .parameters = asked->parameters.items,
+                                   .parameter_count = asked->parameters.count};
     report shown = {.asked = asked};
     clutch_tune_desc desc = {
-        .budget = asked->budget, .afresh = asked->afresh, .leader = print_leader, .user = &shown};
-    clutch_settings best = {0};
+        .budget = asked->budget, .afresh = asked->afresh, .leader = print_leader, .leader_user = &shown};
+    clutch_tune_settings best = {0};
     outcome result =
         tag ? check(clutch_options_text(asked->build_options, &program.options)) : out_of_memory();
     if (!result)
@@ -113,13 +114,10 @@ static outcome choose_winner(const request *asked, clutch_context *context, cons
     if (!result)
         result = check(clutch_tune(job->queue, &problem, job->values, job->arguments->count, &desc, &best));
     if (!result)
-        result = check(clutch_tuned(context, &problem, &best, kernel));
+        result = check(clutch_tune_lookup(context, &problem, &best, kernel));
     if (!result)
         print_verdict(&shown, &best);
-    *launch = (clutch_launch){.global = best.global,
-                              .local = best.local,
-                              .checks_bounds = asked->checks_bounds,
-                              .batch_modifier = best.batch_modifier};
+    *launch = clutch_tune_launch(&best);
     free(tag);
     return result;
 }

@@ -157,7 +157,7 @@ static outcome parse_real(clutch_type type, const char *text, clutch_arg *scalar
 
 outcome parse_scalar(clutch_type type, const char *text, clutch_arg *scalar)
 {
-    *scalar = clutch_arg_blank(CLUTCH_ARG_SCALAR, type, 0);
+    *scalar = (clutch_arg){.kind = CLUTCH_ARG_SCALAR, .type = (uint16_t)type};
     return type_kind(type) == 'f' ? parse_real(type, text, scalar) : parse_integer(type, text, scalar);
 }
 

@@ -238,7 +238,7 @@ void clutch__trace_before_exit(void)
     clutch__profiler_collect(profiler);
 }
 
-static void report_total(void *unused, const clutch_total *total)
+static void report_total(void *unused, const clutch_profile_total *total)
 {
     (void)unused;
     if (total->is_kernel)

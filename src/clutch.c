@@ -80,15 +80,10 @@ static clutch_status open_device(clutch_context *context, const clutch_context_d
 
 static clutch_status open_cache(clutch_context *context, const clutch_context_desc *desc)
 {
-    if (desc->cache && (desc->cache_dir || desc->cache_mode))
-        return CLUTCH__FAIL(CLUTCH_INVALID, "a context takes a cache, or a cache folder and mode, not both");
     context->cache = desc->cache;
     clutch_cache_retain(desc->cache);
-    clutch_cache_desc own = {.dir = desc->cache_dir,
-                             .mode = desc->cache_mode,
-                             .log_level = context->logger.level,
-                             .log = desc->log,
-                             .log_user = desc->log_user};
+    clutch_cache_desc own = {
+        .log_level = context->logger.level, .log = desc->log, .log_user = desc->log_user};
     return desc->cache ? CLUTCH_OK : clutch_cache_create(&own, &context->cache);
 }
 
@@ -101,7 +96,9 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
 
     if ((unsigned)desc->precision > CLUTCH_PRECISION_NONE)
         return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a precision", (unsigned)desc->precision);
-    context->target.precision = desc->precision ? desc->precision : CLUTCH_PRECISION_FLOAT;
+    context->target.precision = desc->precision ? desc->precision
+                                : wrapped       ? CLUTCH_PRECISION_NONE
+                                                : CLUTCH_PRECISION_FLOAT;
 
     context->performance = desc->performance;
     context->priority = desc->priority || !desc->polite ? desc->priority : CLUTCH_HINT_LOW;
@@ -137,10 +134,13 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
     context->target.device = context->device;
     clutch__log(&context->logger, CLUTCH_LOG_INFO, "using %s (%s)", context->device->info.name,
                 context->device->info.platform_name);
-    if (desc->precision == CLUTCH_PRECISION_PREFER_HALF && !clutch_context_uses_half(context))
+    bool wants_half =
+        desc->precision == CLUTCH_PRECISION_PREFER_HALF || desc->precision == CLUTCH_PRECISION_REQUIRE_HALF;
+    context->info.half = wants_half && clutch__device_has(context->device, CLUTCH_FEATURE_FP16);
+    if (wants_half && !context->info.half)
         clutch__log(&context->logger, CLUTCH_LOG_WARN,
                     "half is preferred, but %s lacks fp16, so FLT is float", context->device->info.name);
-    if (desc->egl_context && !context->gl.shared)
+    if (desc->egl_context && !context->info.shares_gl)
         clutch__log(&context->logger, CLUTCH_LOG_INFO, "%s cannot share with GL, so objects are copied",
                     context->device->info.name);
     return clutch__device_key(context->device, &context->target.device_key);

@@ -6,13 +6,13 @@
 static clutch_status place(clutch_context *context, const graph *layers, bool whole, activations *self)
 {
     *self = (activations){.whole = whole};
-    clutch_tensor tensors[GRAPH_TENSORS];
+    clutch_plan_tensor tensors[GRAPH_TENSORS];
     for (size_t i = 0; i < GRAPH_TENSORS; i++) {
         const graph_tensor *tensor = &layers->tensors[i];
-        tensors[i] = (clutch_tensor){.size = extent_count(tensor->size) *
-                                             layer_value_size(context, tensor->always_float),
-                                     .first_use = (uint32_t)tensor->first_use,
-                                     .last_use = (uint32_t)tensor->last_use};
+        tensors[i] = (clutch_plan_tensor){.size = extent_count(tensor->size) *
+                                                  layer_value_size(context, tensor->always_float),
+                                          .first_use = (uint32_t)tensor->first_use,
+                                          .last_use = (uint32_t)tensor->last_use};
         self->separate_size += tensors[i].size;
     }
 

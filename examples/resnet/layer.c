@@ -33,7 +33,8 @@ tile_limits layer_device_limits(const clutch_context *context)
 
 size_t layer_value_size(const clutch_context *context, bool always_float)
 {
-    return clutch_type_size(!always_float && clutch_context_uses_half(context) ? CLUTCH_F16 : CLUTCH_F32);
+    return clutch_type_size(!always_float && clutch_context_get_info(context)->half ? CLUTCH_F16
+                                                                                    : CLUTCH_F32);
 }
 
 static clutch_status define_macros(clutch_options *options, const layer *self, bool with_tile,
@@ -113,13 +114,13 @@ static clutch_status choose_tile(clutch_context *context, layer *self, const til
         return CLUTCH_OK;
     clutch_program_desc program = {0};
     clutch_options *options = NULL;
-    clutch_settings settings;
+    clutch_tune_settings settings;
     tile_space space;
-    const clutch_problem problem = tile_space_pose(&space, &self->shape, limits, &program);
+    const clutch_tune_problem problem = tile_space_pose(&space, &self->shape, limits, &program);
     self->cut = space.rule;
     clutch_status failed = describe_program(self, false, &options, &program);
     if (!failed)
-        failed = clutch_tuned(context, &problem, &settings, NULL);
+        failed = clutch_tune_lookup(context, &problem, &settings, NULL);
     if (!failed) {
         self->cut = tile_space_at(&space, settings.values);
         self->tuned = settings.tuned;
@@ -257,7 +258,7 @@ clutch_status layer_tune(clutch_queue *queue, const layer *self, layer_tensors t
     clutch_program_desc program = {0};
     clutch_options *options = NULL;
     tile_space space;
-    const clutch_problem problem = tile_space_pose(&space, &self->shape, &self->limits, &program);
+    const clutch_tune_problem problem = tile_space_pose(&space, &self->shape, &self->limits, &program);
     clutch_status failed = describe_program(self, false, &options, &program);
     if (!failed)
         failed = clutch_tune(queue, &problem, given.list, given.count, &desc, NULL);

@@ -149,7 +149,7 @@ static bool start(classifier *self, failure *why)
     const clutch_context *context = network_context(self->resnet);
     const network_times times = network_start_times(self->resnet);
     (void)fprintf(stderr, "device: %s, in %s\n", clutch_device_get_info(clutch_context_device(context))->name,
-                  clutch_context_uses_half(context) ? "half" : "float");
+                  clutch_context_get_info(context)->half ? "half" : "float");
     (void)fprintf(stderr, "start: open %.1f ms, build %.1f ms, load %.1f ms\n", times.open, times.build,
                   times.load);
     (void)fprintf(stderr,

@@ -116,7 +116,7 @@ bool network_infer(network *self, const float input[RESNET_INPUT_COUNT], float l
     clutch_buffer *const *tensors = self->placed.tensors;
     clutch_status failed =
         clutch_buffer_write(queue, tensors[GRAPH_INPUT], input, RESNET_INPUT_COUNT * sizeof *input,
-                            &(clutch_transfer){.blocking = CLUTCH_BLOCK_NEVER});
+                            &(clutch_buffer_transfer){.blocking = CLUTCH_BLOCK_NEVER});
     if (!failed)
         failed = clutch_replay(queue, self->recording, NULL, 0, NULL);
     if (!failed)

@@ -68,8 +68,8 @@ static size_t list_neighbours(size_t middle, size_t whole, int64_t values[TILE_C
     return count;
 }
 
-clutch_problem tile_space_pose(tile_space *space, const layer_shape *shape, const tile_limits *limits,
-                               const clutch_program_desc *program)
+clutch_tune_problem tile_space_pose(tile_space *space, const layer_shape *shape, const tile_limits *limits,
+                                    const clutch_program_desc *program)
 {
     enum { SIZES = TILE_PARAMETERS - 1 };
     *space = (tile_space){.shape = *shape, .limits = *limits, .rule = tile_choose(shape, limits)};
@@ -80,17 +80,17 @@ clutch_problem tile_space_pose(tile_space *space, const layer_shape *shape, cons
                                   shape->in.channels / layer_packet_depth(shape), tile_blocks(rule, shape),
                                   tile_strips(rule, shape)};
     for (size_t i = 0; i < SIZES; i++)
-        space->parameters[i] = (clutch_parameter){
+        space->parameters[i] = (clutch_tune_parameter){
             names[i], space->values[i], list_neighbours(middles.of[i], wholes[i], space->values[i])};
     space->values[SIZES][0] = rule->unroll_rows;
     space->values[SIZES][1] = !rule->unroll_rows;
     space->parameters[SIZES] =
-        (clutch_parameter){names[SIZES], space->values[SIZES], shape->window > 1 ? 2 : 1};
-    return (clutch_problem){.program = program,
-                            .kernel = "convolution",
-                            .global = clutch_2d(out.width * out.height, out.channels),
-                            .parameters = space->parameters,
-                            .parameter_count = TILE_PARAMETERS,
-                            .shape = shape_launch,
-                            .shape_user = space};
+        (clutch_tune_parameter){names[SIZES], space->values[SIZES], shape->window > 1 ? 2 : 1};
+    return (clutch_tune_problem){.program = program,
+                                 .kernel_name = "convolution",
+                                 .global = clutch_2d(out.width * out.height, out.channels),
+                                 .parameters = space->parameters,
+                                 .parameter_count = TILE_PARAMETERS,
+                                 .shape = shape_launch,
+                                 .shape_user = space};
 }

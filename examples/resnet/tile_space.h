@@ -15,12 +15,12 @@ typedef struct tile_space {
     tile_limits limits;
     tile rule;
     int64_t values[TILE_PARAMETERS][TILE_CHOICES];
-    clutch_parameter parameters[TILE_PARAMETERS];
+    clutch_tune_parameter parameters[TILE_PARAMETERS];
 } tile_space;
 
 /* Gives a problem that lives as long as `space` and `program`. */
-clutch_problem tile_space_pose(tile_space *space, const layer_shape *shape, const tile_limits *limits,
-                               const clutch_program_desc *program);
+clutch_tune_problem tile_space_pose(tile_space *space, const layer_shape *shape, const tile_limits *limits,
+                                    const clutch_program_desc *program);
 
 /* The tile for one value of each parameter. */
 tile tile_space_at(const tile_space *space, const int64_t *values);

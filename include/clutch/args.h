@@ -16,7 +16,8 @@ typedef enum clutch_arg_kind {
     CLUTCH_ARG_LOCAL,
 } clutch_arg_kind;
 
-/* One argument. It is used in arrays, so it never grows. Make one with a function below. */
+/* One argument. It is used in arrays, so it never grows. Make one with a function below, or fill in a
+ * zeroed one. */
 typedef struct clutch_arg {
     uint16_t kind; /* A clutch_arg_kind. */
     uint16_t type; /* A clutch_type, for scalars and vectors. */
@@ -38,9 +39,8 @@ typedef struct clutch_arg {
     } value;
 } clutch_arg;
 
-/* A zeroed argument of a kind, for the functions below. A size past 32 bits is kept too large, and refused.
- */
-static inline clutch_arg clutch_arg_blank(clutch_arg_kind kind, clutch_type type, size_t size)
+/* A size past 32 bits is kept too large, and so refused. */
+static inline clutch_arg clutch_arg_blank_(clutch_arg_kind kind, clutch_type type, size_t size)
 {
     clutch_arg arg = {(uint16_t)kind, (uint16_t)type, size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, {0}};
     return arg;
@@ -49,7 +49,7 @@ static inline clutch_arg clutch_arg_blank(clutch_arg_kind kind, clutch_type type
 #define CLUTCH_DEFINE_ARG_(member, c_type, kind, type)         \
     static inline clutch_arg clutch_arg_##member(c_type value) \
     {                                                          \
-        clutch_arg arg = clutch_arg_blank(kind, type, 0);      \
+        clutch_arg arg = clutch_arg_blank_(kind, type, 0);     \
         arg.value.member = value;                              \
         return arg;                                            \
     }
@@ -73,7 +73,7 @@ CLUTCH_DEFINE_ARG_(u64, uint64_t, CLUTCH_ARG_SCALAR, CLUTCH_U64)
 /* Rounds to the nearest half. */
 static inline clutch_arg clutch_arg_f16(float value)
 {
-    clutch_arg arg = clutch_arg_blank(CLUTCH_ARG_SCALAR, CLUTCH_F16, 0);
+    clutch_arg arg = clutch_arg_blank_(CLUTCH_ARG_SCALAR, CLUTCH_F16, 0);
     arg.value.u16 = clutch_f16_from_f32(value);
     return arg;
 }
@@ -81,7 +81,7 @@ static inline clutch_arg clutch_arg_f16(float value)
 /* `lanes` elements (2, 3, 4, 8 or 16), as in clutch_arg_vector(CLUTCH_I32, 2, (int32_t[]){w, h}). */
 static inline clutch_arg clutch_arg_vector(clutch_type type, size_t lanes, const void *elements)
 {
-    clutch_arg arg = clutch_arg_blank(CLUTCH_ARG_VECTOR, type, lanes);
+    clutch_arg arg = clutch_arg_blank_(CLUTCH_ARG_VECTOR, type, lanes);
     arg.value.data = elements;
     return arg;
 }
@@ -89,7 +89,7 @@ static inline clutch_arg clutch_arg_vector(clutch_type type, size_t lanes, const
 /* A struct, or any other value as plain bytes, such as a cl_sampler. Only the size is checked. */
 static inline clutch_arg clutch_arg_bytes(const void *data, size_t size)
 {
-    clutch_arg arg = clutch_arg_blank(CLUTCH_ARG_BYTES, CLUTCH_F32, size);
+    clutch_arg arg = clutch_arg_blank_(CLUTCH_ARG_BYTES, CLUTCH_F32, size);
     arg.value.data = data;
     return arg;
 }
@@ -97,16 +97,15 @@ static inline clutch_arg clutch_arg_bytes(const void *data, size_t size)
 /* Bytes of local memory for each work-group. */
 static inline clutch_arg clutch_arg_local(size_t size)
 {
-    return clutch_arg_blank(CLUTCH_ARG_LOCAL, CLUTCH_F32, size);
+    return clutch_arg_blank_(CLUTCH_ARG_LOCAL, CLUTCH_F32, size);
 }
 
 #ifndef __cplusplus
 
 /* Makes the pointer and the count that clutch_run takes from 1 to 32 buffers, images, numbers and clutch_arg
  * values. They live to the end of the enclosing block. For a kernel with no arguments, pass NULL and 0. */
-#define CLUTCH_ARGS(...)                                                                       \
-    (const clutch_arg[]){CLUTCH_JOIN_(CLUTCH_ARGS_, CLUTCH_COUNT_(__VA_ARGS__))(__VA_ARGS__)}, \
-        CLUTCH_COUNT_(__VA_ARGS__)
+#define CLUTCH_ARGS(...) \
+    (const clutch_arg[]){CLUTCH_EACH_(CLUTCH_COUNT_(__VA_ARGS__))(__VA_ARGS__)}, CLUTCH_COUNT_(__VA_ARGS__)
 
 /* The rest serves CLUTCH_ARGS alone. */
 
@@ -131,51 +130,51 @@ static inline clutch_arg clutch_arg_char_(char value)
 }
 
 /* clang-format off */
-#define CLUTCH_ARGS_1(x) _Generic((x), \
+#define CLUTCH_ARGS_1_(x) _Generic((x), \
     clutch_arg: clutch_arg_same_, clutch_buffer *: clutch_arg_buffer, clutch_image *: clutch_arg_image, \
     float: clutch_arg_f32, double: clutch_arg_f64, bool: clutch_arg_i32, \
     char: clutch_arg_char_, signed char: clutch_arg_i8, unsigned char: clutch_arg_u8, \
     short: clutch_arg_i16, unsigned short: clutch_arg_u16, int: clutch_arg_i32, unsigned: clutch_arg_u32, \
     long: clutch_arg_long_, unsigned long: clutch_arg_unsigned_long_, \
     long long: clutch_arg_i64, unsigned long long: clutch_arg_u64)(x)
-#define CLUTCH_ARGS_2(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_1(__VA_ARGS__)
-#define CLUTCH_ARGS_3(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_2(__VA_ARGS__)
-#define CLUTCH_ARGS_4(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_3(__VA_ARGS__)
-#define CLUTCH_ARGS_5(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_4(__VA_ARGS__)
-#define CLUTCH_ARGS_6(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_5(__VA_ARGS__)
-#define CLUTCH_ARGS_7(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_6(__VA_ARGS__)
-#define CLUTCH_ARGS_8(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_7(__VA_ARGS__)
-#define CLUTCH_ARGS_9(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_8(__VA_ARGS__)
-#define CLUTCH_ARGS_10(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_9(__VA_ARGS__)
-#define CLUTCH_ARGS_11(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_10(__VA_ARGS__)
-#define CLUTCH_ARGS_12(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_11(__VA_ARGS__)
-#define CLUTCH_ARGS_13(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_12(__VA_ARGS__)
-#define CLUTCH_ARGS_14(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_13(__VA_ARGS__)
-#define CLUTCH_ARGS_15(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_14(__VA_ARGS__)
-#define CLUTCH_ARGS_16(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_15(__VA_ARGS__)
-#define CLUTCH_ARGS_17(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_16(__VA_ARGS__)
-#define CLUTCH_ARGS_18(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_17(__VA_ARGS__)
-#define CLUTCH_ARGS_19(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_18(__VA_ARGS__)
-#define CLUTCH_ARGS_20(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_19(__VA_ARGS__)
-#define CLUTCH_ARGS_21(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_20(__VA_ARGS__)
-#define CLUTCH_ARGS_22(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_21(__VA_ARGS__)
-#define CLUTCH_ARGS_23(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_22(__VA_ARGS__)
-#define CLUTCH_ARGS_24(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_23(__VA_ARGS__)
-#define CLUTCH_ARGS_25(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_24(__VA_ARGS__)
-#define CLUTCH_ARGS_26(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_25(__VA_ARGS__)
-#define CLUTCH_ARGS_27(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_26(__VA_ARGS__)
-#define CLUTCH_ARGS_28(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_27(__VA_ARGS__)
-#define CLUTCH_ARGS_29(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_28(__VA_ARGS__)
-#define CLUTCH_ARGS_30(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_29(__VA_ARGS__)
-#define CLUTCH_ARGS_31(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_30(__VA_ARGS__)
-#define CLUTCH_ARGS_32(x, ...) CLUTCH_ARGS_1(x), CLUTCH_ARGS_31(__VA_ARGS__)
+#define CLUTCH_ARGS_2_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_1_(__VA_ARGS__)
+#define CLUTCH_ARGS_3_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_2_(__VA_ARGS__)
+#define CLUTCH_ARGS_4_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_3_(__VA_ARGS__)
+#define CLUTCH_ARGS_5_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_4_(__VA_ARGS__)
+#define CLUTCH_ARGS_6_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_5_(__VA_ARGS__)
+#define CLUTCH_ARGS_7_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_6_(__VA_ARGS__)
+#define CLUTCH_ARGS_8_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_7_(__VA_ARGS__)
+#define CLUTCH_ARGS_9_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_8_(__VA_ARGS__)
+#define CLUTCH_ARGS_10_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_9_(__VA_ARGS__)
+#define CLUTCH_ARGS_11_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_10_(__VA_ARGS__)
+#define CLUTCH_ARGS_12_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_11_(__VA_ARGS__)
+#define CLUTCH_ARGS_13_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_12_(__VA_ARGS__)
+#define CLUTCH_ARGS_14_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_13_(__VA_ARGS__)
+#define CLUTCH_ARGS_15_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_14_(__VA_ARGS__)
+#define CLUTCH_ARGS_16_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_15_(__VA_ARGS__)
+#define CLUTCH_ARGS_17_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_16_(__VA_ARGS__)
+#define CLUTCH_ARGS_18_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_17_(__VA_ARGS__)
+#define CLUTCH_ARGS_19_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_18_(__VA_ARGS__)
+#define CLUTCH_ARGS_20_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_19_(__VA_ARGS__)
+#define CLUTCH_ARGS_21_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_20_(__VA_ARGS__)
+#define CLUTCH_ARGS_22_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_21_(__VA_ARGS__)
+#define CLUTCH_ARGS_23_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_22_(__VA_ARGS__)
+#define CLUTCH_ARGS_24_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_23_(__VA_ARGS__)
+#define CLUTCH_ARGS_25_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_24_(__VA_ARGS__)
+#define CLUTCH_ARGS_26_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_25_(__VA_ARGS__)
+#define CLUTCH_ARGS_27_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_26_(__VA_ARGS__)
+#define CLUTCH_ARGS_28_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_27_(__VA_ARGS__)
+#define CLUTCH_ARGS_29_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_28_(__VA_ARGS__)
+#define CLUTCH_ARGS_30_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_29_(__VA_ARGS__)
+#define CLUTCH_ARGS_31_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_30_(__VA_ARGS__)
+#define CLUTCH_ARGS_32_(x, ...) CLUTCH_ARGS_1_(x), CLUTCH_ARGS_31_(__VA_ARGS__)
 #define CLUTCH_COUNT_(...) CLUTCH_PICK_(__VA_ARGS__, \
     32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, \
     16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
 #define CLUTCH_PICK_(a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16, \
     a17, a18, a19, a20, a21, a22, a23, a24, a25, a26, a27, a28, a29, a30, a31, a32, count, ...) count
-#define CLUTCH_JOIN_(a, b) CLUTCH_PASTE_(a, b)
-#define CLUTCH_PASTE_(a, b) a##b
+#define CLUTCH_EACH_(count) CLUTCH_PASTE_(count)
+#define CLUTCH_PASTE_(count) CLUTCH_ARGS_##count##_
 /* clang-format on */
 
 #endif

@@ -1,15 +1,18 @@
 /* Status codes, error text, the log and element types. These rules hold for every header:
  *
+ * - Arguments come in one order: where the work goes (a context, a queue or a recording), what is written or
+ *   acted on, what it takes, the options, and last what the call gives back.
  * - A fallible call returns a clutch_status. On failure it sets the objects that it would have made to NULL.
  * - A struct of options is all defaults when zeroed, and a NULL pointer to one means the same. The library
- *   copies what it keeps. The `_sized` functions take the size that the caller compiled with; call them from
- *   other languages, and the inline wrappers from C and C++.
- * - Objects are counted. What a call makes, the caller releases. Release takes NULL, and any order of release
- *   is right. A function that returns an object directly lends it.
+ *   copies what it keeps. Structs grow only at the end, so the `_sized` functions take the size that the
+ *   caller compiled with; call them from other languages, and the inline wrappers from C and C++.
+ * - Objects are counted. What a call makes, the caller releases. Retain and release take NULL, and any order
+ *   of release is right. A function that returns a pointer lends it for the life of its object.
+ * - `_get_info` lends the facts of an object, which never change. Later releases may lengthen those structs.
  * - Any thread may call anything at any time, unless the function says otherwise.
- * - In the child of a fork made after a driver was opened, calls fail with CLUTCH_FORKED and releases do
- * nothing.
- * - Text and paths are UTF-8. */
+ * - In the child of a fork, once a driver was open, calls fail with CLUTCH_FORKED and releases do nothing.
+ * - Text and paths are UTF-8. Sizes are bytes and times are nanoseconds, unless the field says otherwise.
+ * - Names that end in an underscore serve these headers alone, and may change. */
 #ifndef CLUTCH_BASE_H
 #define CLUTCH_BASE_H
 
@@ -17,8 +20,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define CLUTCH_VERSION_MAJOR 0
-#define CLUTCH_VERSION_MINOR 1
+#define CLUTCH_VERSION_MAJOR 1
+#define CLUTCH_VERSION_MINOR 0
 #define CLUTCH_VERSION_PATCH 0
 
 #if defined(_WIN32) && defined(CLUTCH_BUILDING_SHARED)
@@ -74,7 +77,7 @@ typedef enum clutch_status {
     CLUTCH_DRIVER_ERROR,         /* Any other failure of the driver. */
 } clutch_status;
 
-/* The release of the library that is running, as in "0.1.0". */
+/* The release of the library that is running, as in "1.0.0". */
 CLUTCH_API const char *clutch_version(void);
 
 /* As in "CLUTCH_INVALID". Never NULL. */
@@ -100,6 +103,14 @@ typedef void (*clutch_log_fn)(void *user, clutch_log_level level, const char *me
 
 /* Told how many of `total` steps are done, with no lock held. Returning false cancels the rest. */
 typedef bool (*clutch_progress_fn)(void *user, size_t done, size_t total);
+
+/* What the other side does with memory while it has it: the host in a map, or kernels with GL's object. */
+typedef enum clutch_access {
+    CLUTCH_ACCESS_READ_WRITE,
+    CLUTCH_ACCESS_READ,      /* It only reads, so nothing is copied back. */
+    CLUTCH_ACCESS_OVERWRITE, /* It writes all of it, so nothing is copied in, and the contents are undefined.
+                              */
+} clutch_access;
 
 /* The type of an image's channels, or of a kernel's scalar or vector argument. */
 typedef enum clutch_type {

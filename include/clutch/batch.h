@@ -33,8 +33,7 @@ static inline clutch_status clutch_batch_create(clutch_context *context, const c
     return clutch_batch_create_sized(context, programs, count, sizeof *programs, desc, sizeof *desc, batch);
 }
 
-/* Blocks until all have ended, and gives the first failure in the list's order, CLUTCH_CANCELLED among them.
- */
+/* Blocks until all have ended, and gives the list's first failure, which may be CLUTCH_CANCELLED. */
 CLUTCH_API clutch_status clutch_batch_wait(clutch_batch *batch);
 
 /* Takes a reference to one of the programs, or gives its failure. It waits for that one alone. */

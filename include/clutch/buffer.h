@@ -36,10 +36,12 @@ CLUTCH_API void clutch_buffer_retain(clutch_buffer *buffer);
 /* Safe while queued work still uses the buffer. */
 CLUTCH_API void clutch_buffer_release(clutch_buffer *buffer);
 
-CLUTCH_API size_t clutch_buffer_size(const clutch_buffer *buffer);
+typedef struct clutch_buffer_info {
+    size_t size;
+    void *address; /* Of an SVM buffer; NULL for any other. */
+} clutch_buffer_info;
 
-/* The address of an SVM buffer; NULL for any other. */
-CLUTCH_API void *clutch_buffer_address(const clutch_buffer *buffer);
+CLUTCH_API const clutch_buffer_info *clutch_buffer_get_info(const clutch_buffer *buffer);
 
 /* Makes a buffer that is part of another, and holds it. The offset is a multiple of the device's
  * buffer_alignment. Work that writes through one must not run at the same time as work that uses the same
@@ -49,7 +51,7 @@ CLUTCH_API clutch_status clutch_buffer_view(clutch_buffer *buffer, size_t offset
 
 /* Where and when a transfer happens. It moves `size` bytes, or `rows` runs of that many; a size of 0 moves
  * nothing, but still waits and gives its event. All measures are bytes, and a pitch of 0 means `size`. */
-typedef struct clutch_transfer {
+typedef struct clutch_buffer_transfer {
     size_t offset;         /* Into the buffer; for a copy, into the destination. */
     size_t rows;           /* For reads, writes, copies and fills. 0 means 1. */
     size_t row_pitch;      /* From one row to the next in that buffer. */
@@ -60,27 +62,22 @@ typedef struct clutch_transfer {
     clutch_event *const *wait; /* Events that must be done first. */
     size_t wait_count;
     clutch_event **event; /* Receives an event, and the call then does not block. */
-} clutch_transfer;
-
-typedef enum clutch_map_mode {
-    CLUTCH_MAP_READ_WRITE,
-    CLUTCH_MAP_READ,
-    CLUTCH_MAP_OVERWRITE, /* The contents are undefined; the caller writes all of them. */
-} clutch_map_mode;
+} clutch_buffer_transfer;
 
 CLUTCH_API clutch_status clutch_buffer_read_sized(clutch_queue *queue, clutch_buffer *buffer, void *host,
-                                                  size_t size, const clutch_transfer *how, size_t how_size);
+                                                  size_t size, const clutch_buffer_transfer *how,
+                                                  size_t how_size);
 static inline clutch_status clutch_buffer_read(clutch_queue *queue, clutch_buffer *buffer, void *host,
-                                               size_t size, const clutch_transfer *how)
+                                               size_t size, const clutch_buffer_transfer *how)
 {
     return clutch_buffer_read_sized(queue, buffer, host, size, how, sizeof *how);
 }
 
 CLUTCH_API clutch_status clutch_buffer_write_sized(clutch_queue *queue, clutch_buffer *buffer,
-                                                   const void *host, size_t size, const clutch_transfer *how,
-                                                   size_t how_size);
+                                                   const void *host, size_t size,
+                                                   const clutch_buffer_transfer *how, size_t how_size);
 static inline clutch_status clutch_buffer_write(clutch_queue *queue, clutch_buffer *buffer, const void *host,
-                                                size_t size, const clutch_transfer *how)
+                                                size_t size, const clutch_buffer_transfer *how)
 {
     return clutch_buffer_write_sized(queue, buffer, host, size, how, sizeof *how);
 }
@@ -88,9 +85,10 @@ static inline clutch_status clutch_buffer_write(clutch_queue *queue, clutch_buff
 /* Copies from `source` to `buffer`. Within one buffer, the two regions must not overlap. */
 CLUTCH_API clutch_status clutch_buffer_copy_sized(clutch_queue *queue, clutch_buffer *buffer,
                                                   clutch_buffer *source, size_t size,
-                                                  const clutch_transfer *how, size_t how_size);
+                                                  const clutch_buffer_transfer *how, size_t how_size);
 static inline clutch_status clutch_buffer_copy(clutch_queue *queue, clutch_buffer *buffer,
-                                               clutch_buffer *source, size_t size, const clutch_transfer *how)
+                                               clutch_buffer *source, size_t size,
+                                               const clutch_buffer_transfer *how)
 {
     return clutch_buffer_copy_sized(queue, buffer, source, size, how, sizeof *how);
 }
@@ -99,29 +97,30 @@ static inline clutch_status clutch_buffer_copy(clutch_queue *queue, clutch_buffe
  * OpenCL 1.1 has no fill, so there it is a blocking write, which is logged. */
 CLUTCH_API clutch_status clutch_buffer_fill_sized(clutch_queue *queue, clutch_buffer *buffer,
                                                   const void *pattern, size_t pattern_size, size_t size,
-                                                  const clutch_transfer *how, size_t how_size);
+                                                  const clutch_buffer_transfer *how, size_t how_size);
 static inline clutch_status clutch_buffer_fill(clutch_queue *queue, clutch_buffer *buffer,
                                                const void *pattern, size_t pattern_size, size_t size,
-                                               const clutch_transfer *how)
+                                               const clutch_buffer_transfer *how)
 {
     return clutch_buffer_fill_sized(queue, buffer, pattern, pattern_size, size, how, sizeof *how);
 }
 
 /* Shows `size` bytes, at least 1, to the host. Unmap them before other work uses the buffer. */
 CLUTCH_API clutch_status clutch_buffer_map_sized(clutch_queue *queue, clutch_buffer *buffer,
-                                                 clutch_map_mode mode, size_t size,
-                                                 const clutch_transfer *how, size_t how_size, void **host);
+                                                 clutch_access access, size_t size,
+                                                 const clutch_buffer_transfer *how, size_t how_size,
+                                                 void **host);
 static inline clutch_status clutch_buffer_map(clutch_queue *queue, clutch_buffer *buffer,
-                                              clutch_map_mode mode, size_t size, const clutch_transfer *how,
-                                              void **host)
+                                              clutch_access access, size_t size,
+                                              const clutch_buffer_transfer *how, void **host)
 {
-    return clutch_buffer_map_sized(queue, buffer, mode, size, how, sizeof *how, host);
+    return clutch_buffer_map_sized(queue, buffer, access, size, how, sizeof *how, host);
 }
 
 CLUTCH_API clutch_status clutch_buffer_unmap_sized(clutch_queue *queue, clutch_buffer *buffer, void *host,
-                                                   const clutch_transfer *how, size_t how_size);
+                                                   const clutch_buffer_transfer *how, size_t how_size);
 static inline clutch_status clutch_buffer_unmap(clutch_queue *queue, clutch_buffer *buffer, void *host,
-                                                const clutch_transfer *how)
+                                                const clutch_buffer_transfer *how)
 {
     return clutch_buffer_unmap_sized(queue, buffer, host, how, sizeof *how);
 }

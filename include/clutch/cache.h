@@ -1,8 +1,8 @@
 /* The cache of compiled programs and tuning results. It may miss; it is never wrong, and never fatal.
  *
- * A context makes its own from `cache_dir` and `cache_mode`. Create one for the other settings, to share it
- * between contexts, or to manage a folder with no driver at hand. Only a folder that can be written keeps
- * track of entries that crash the driver. docs/cache.md has the formats and limits. */
+ * A context makes its own, with the defaults. Create one and set it in clutch_context_desc to choose the
+ * settings or to share it, or create one to manage a folder with no driver at hand. Only a folder that can be
+ * written keeps track of entries that crash the driver. docs/cache.md has the formats and limits. */
 #ifndef CLUTCH_CACHE_H
 #define CLUTCH_CACHE_H
 
@@ -30,11 +30,11 @@ typedef struct clutch_cache_desc {
     const char *dir; /* Default: $CLUTCH_CACHE_DIR, or "clutch" in the user's cache folder. */
     clutch_cache_mode mode;
     clutch_log_level log_level;
-    clutch_log_fn log;
+    clutch_log_fn log; /* As a context's, and apart from it. A folder that fails is warned of here. */
     void *log_user;
     clutch_cache_get_fn get; /* In place of the folder. With no `put` the cache is read-only. */
     clutch_cache_put_fn put;
-    void *user;
+    void *storage_user;
 } clutch_cache_desc;
 
 CLUTCH_API clutch_status clutch_cache_create_sized(const clutch_cache_desc *desc, size_t desc_size,
@@ -47,7 +47,7 @@ static inline clutch_status clutch_cache_create(const clutch_cache_desc *desc, c
 CLUTCH_API void clutch_cache_retain(clutch_cache *cache);
 CLUTCH_API void clutch_cache_release(clutch_cache *cache);
 
-/* What is in force. The cache owns this struct, and later releases may lengthen it. */
+/* What is in force. */
 typedef struct clutch_cache_info {
     uint64_t max_size;
     const char *dir; /* Absolute; NULL if there is no folder. */
@@ -56,23 +56,23 @@ typedef struct clutch_cache_info {
 
 CLUTCH_API const clutch_cache_info *clutch_cache_get_info(const clutch_cache *cache);
 
-typedef enum clutch_entry_kind {
+typedef enum clutch_cache_entry_kind {
     CLUTCH_ENTRY_PROGRAM = 1,
     CLUTCH_ENTRY_TUNING,
-} clutch_entry_kind;
+} clutch_cache_entry_kind;
 
 /* It lives for one call of the visitor, and later releases may lengthen it. */
-typedef struct clutch_entry {
+typedef struct clutch_cache_entry {
     uint64_t size;      /* Bytes. */
     uint64_t last_used; /* Seconds since 1970. */
-    clutch_entry_kind kind;
+    clutch_cache_entry_kind kind;
     const char *key;
     /* These four are empty unless the entry was read. */
     const char *label;
     const char *device;
     const char *details; /* For people: a tuning result's settings, or that the program crashed the driver. */
     const char *damage;  /* Why the entry cannot be used. */
-} clutch_entry;
+} clutch_cache_entry;
 
 typedef enum clutch_visit {
     CLUTCH_VISIT_NEXT,
@@ -80,10 +80,10 @@ typedef enum clutch_visit {
     CLUTCH_VISIT_STOP,
 } clutch_visit;
 
-typedef clutch_visit (*clutch_entry_fn)(void *user, const clutch_entry *entry);
+typedef clutch_visit (*clutch_cache_entry_fn)(void *user, const clutch_cache_entry *entry);
 
 /* Shows each entry in the folder to `visit`, in no order. With `read`, each is first read and checked. */
-CLUTCH_API clutch_status clutch_cache_visit(clutch_cache *cache, bool read, clutch_entry_fn visit,
+CLUTCH_API clutch_status clutch_cache_visit(clutch_cache *cache, bool read, clutch_cache_entry_fn visit,
                                             void *user);
 
 /* Removes the least recently used programs until at most `max_size` bytes of them are left, so 0 removes all,
@@ -91,7 +91,7 @@ CLUTCH_API clutch_status clutch_cache_visit(clutch_cache *cache, bool read, clut
 CLUTCH_API clutch_status clutch_cache_trim(clutch_cache *cache, uint64_t max_size);
 
 /* A bundle holds the entries of any number of devices, in a file or in memory. Set `file`, or `data` and
- * `size`. */
+ * `size`. It never grows. */
 typedef struct clutch_bundle {
     const char *file;
     const void *data;
@@ -109,8 +109,6 @@ CLUTCH_API clutch_status clutch_cache_import(clutch_cache *cache, const clutch_b
 /* Reads a bundle in place, for what the folder lacks; each entry is checked when it is used. The caller's
  * `data` must outlive the cache. Binaries are code: attach and import only bundles that you trust. */
 CLUTCH_API clutch_status clutch_cache_attach(clutch_cache *cache, const clutch_bundle *bundle);
-
-CLUTCH_API clutch_cache *clutch_context_cache(const clutch_context *context);
 
 /* Blocks until the context's programs are saved. Only a driver whose binaries are slow to fetch, as PoCL's
  * are, leaves any for the background. The context's end waits too, but an exit does not. */

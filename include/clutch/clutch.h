@@ -1,5 +1,4 @@
-/* All of Clutch but clutch/opencl.h. Begin with clutch/base.h, which holds the rules common to every header.
- */
+/* All of the C interface but clutch/opencl.h. Begin with clutch/base.h, which holds the common rules. */
 #ifndef CLUTCH_H
 #define CLUTCH_H
 

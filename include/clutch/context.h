@@ -9,7 +9,9 @@ CLUTCH_BEGIN_DECLARATIONS
 
 /* What FLT and its kin mean in a kernel. See docs/programs.md for the macros. */
 typedef enum clutch_precision {
-    CLUTCH_PRECISION_DEFAULT, /* For a program, its context's; for a context, float. */
+    /* For a program, its context's. For a context, float; for a wrapped one, none, so that the caller's
+     * kernels build as they did. */
+    CLUTCH_PRECISION_DEFAULT,
     CLUTCH_PRECISION_FLOAT,
     CLUTCH_PRECISION_PREFER_HALF,  /* Float on a device with no fp16, which is logged. */
     CLUTCH_PRECISION_REQUIRE_HALF, /* CLUTCH_UNSUPPORTED on such a device. */
@@ -17,8 +19,8 @@ typedef enum clutch_precision {
 } clutch_precision;
 
 typedef enum clutch_pool_mode {
-    CLUTCH_POOL_DEFAULT, /* $CLUTCH_POOL (on, off or poison); else on, but for Oclgrind, where it would hide
-                            overruns. */
+    /* $CLUTCH_POOL (on, off or poison); else on, but for Oclgrind, where it would hide overruns. */
+    CLUTCH_POOL_DEFAULT,
     CLUTCH_POOL_ON,
     CLUTCH_POOL_OFF,
     CLUTCH_POOL_POISON, /* On, and released memory is filled with ones, which read as NaN or -1. Slow. */
@@ -28,33 +30,28 @@ typedef enum clutch_pool_mode {
  * Clutch's. */
 typedef void (*clutch_print_fn)(void *user, const char *text, size_t size);
 
-typedef void (*clutch_gl_function)(void);
-typedef clutch_gl_function (*clutch_gl_lookup_fn)(const char *name);
+/* The type of eglGetProcAddress. */
+typedef void (*clutch_egl_function)(void);
+typedef clutch_egl_function (*clutch_egl_lookup_fn)(const char *name);
 
 typedef struct clutch_context_desc {
-    clutch_driver *driver; /* Default: one opened with no options. */
+    /* The device. */
+
+    clutch_driver *driver; /* Default: one of its own, with the context's log and no other option. */
     const char *device; /* A selector, as for clutch_driver_choose. Default: $CLUTCH_DEVICE, or the best. */
+    /* Overrides, as in "flush_period=1,default_group=0", over those of $CLUTCH_QUIRKS. */
+    const char *quirks;
     uint32_t required_features; /* clutch_feature bits that the device must have. */
-    clutch_precision
-        precision; /* The default of its programs. Requiring half also requires it of the device. */
+
+    /* Programs. */
+
+    clutch_precision precision; /* Their default. Requiring half also requires it of the device. */
+    clutch_cache *cache;        /* Default: one of its own, with the context's log and no other option. */
     /* A folder whose files stand in for named sources of the same name, to edit kernels with no rebuild. */
     const char *source_dir;
-    clutch_cache *cache;   /* Default: one of its own, made from the next two fields. */
-    const char *cache_dir; /* Default: $CLUTCH_CACHE_DIR, or "clutch" in the user's cache folder. */
-    clutch_cache_mode cache_mode;
-    clutch_log_level log_level;
-    clutch_log_fn log; /* Default: standard error, if a level is set here or in $CLUTCH_LOG. */
-    void *log_user;
-    /* Overrides, as in "flush_period=1,default_group=0", over those of $CLUTCH_QUIRKS. See
-     * clutch_device_quirk. */
-    const char *quirks;
-    clutch_hint
-        performance; /* For the context and all its queues; clutch_queue_get_info says what took effect. */
-    clutch_hint priority;
-    /* With cl_arm_printf, which otherwise drops what kernels print. Other drivers write it to standard
-     * output. When it is in use, the end of each queue waits for its work. */
-    clutch_print_fn print;
-    void *print_user;
+
+    /* Memory; see clutch/memory.h. */
+
     clutch_pool_mode pool_mode;
     /* Threads that copy a large transfer to or from a discrete GPU, the caller's among them, so 1 forbids
      * helpers. Default: up to 12. */
@@ -62,19 +59,36 @@ typedef struct clutch_context_desc {
     size_t pool_max_size;  /* Idle bytes. Default: a sixteenth of the device's memory, and at most 256 MiB. */
     size_t pool_max_count; /* Idle objects. Default: 256. */
     size_t memory_budget;  /* Bytes in use and idle, past which allocations fail. Default: none. */
-    bool profile;          /* Times all work on the device; see clutch/profile.h. */
+
+    /* Queues. clutch_queue_get_info says which hints took effect. */
+
+    clutch_hint performance;
+    clutch_hint priority;
     /* Shares the GPU with a screen: by default its queues flush after every launch, keep at most 4 in flight,
      * and have low priority, and waits sleep. */
     bool polite;
-    bool sleeping_waits; /* Waits poll and sleep, for up to half a millisecond more, where a driver would
-                            spin. */
+    /* Waits poll and sleep, for up to half a millisecond more, where a driver would spin. */
+    bool sleeping_waits;
+
+    /* Seeing what happens. */
+
+    bool profile; /* Times all work on the device; see clutch/profile.h. */
+    clutch_log_level log_level;
+    clutch_log_fn log; /* Default: standard error, if a level is set here or in $CLUTCH_LOG. */
+    void *log_user;
     /* A Chrome trace to write, which turns `profile` on. Default: $CLUTCH_TRACE; "" for none. */
     const char *trace_file;
+    /* With cl_arm_printf, which otherwise drops what kernels print. Other drivers write it to standard
+     * output. When it is in use, the end of each queue waits for its work. */
+    clutch_print_fn print;
+    void *print_user;
+
     /* For clutch/gl.h: the caller's EGLDisplay and EGLContext, and eglGetProcAddress itself. A wrapped
      * context shares if its cl_context was made to. */
+
     void *egl_display;
     void *egl_context;
-    clutch_gl_lookup_fn egl_lookup;
+    clutch_egl_lookup_fn egl_lookup;
 } clutch_context_desc;
 
 CLUTCH_API clutch_status clutch_context_create_sized(const clutch_context_desc *desc, size_t desc_size,
@@ -101,11 +115,17 @@ CLUTCH_API void clutch_context_release(clutch_context *context);
 
 CLUTCH_API const clutch_device *clutch_context_device(const clutch_context *context);
 
-/* The context's own queue, which runs work in order. */
+/* The context's own queue, which runs work in order, unless it is the caller's and was made not to. */
 CLUTCH_API clutch_queue *clutch_context_queue(const clutch_context *context);
 
-/* Whether FLT is half in this context's programs, unless they choose for themselves. */
-CLUTCH_API bool clutch_context_uses_half(const clutch_context *context);
+CLUTCH_API clutch_cache *clutch_context_cache(const clutch_context *context);
+
+typedef struct clutch_context_info {
+    bool half;      /* FLT is half in its programs, unless they choose for themselves. */
+    bool shares_gl; /* False if GL's objects are copied, or there is no EGL context. */
+} clutch_context_info;
+
+CLUTCH_API const clutch_context_info *clutch_context_get_info(const clutch_context *context);
 
 CLUTCH_END_DECLARATIONS
 

@@ -35,7 +35,7 @@ typedef enum clutch_feature {
 /* A word for one feature bit, such as "fp16"; NULL for any other value. */
 CLUTCH_API const char *clutch_feature_name(uint32_t feature);
 
-/* The library owns this struct, and later releases may lengthen it. Strings are trimmed, and never NULL. */
+/* Strings are trimmed, and never NULL. */
 typedef struct clutch_device_info {
     const char *name;
     const char *vendor;
@@ -86,7 +86,6 @@ typedef struct clutch_identity {
     char driver_release[64]; /* As in "r32p1", "E031.45.02.06" or "580.178.04". */
 } clutch_identity;
 
-/* The library owns the result. */
 CLUTCH_API const clutch_identity *clutch_device_get_identity(const clutch_device *device);
 
 /* Any of these may be NULL. */
@@ -106,8 +105,7 @@ static inline clutch_status clutch_identify(const clutch_device_strings *strings
     return clutch_identify_sized(strings, sizeof *strings, identity, sizeof *identity);
 }
 
-/* Something that differs by driver and cannot be asked of it. Override one with clutch_context_desc.quirks.
- */
+/* Something that differs by driver and cannot be asked of it. clutch_context_desc.quirks overrides it. */
 typedef struct clutch_quirk {
     const char *name;
     const char *meaning;

@@ -25,8 +25,8 @@ typedef struct clutch_driver_desc {
 } clutch_driver_desc;
 
 /* Loads OpenCL and lists the devices of all platforms, passing over those that are empty or broken. With no
- * device it fails with CLUTCH_UNAVAILABLE, and the error lists all that was tried. A later call tries afresh.
- */
+ * device it fails with CLUTCH_UNAVAILABLE, and the error lists all that was tried. A later call starts
+ * afresh. */
 CLUTCH_API clutch_status clutch_driver_create_sized(const clutch_driver_desc *desc, size_t desc_size,
                                                     clutch_driver **driver);
 static inline clutch_status clutch_driver_create(const clutch_driver_desc *desc, clutch_driver **driver)
@@ -37,20 +37,19 @@ static inline clutch_status clutch_driver_create(const clutch_driver_desc *desc,
 CLUTCH_API void clutch_driver_retain(clutch_driver *driver);
 CLUTCH_API void clutch_driver_release(clutch_driver *driver);
 
-/* For people: each library and folder that was tried, what came of it, and advice. Lives as long as the
- * driver. */
+/* For people: each library and folder that was tried, what came of it, and advice. */
 CLUTCH_API const char *clutch_driver_report(const clutch_driver *driver);
 
-/* The devices, best first: discrete GPUs, integrated GPUs, then the rest. They live as long as the driver. An
- * index past the end gives NULL. */
+/* The devices, best first: discrete GPUs, integrated GPUs, then the rest. An index past the end gives NULL.
+ */
 CLUTCH_API size_t clutch_driver_device_count(const clutch_driver *driver);
 CLUTCH_API const clutch_device *clutch_driver_device(const clutch_driver *driver, size_t index);
 
-/* Chooses the best device that matches `selector` and has all the `required` features (clutch_feature bits).
- * The selector is "gpu", "cpu", an index, or part of a device's or platform's name in any case. NULL means
+/* Chooses the best device that matches `selector` and has all the features (clutch_feature bits). The
+ * selector is "gpu", "cpu", an index, or part of a device's or platform's name in any case. NULL means
  * $CLUTCH_DEVICE, or any device. If none fits, CLUTCH_UNAVAILABLE lists the choices. */
 CLUTCH_API clutch_status clutch_driver_choose(const clutch_driver *driver, const char *selector,
-                                              uint32_t required, const clutch_device **device);
+                                              uint32_t required_features, const clutch_device **device);
 
 CLUTCH_END_DECLARATIONS
 

@@ -9,24 +9,14 @@
 
 CLUTCH_BEGIN_DECLARATIONS
 
-/* False if objects are copied, or there is no EGL context. */
-CLUTCH_API bool clutch_context_shares_gl(const clutch_context *context);
-
-typedef enum clutch_gl_access {
-    CLUTCH_GL_READ_WRITE,
-    CLUTCH_GL_READ,      /* Kernels only read it, so nothing is copied back. */
-    CLUTCH_GL_OVERWRITE, /* Kernels write all of it, so nothing is copied in. */
-} clutch_gl_access;
-
 typedef struct clutch_gl_desc {
     uint32_t name; /* GL's, of a buffer or of a 2D texture, whose level 0 is used. */
-    clutch_gl_access access;
+    clutch_access access;
     const char *label; /* Shown in errors and traces. Optional. */
 } clutch_gl_desc;
 
-/* The texture has 1 or 4 channels: RGBA8 or R8, which kernels see as floats from 0 to 1 and which the image's
- * info calls U8, or the 16F, 32F, 8I, 8UI or 32I formats. Copying it needs OpenGL ES 3.1. The GL object must
- * outlive the result, and keep its storage. */
+/* The texture has 1 or 4 channels: RGBA8 or R8, which make a `unorm` image, or the 16F, 32F, 8I, 8UI or 32I
+ * formats. Copying it needs OpenGL ES 3.1. The GL object must outlive the result, and keep its storage. */
 CLUTCH_API clutch_status clutch_image_from_gl_sized(clutch_context *context, const clutch_gl_desc *desc,
                                                     size_t desc_size, clutch_image **image);
 static inline clutch_status clutch_image_from_gl(clutch_context *context, const clutch_gl_desc *desc,

@@ -9,11 +9,12 @@ CLUTCH_BEGIN_DECLARATIONS
 typedef struct clutch_image_desc {
     size_t width; /* Pixels; from 1 to the device's max_image_width. */
     size_t height;
-    clutch_type type;  /* F32, the default, F16, I8, U8 or I32. Integers are not normalised. */
+    clutch_type type;  /* F32, the default, F16, I8, U8 or I32. */
     uint32_t channels; /* 1 or 4. 0 means 4. */
     const void *data;  /* Copied before the call returns. NULL leaves the contents undefined. */
     size_t row_pitch;  /* Bytes from one row of `data` to the next. 0 means no gap. */
     bool host_visible; /* In memory that the host can map with no copy. */
+    bool unorm;        /* With U8: kernels see floats from 0 to 1, rather than integers. */
     const char *label; /* Shown in errors and traces. Optional. */
 } clutch_image_desc;
 
@@ -31,15 +32,14 @@ CLUTCH_API void clutch_image_retain(clutch_image *image);
 /* Safe while queued work still uses the image. */
 CLUTCH_API void clutch_image_release(clutch_image *image);
 
-/* The image owns this struct, and later releases may lengthen it. */
 typedef struct clutch_image_info {
     size_t width;
     size_t height;
     clutch_type type;
     uint32_t channels;
+    bool unorm;
     size_t pixel_size; /* Bytes. */
-    size_t
-        row_pitch; /* Bytes from row to row in a view's buffer; for other images, what a view would take. */
+    size_t row_pitch;  /* Bytes from row to row in a view's buffer; 0 for other images. */
 } clutch_image_info;
 
 CLUTCH_API const clutch_image_info *clutch_image_get_info(const clutch_image *image);
@@ -107,6 +107,7 @@ static inline clutch_status clutch_image_copy(clutch_queue *queue, clutch_image 
     return clutch_image_copy_sized(queue, image, source, how, sizeof *how);
 }
 
+/* In these two, `x` and `y` are always the image's. */
 CLUTCH_API clutch_status clutch_image_copy_from_buffer_sized(clutch_queue *queue, clutch_image *image,
                                                              clutch_buffer *buffer,
                                                              const clutch_image_transfer *how,
@@ -118,14 +119,15 @@ static inline clutch_status clutch_image_copy_from_buffer(clutch_queue *queue, c
     return clutch_image_copy_from_buffer_sized(queue, image, buffer, how, sizeof *how);
 }
 
-CLUTCH_API clutch_status clutch_image_copy_to_buffer_sized(clutch_queue *queue, clutch_image *image,
-                                                           clutch_buffer *buffer,
-                                                           const clutch_image_transfer *how, size_t how_size);
-static inline clutch_status clutch_image_copy_to_buffer(clutch_queue *queue, clutch_image *image,
-                                                        clutch_buffer *buffer,
-                                                        const clutch_image_transfer *how)
+CLUTCH_API clutch_status clutch_buffer_copy_from_image_sized(clutch_queue *queue, clutch_buffer *buffer,
+                                                             clutch_image *image,
+                                                             const clutch_image_transfer *how,
+                                                             size_t how_size);
+static inline clutch_status clutch_buffer_copy_from_image(clutch_queue *queue, clutch_buffer *buffer,
+                                                          clutch_image *image,
+                                                          const clutch_image_transfer *how)
 {
-    return clutch_image_copy_to_buffer_sized(queue, image, buffer, how, sizeof *how);
+    return clutch_buffer_copy_from_image_sized(queue, buffer, image, how, sizeof *how);
 }
 
 /* `pixel` is one pixel, in the image's own format. OpenCL 1.1 has no fill, so there it is a blocking write,
@@ -141,12 +143,12 @@ static inline clutch_status clutch_image_fill(clutch_queue *queue, clutch_image 
 /* Shows the region to the host. The driver chooses `row_pitch`, in bytes. Unmap before other work uses the
  * image. */
 CLUTCH_API clutch_status clutch_image_map_sized(clutch_queue *queue, clutch_image *image,
-                                                clutch_map_mode mode, const clutch_image_transfer *how,
+                                                clutch_access access, const clutch_image_transfer *how,
                                                 size_t how_size, void **host, size_t *row_pitch);
-static inline clutch_status clutch_image_map(clutch_queue *queue, clutch_image *image, clutch_map_mode mode,
+static inline clutch_status clutch_image_map(clutch_queue *queue, clutch_image *image, clutch_access access,
                                              const clutch_image_transfer *how, void **host, size_t *row_pitch)
 {
-    return clutch_image_map_sized(queue, image, mode, how, sizeof *how, host, row_pitch);
+    return clutch_image_map_sized(queue, image, access, how, sizeof *how, host, row_pitch);
 }
 
 CLUTCH_API clutch_status clutch_image_unmap_sized(clutch_queue *queue, clutch_image *image, void *host,

@@ -25,10 +25,10 @@ typedef struct clutch_import_desc {
 } clutch_import_desc;
 
 typedef enum clutch_import_route {
-    CLUTCH_IMPORTED_BY_COPY, /* The buffer is a snapshot: neither side sees the other's later writes. */
-    CLUTCH_IMPORTED_BY_ARM,
-    CLUTCH_IMPORTED_BY_QUALCOMM,
-    CLUTCH_IMPORTED_BY_HOST_POINTER,
+    CLUTCH_IMPORT_BY_COPY, /* The buffer is a snapshot: neither side sees the other's later writes. */
+    CLUTCH_IMPORT_BY_ARM,
+    CLUTCH_IMPORT_BY_QUALCOMM,
+    CLUTCH_IMPORT_BY_HOST_POINTER,
 } clutch_import_route;
 
 /* Makes a buffer of the memory, by Arm's extension, Qualcomm's, OpenCL's host pointer or a copy, the first

@@ -6,11 +6,14 @@
 
 CLUTCH_BEGIN_DECLARATIONS
 
+/* Set `program`; or, to have the program made on the way, those of the last three that a clutch_program_desc
+ * would take. */
 typedef struct clutch_kernel_desc {
-    const char *name;        /* The kernel function. */
-    clutch_program *program; /* Its program. Or, as a short cut, leave this NULL and give */
-    const char *source;      /* the program's text */
-    const char *options;     /* and its options. */
+    const char *name; /* The kernel function. */
+    clutch_program *program;
+    const char *source;
+    const char *source_name;
+    const char *options;
 } clutch_kernel_desc;
 
 /* An unknown name is CLUTCH_NOT_FOUND, and the error lists the program's kernels. */
@@ -25,11 +28,10 @@ static inline clutch_status clutch_kernel_create(clutch_context *context, const 
 CLUTCH_API void clutch_kernel_retain(clutch_kernel *kernel);
 CLUTCH_API void clutch_kernel_release(clutch_kernel *kernel);
 
-/* The kernel owns this struct, and later releases may lengthen it. */
 typedef struct clutch_kernel_info {
     const char *name;
     clutch_program *program;
-    size_t argument_count;
+    size_t arg_count;
     size_t max_group_size;         /* Work-items in one group of this kernel. */
     size_t preferred_multiple;     /* Of the group's size. */
     size_t sub_group_size;         /* In the largest group; 0 if the driver does not tell. */
@@ -40,8 +42,8 @@ typedef struct clutch_kernel_info {
 
 CLUTCH_API const clutch_kernel_info *clutch_kernel_get_info(const clutch_kernel *kernel);
 
-/* The type of a parameter as the driver words it, such as "float*" or "uint4"; NULL if it is not known. */
-CLUTCH_API const char *clutch_kernel_parameter_type(const clutch_kernel *kernel, size_t index);
+/* The type of an argument as the driver words it, such as "float*" or "uint4"; NULL if it is not known. */
+CLUTCH_API const char *clutch_kernel_arg_type(const clutch_kernel *kernel, size_t index);
 
 CLUTCH_END_DECLARATIONS
 

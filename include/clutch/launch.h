@@ -33,15 +33,13 @@ static inline clutch_range clutch_3d(size_t x, size_t y, size_t z)
 typedef struct clutch_launch {
     clutch_range global; /* With a size of 0 nothing runs, but the launch still waits and gives its event. */
     /* The work-group, with as many dimensions. Default: the kernel's required size, else the driver's choice
-     * or its quirk.
-     */
+     * or the quirk default_group. */
     clutch_range local;
-    size_t offset[3];   /* Added to each global id. */
-    bool checks_bounds; /* The kernel ignores ids past its data, so `global` may be rounded up to whole
-                           groups. */
-    /* Changes how many groups Mali hands to a core at once: usually each step doubles or halves it, from -31
-     * to
-     * 31. Other than 0, it needs CLUTCH_FEATURE_BATCH_MODIFIER. */
+    size_t offset[3]; /* Added to each global id. */
+    /* The kernel ignores ids past its data, so `global` may be rounded up to whole groups. */
+    bool checks_bounds;
+    /* From -31 to 31. Changes how many groups Mali hands to a core at once: usually each step doubles or
+     * halves it. Other than 0, it needs CLUTCH_FEATURE_BATCH_MODIFIER. */
     int32_t batch_modifier;
     const char *label; /* Shown in errors and traces. Optional. */
     /* SVM buffers that the kernel reaches through stored pointers, rather than as arguments; at most 64. */

@@ -35,10 +35,9 @@ static inline clutch_status clutch_context_memory_stats(const clutch_context *co
  * too. */
 CLUTCH_API clutch_status clutch_context_trim_memory(clutch_context *context, size_t max_idle);
 
-/* Host memory that the device reaches at full speed. Fill it directly, and give any part of it to a transfer.
- */
+/* Host memory that the device reaches at full speed. Fill it directly, and transfer any part of it. */
 CLUTCH_API clutch_status clutch_pinned_create(clutch_context *context, size_t size, clutch_pinned **pinned);
-CLUTCH_API void *clutch_pinned_data(const clutch_pinned *pinned);
+CLUTCH_API void *clutch_pinned_address(const clutch_pinned *pinned);
 CLUTCH_API void clutch_pinned_retain(clutch_pinned *pinned);
 
 /* As with any host memory, transfers that use it must be done. */

@@ -16,7 +16,8 @@ CLUTCH_BEGIN_DECLARATIONS
 
 /* Makes a context on the caller's. `device` may be NULL if there is a queue or only one device; with no
  * `queue` the context makes its own. The handles must come from the library that `desc.driver` loaded, by
- * default the system's; `desc.device` is ignored. */
+ * default the system's: a caller that loads OpenCL itself gives a driver made with `lookup`. `desc.device` is
+ * ignored. */
 CLUTCH_API clutch_status clutch_context_wrap_sized(cl_context handle, cl_device_id device,
                                                    cl_command_queue queue, const clutch_context_desc *desc,
                                                    size_t desc_size, clutch_context **context);
@@ -27,6 +28,7 @@ static inline clutch_status clutch_context_wrap(cl_context handle, cl_device_id 
     return clutch_context_wrap_sized(handle, device, queue, desc, sizeof *desc, context);
 }
 
+/* The handle of the context's own queue gives that queue. */
 CLUTCH_API clutch_status clutch_queue_wrap(clutch_context *context, cl_command_queue handle,
                                            clutch_queue **queue);
 CLUTCH_API clutch_status clutch_event_wrap(clutch_context *context, cl_event handle, clutch_event **event);
@@ -52,10 +54,11 @@ CLUTCH_API cl_program clutch_program_handle(const clutch_program *program);
  * not set arguments while another thread launches the kernel. The same holds for a wrapped kernel. */
 CLUTCH_API cl_kernel clutch_kernel_handle(clutch_kernel *kernel);
 
-/* The library cannot see work on a raw handle. Name each queue that will use it, one a call, and queue that
- * work before the release: the memory then stays in the pool. With a NULL queue it leaves the pool for good,
- * and the call may wait for work of the memory's last owner. A buffer's handle may be larger than the buffer.
- */
+/* The library cannot see work on a raw handle, so say which queue will use it; for several, call this once
+ * with each. The memory then returns to the pool at its release, so queue that work first. A
+ * clRetainMemObject does not keep it from being reused. With a NULL queue, or one of another context, it
+ * leaves the pool for good, and the call may wait for work of the memory's last owner. The driver's buffer
+ * may be larger than was asked for. */
 CLUTCH_API cl_mem clutch_buffer_handle(clutch_buffer *buffer, clutch_queue *queue);
 CLUTCH_API cl_mem clutch_image_handle(clutch_image *image, clutch_queue *queue);
 

@@ -14,9 +14,8 @@ CLUTCH_API clutch_status clutch_options_create(clutch_options **options);
 CLUTCH_API void clutch_options_retain(clutch_options *options);
 CLUTCH_API void clutch_options_release(clutch_options *options);
 
-/* Adds the options in `text`, as in "-D N=4 -cl-mad-enable". Double quotes group words, and inside them \"
- * and
- * \\ stand for a quote and a backslash. NULL adds nothing. */
+/* Adds the options in `text`, as in "-D N=4 -cl-mad-enable". Double quotes group words, and inside them a
+ * backslash makes the next quote or backslash plain. NULL adds nothing. */
 CLUTCH_API clutch_status clutch_options_add(clutch_options *options, const char *text);
 CLUTCH_API clutch_status clutch_options_add_if(clutch_options *options, bool condition, const char *text);
 CLUTCH_API clutch_status clutch_options_add_either(clutch_options *options, bool condition,
@@ -33,7 +32,7 @@ CLUTCH_API clutch_status clutch_options_define_int(clutch_options *options, cons
 CLUTCH_API clutch_status clutch_options_define_float(clutch_options *options, const char *name, float value);
 
 /* Adds a folder to search for headers; the path may hold spaces and quotes. */
-CLUTCH_API clutch_status clutch_options_include_dir(clutch_options *options, const char *path);
+CLUTCH_API clutch_status clutch_options_add_include_dir(clutch_options *options, const char *path);
 
 /* The options as one line, which lives until the set is next changed, by any thread, or released. */
 CLUTCH_API clutch_status clutch_options_text(clutch_options *options, const char **text);

@@ -8,7 +8,7 @@
 CLUTCH_BEGIN_DECLARATIONS
 
 /* One tensor: the caller fills the first five fields, and the planner the last two. It never grows. */
-typedef struct clutch_tensor {
+typedef struct clutch_plan_tensor {
     size_t size;  /* Bytes; for an image, of one pixel. */
     size_t width; /* Pixels, for an image; 0 for a buffer. */
     size_t height;
@@ -18,7 +18,7 @@ typedef struct clutch_tensor {
     uint32_t last_use;
     size_t arena;  /* Which allocation holds it, from 0. */
     size_t offset; /* Bytes into that; always 0 in a whole one. */
-} clutch_tensor;
+} clutch_plan_tensor;
 
 typedef struct clutch_plan_desc {
     size_t alignment;      /* Of offsets, such as the device's buffer_alignment. Default: 1. */
@@ -27,16 +27,18 @@ typedef struct clutch_plan_desc {
      * share it only with those of the same width, height and pixel size, since a larger one would clamp
      * differently. Plan formats of equal pixel size apart. */
     bool whole;
-    size_t
-        *lower_bound; /* Receives the largest total that is live at once, which no plan can beat. Optional. */
+    /* Receives the largest total that is live at once, which no plan can beat. Optional. */
+    size_t *lower_bound;
 } clutch_plan_desc;
 
 /* Places up to 100,000 tensors. `arena_sizes` needs room for `count` sizes in bytes, and `arena_count`
  * receives how many are used. The same input always gives the same plan. */
-CLUTCH_API clutch_status clutch_plan_sized(clutch_tensor *tensors, size_t count, const clutch_plan_desc *desc,
-                                           size_t desc_size, size_t *arena_sizes, size_t *arena_count);
-static inline clutch_status clutch_plan(clutch_tensor *tensors, size_t count, const clutch_plan_desc *desc,
-                                        size_t *arena_sizes, size_t *arena_count)
+CLUTCH_API clutch_status clutch_plan_sized(clutch_plan_tensor *tensors, size_t count,
+                                           const clutch_plan_desc *desc, size_t desc_size,
+                                           size_t *arena_sizes, size_t *arena_count);
+static inline clutch_status clutch_plan(clutch_plan_tensor *tensors, size_t count,
+                                        const clutch_plan_desc *desc, size_t *arena_sizes,
+                                        size_t *arena_count)
 {
     return clutch_plan_sized(tensors, count, desc, sizeof *desc, arena_sizes, arena_count);
 }

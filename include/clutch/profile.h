@@ -12,23 +12,23 @@ CLUTCH_BEGIN_DECLARATIONS
 CLUTCH_API clutch_status clutch_event_time(clutch_event *event, uint64_t *nanoseconds);
 
 /* It lives for one call of the visitor, and later releases may lengthen it. Times are nanoseconds. */
-typedef struct clutch_total {
+typedef struct clutch_profile_total {
     uint64_t count; /* Of the runs that were timed. */
     uint64_t total;
     uint64_t least;
     uint64_t most;
-    uint64_t
-        untimed; /* Runs left out: their timestamps were impossible, or over 4,096 were unfinished at once. */
+    /* Runs left out: their timestamps were impossible, or over 4,096 were unfinished at once. */
+    uint64_t untimed;
     const char *name; /* A kernel's, or a kind of transfer, such as "reading buffer". */
     bool is_kernel;
-} clutch_total;
+} clutch_profile_total;
 
-typedef void (*clutch_total_fn)(void *user, const clutch_total *total);
+typedef void (*clutch_profile_total_fn)(void *user, const clutch_profile_total *total);
 
 /* Shows the totals of the work that has ended, the costliest first; with `reset`, they then start afresh. It
  * also brings the trace file up to date, as does every wait. */
 CLUTCH_API clutch_status clutch_context_visit_totals(clutch_context *context, bool reset,
-                                                     clutch_total_fn visit, void *user);
+                                                     clutch_profile_total_fn visit, void *user);
 
 CLUTCH_END_DECLARATIONS
 

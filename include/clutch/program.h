@@ -6,9 +6,8 @@
 
 CLUTCH_BEGIN_DECLARATIONS
 
-/* Registers text under a name, such as "conv.cl" or "common/types.h", for programs and #include lines to use.
- * The text is copied; a `size` of 0 means that it ends at a NUL. A second text for a name replaces the first.
- */
+/* Registers a copy of text under a name, such as "conv.cl" or "common/types.h", for programs and #include
+ * lines to use, in place of any other of that name. A `size` of 0 means that the text ends at a NUL. */
 CLUTCH_API clutch_status clutch_context_add_source(clutch_context *context, const char *name,
                                                    const char *text, size_t size);
 
@@ -20,12 +19,12 @@ typedef enum clutch_build_flag {
     CLUTCH_BUILD_NON_UNIFORM = 1 << 3,
 } clutch_build_flag;
 
-/* The value of one specialisation constant of a SPIR-V module. */
-typedef struct clutch_constant {
+/* The value of one specialisation constant of a SPIR-V module. It never grows. */
+typedef struct clutch_spirv_constant {
     uint32_t id;
     uint32_t size;  /* Bytes: 1, 2, 4 or 8. */
     uint64_t value; /* Its bits, as an unsigned number. */
-} clutch_constant;
+} clutch_spirv_constant;
 
 /* Set exactly one of the first five fields. */
 typedef struct clutch_program_desc {
@@ -38,7 +37,7 @@ typedef struct clutch_program_desc {
     const char *options; /* As for clutch_options_add. */
     uint32_t flags;      /* clutch_build_flag bits. */
     clutch_precision precision;
-    const clutch_constant *constants; /* For `spirv`. */
+    const clutch_spirv_constant *constants; /* For `spirv`. */
     size_t constant_count;
     const char *label; /* Shown in errors, lists and traces. Default: the file's or the source's name. */
 } clutch_program_desc;
@@ -63,7 +62,6 @@ typedef enum clutch_program_origin {
     CLUTCH_PROGRAM_WRAPPED, /* From the caller's cl_program. */
 } clutch_program_origin;
 
-/* The program owns this struct, and later releases may lengthen it. */
 typedef struct clutch_program_info {
     const char *label;
     const char *build_log; /* Never NULL; kept in the cache too. */
@@ -74,7 +72,7 @@ typedef struct clutch_program_info {
 
 CLUTCH_API const clutch_program_info *clutch_program_get_info(const clutch_program *program);
 
-/* The driver's binary, which lives as long as the program. Slow on some drivers. Give it back unchanged: some
+/* Lends the driver's binary, which is slow to fetch on some drivers. Give it back unchanged: some
  * drivers abort on a damaged one, and only the cache checks. */
 CLUTCH_API clutch_status clutch_program_binary(clutch_program *program, const void **binary, size_t *size);
 
@@ -91,8 +89,7 @@ CLUTCH_API clutch_status clutch_context_add_program(clutch_context *context, con
 CLUTCH_API clutch_status clutch_context_find_program(clutch_context *context, const char *name,
                                                      clutch_program **program);
 
-/* Makes the context forget a program and its names; with NULL, all built programs. Those in use keep working.
- */
+/* Makes the context forget a program and its names; with NULL, all of them. Those in use keep working. */
 CLUTCH_API clutch_status clutch_context_drop_program(clutch_context *context, clutch_program *program);
 
 CLUTCH_END_DECLARATIONS

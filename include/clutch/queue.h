@@ -42,14 +42,14 @@ CLUTCH_API void clutch_queue_retain(clutch_queue *queue);
 /* Queued work still runs. */
 CLUTCH_API void clutch_queue_release(clutch_queue *queue);
 
-/* What is in force. The queue owns this struct, and later releases may lengthen it. */
+/* What is in force. */
 typedef struct clutch_queue_info {
     bool profiled; /* Its work is timed. */
     bool out_of_order;
     clutch_hint performance; /* None if the driver lacks the hint or refused it. */
     clutch_hint priority;
-    size_t flush_period;  /* 0 for never. */
-    size_t max_in_flight; /* 0 for no limit. */
+    size_t flush_period;  /* SIZE_MAX for never. */
+    size_t max_in_flight; /* SIZE_MAX for no limit. */
 } clutch_queue_info;
 
 CLUTCH_API const clutch_queue_info *clutch_queue_get_info(const clutch_queue *queue);

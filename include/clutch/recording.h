@@ -12,17 +12,17 @@
 
 CLUTCH_BEGIN_DECLARATIONS
 
-typedef enum clutch_route {
-    CLUTCH_ROUTE_DEFAULT,  /* A native route where the quirk native_replay says that it is faster; else the
-                              list. */
-    CLUTCH_ROUTE_LIST,     /* Kernels with their arguments already bound. It works everywhere. */
-    CLUTCH_ROUTE_KHRONOS,  /* cl_khr_command_buffer. */
-    CLUTCH_ROUTE_QUALCOMM, /* cl_qcom_recordable_queues. */
-} clutch_route;
+typedef enum clutch_replay_route {
+    /* A native route where the quirk native_replay says that it is faster; else the list. */
+    CLUTCH_REPLAY_DEFAULT,
+    CLUTCH_REPLAY_BY_LIST,     /* Kernels with their arguments already bound. It works everywhere. */
+    CLUTCH_REPLAY_BY_KHRONOS,  /* cl_khr_command_buffer. */
+    CLUTCH_REPLAY_BY_QUALCOMM, /* cl_qcom_recordable_queues. */
+} clutch_replay_route;
 
 typedef struct clutch_recording_desc {
-    clutch_route route; /* The list stands in for one that the driver lacks or refuses. */
-    const char *label;  /* Shown in errors. Optional. */
+    clutch_replay_route route; /* The list stands in for one that the driver lacks or refuses. */
+    const char *label;         /* Shown in errors. Optional. */
 } clutch_recording_desc;
 
 CLUTCH_API clutch_status clutch_recording_create_sized(clutch_context *context,
@@ -44,9 +44,8 @@ CLUTCH_API void clutch_recording_release(clutch_recording *recording);
 CLUTCH_API size_t clutch_recording_length(clutch_recording *recording);
 
 /* The route that the latest replay took, or before any, the one that will be tried. A native route carries
- * runs of launches; the rest, and everything on a queue that is profiled or out of order, goes by the list.
- */
-CLUTCH_API clutch_route clutch_recording_route(clutch_recording *recording);
+ * runs of launches. The rest goes by the list, as does all on a queue that is profiled or out of order. */
+CLUTCH_API clutch_replay_route clutch_recording_route(clutch_recording *recording);
 
 #define CLUTCH_APPEND SIZE_MAX
 
@@ -63,11 +62,11 @@ static inline clutch_status clutch_record_run(clutch_recording *recording, size_
 
 CLUTCH_API clutch_status clutch_record_buffer_copy_sized(clutch_recording *recording, size_t step,
                                                          clutch_buffer *buffer, clutch_buffer *source,
-                                                         size_t size, const clutch_transfer *how,
+                                                         size_t size, const clutch_buffer_transfer *how,
                                                          size_t how_size);
 static inline clutch_status clutch_record_buffer_copy(clutch_recording *recording, size_t step,
                                                       clutch_buffer *buffer, clutch_buffer *source,
-                                                      size_t size, const clutch_transfer *how)
+                                                      size_t size, const clutch_buffer_transfer *how)
 {
     return clutch_record_buffer_copy_sized(recording, step, buffer, source, size, how, sizeof *how);
 }
@@ -75,11 +74,11 @@ static inline clutch_status clutch_record_buffer_copy(clutch_recording *recordin
 CLUTCH_API clutch_status clutch_record_buffer_fill_sized(clutch_recording *recording, size_t step,
                                                          clutch_buffer *buffer, const void *pattern,
                                                          size_t pattern_size, size_t size,
-                                                         const clutch_transfer *how, size_t how_size);
+                                                         const clutch_buffer_transfer *how, size_t how_size);
 static inline clutch_status clutch_record_buffer_fill(clutch_recording *recording, size_t step,
                                                       clutch_buffer *buffer, const void *pattern,
                                                       size_t pattern_size, size_t size,
-                                                      const clutch_transfer *how)
+                                                      const clutch_buffer_transfer *how)
 {
     return clutch_record_buffer_fill_sized(recording, step, buffer, pattern, pattern_size, size, how,
                                            sizeof *how);

@@ -1,58 +1,74 @@
 /* Finding a kernel's best work-group size, -D values and batch modifier. Results are kept in the cache, and
- * nothing uses them unasked: clutch_tuned hands them to the caller. */
+ * nothing uses them unasked: clutch_tune_lookup hands them to the caller. */
 #ifndef CLUTCH_TUNE_H
 #define CLUTCH_TUNE_H
 
 #include <clutch/launch.h>
 #include <clutch/program.h>
 
+#include <string.h>
+
 CLUTCH_BEGIN_DECLARATIONS
 
-enum { CLUTCH_MAX_PARAMETERS = 16 };
+enum { CLUTCH_TUNE_MAX_PARAMETERS = 16 };
 
 /* A macro and the values to try, at most 64. The first is the default. It never grows. */
-typedef struct clutch_parameter {
+typedef struct clutch_tune_parameter {
     const char *name;
     const int64_t *values;
     size_t count;
-} clutch_parameter;
+} clutch_tune_parameter;
 
 /* Given one value for each parameter, returns false if they break a constraint, and otherwise may change the
  * sizes, which start as the problem's. A group that it sets is not searched. It must give the same answer
  * every time. */
-typedef bool (*clutch_shape_fn)(void *user, const int64_t *values, clutch_range *global, clutch_range *local);
+typedef bool (*clutch_tune_shape_fn)(void *user, const int64_t *values, clutch_range *global,
+                                     clutch_range *local);
 
 /* What is tuned. Results are kept by the device's name, the program, the kernel, the parameters' names, the
  * global size, the tag and the two flags. They outlive a change of driver. */
-typedef struct clutch_problem {
+typedef struct clutch_tune_problem {
     const clutch_program_desc *program; /* From source; without the parameters' macros. */
-    const char *kernel;
+    const char *kernel_name;
     clutch_range global;
     clutch_range local; /* The default group, which stays unless it is beaten. Optional. */
-    bool checks_bounds; /* As in clutch_launch: only then are groups tried that do not divide the global size.
-                         */
+    /* As in clutch_launch: only then are groups tried that do not divide the global size. */
+    bool checks_bounds;
     bool fixed_group; /* The kernel depends on its group's size, so only `local`, or the shape's, is used. */
-    const char
-        *tag; /* For whatever else the speed depends on, such as sizes among the arguments. Optional. */
-    const clutch_parameter *parameters;
+    const char *tag;  /* Whatever else the speed depends on, such as sizes among the arguments. Optional. */
+    const clutch_tune_parameter *parameters;
     size_t parameter_count;
-    clutch_shape_fn shape; /* Optional. */
+    clutch_tune_shape_fn shape; /* Optional. */
     void *shape_user;
-} clutch_problem;
+} clutch_tune_problem;
 
-typedef struct clutch_settings {
-    int64_t values[CLUTCH_MAX_PARAMETERS]; /* In the parameters' order. */
-    uint64_t time;                         /* Nanoseconds, as measured; 0 if it never was. */
-    uint64_t default_time;                 /* The default's, in the same run. */
-    uint64_t trials;                       /* Candidates tried so far, in all runs. */
-    bool tuned;                            /* These are not the default. */
+typedef struct clutch_tune_settings {
+    int64_t values[CLUTCH_TUNE_MAX_PARAMETERS]; /* In the parameters' order. */
+    uint64_t time;                              /* Nanoseconds, as measured; 0 if it never was. */
+    uint64_t default_time;                      /* The default's, in the same run. */
+    uint64_t trials;                            /* Candidates tried so far, in all runs. */
+    bool tuned;                                 /* These are not the default. */
     bool finished; /* The search ran to its end, so only more effort has anything to do. */
+    /* The rest is as in clutch_launch. `global` is not yet rounded up to whole groups. */
+    bool checks_bounds;
     int32_t batch_modifier;
-    clutch_range global; /* For clutch_launch, along with the problem's checks_bounds. */
+    clutch_range global;
     clutch_range local;
-} clutch_settings;
+} clutch_tune_settings;
 
-typedef void (*clutch_settings_fn)(void *user, const clutch_settings *settings);
+/* The launch that goes with the settings. */
+static inline clutch_launch clutch_tune_launch(const clutch_tune_settings *settings)
+{
+    clutch_launch launch;
+    memset(&launch, 0, sizeof launch);
+    launch.global = settings->global;
+    launch.local = settings->local;
+    launch.checks_bounds = settings->checks_bounds;
+    launch.batch_modifier = settings->batch_modifier;
+    return launch;
+}
+
+typedef void (*clutch_tune_settings_fn)(void *user, const clutch_tune_settings *settings);
 
 typedef struct clutch_tune_desc {
     /* How far a float may differ from the default's output, as a share of its size or of the output's mean
@@ -63,10 +79,12 @@ typedef struct clutch_tune_desc {
      * opens a finished search again. Default: 22. */
     uint32_t effort;
     bool afresh; /* Forget what is stored. */
-    clutch_progress_fn
-        progress; /* Called after each trial and each turn of the final; `total` is an estimate. */
-    clutch_settings_fn leader; /* Called at the end for each finalist and the default, the fastest first. */
-    void *user;
+    /* Called after each trial and each turn of the final; `total` is an estimate. */
+    clutch_progress_fn progress;
+    void *progress_user;
+    /* Called at the end for each finalist and the default, the fastest first. */
+    clutch_tune_settings_fn leader;
+    void *leader_user;
     const char *label; /* Shown in lists of results. Default: the kernel's name. */
 } clutch_tune_desc;
 
@@ -74,13 +92,13 @@ typedef struct clutch_tune_desc {
  * default, even when it is cancelled. Trials run on copies of the arguments, as they are once the queue's
  * work is done; give realistic data. A candidate that fails, gives another output, or hung or crashed an
  * earlier run is passed over. */
-CLUTCH_API clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_problem *problem,
+CLUTCH_API clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_tune_problem *problem,
                                            size_t problem_size, size_t program_size, const clutch_arg *args,
                                            size_t arg_count, const clutch_tune_desc *desc, size_t desc_size,
-                                           clutch_settings *settings, size_t settings_size);
-static inline clutch_status clutch_tune(clutch_queue *queue, const clutch_problem *problem,
+                                           clutch_tune_settings *settings, size_t settings_size);
+static inline clutch_status clutch_tune(clutch_queue *queue, const clutch_tune_problem *problem,
                                         const clutch_arg *args, size_t arg_count,
-                                        const clutch_tune_desc *desc, clutch_settings *settings)
+                                        const clutch_tune_desc *desc, clutch_tune_settings *settings)
 {
     return clutch_tune_sized(queue, problem, sizeof *problem, sizeof *problem->program, args, arg_count, desc,
                              sizeof *desc, settings, sizeof *settings);
@@ -88,15 +106,15 @@ static inline clutch_status clutch_tune(clutch_queue *queue, const clutch_proble
 
 /* Gives the stored settings, or the default, and launches nothing. Unless `kernel` is NULL it also makes the
  * kernel with those values, and falls back to the default if they are no longer legal. */
-CLUTCH_API clutch_status clutch_tuned_sized(clutch_context *context, const clutch_problem *problem,
-                                            size_t problem_size, size_t program_size,
-                                            clutch_settings *settings, size_t settings_size,
-                                            clutch_kernel **kernel);
-static inline clutch_status clutch_tuned(clutch_context *context, const clutch_problem *problem,
-                                         clutch_settings *settings, clutch_kernel **kernel)
+CLUTCH_API clutch_status clutch_tune_lookup_sized(clutch_context *context, const clutch_tune_problem *problem,
+                                                  size_t problem_size, size_t program_size,
+                                                  clutch_tune_settings *settings, size_t settings_size,
+                                                  clutch_kernel **kernel);
+static inline clutch_status clutch_tune_lookup(clutch_context *context, const clutch_tune_problem *problem,
+                                               clutch_tune_settings *settings, clutch_kernel **kernel)
 {
-    return clutch_tuned_sized(context, problem, sizeof *problem, sizeof *problem->program, settings,
-                              sizeof *settings, kernel);
+    return clutch_tune_lookup_sized(context, problem, sizeof *problem, sizeof *problem->program, settings,
+                                    sizeof *settings, kernel);
 }
 
 CLUTCH_END_DECLARATIONS

@@ -29,6 +29,15 @@ clutch_status clutch__context_open(clutch_context *context, const clutch_context
     return status ? status : clutch__queue_make(context, &(clutch_queue_desc){0}, &context->queue);
 }
 
+static clutch_status foreign(const char *what)
+{
+    return CLUTCH__FAIL(
+        CLUTCH_INVALID,
+        "%s is not from the OpenCL library that Clutch loaded; give the context a driver that is "
+        "made with your own `library` or `lookup`",
+        what);
+}
+
 /* A loader serves any handle. A driver used directly must be given its own alone, which begin as its platform
  * does. */
 static const clutch__api *api_for(const clutch_driver *driver, cl_context handle)
@@ -61,8 +70,10 @@ static clutch_status find_device_id(const clutch__api *api, cl_context handle, c
     for (size_t i = 0; i < count; i++)
         if (members[i] == *id)
             return CLUTCH_OK;
-    return CLUTCH__FAIL(CLUTCH_INVALID, "the cl_context has %zu devices, and %s", count,
-                        *id ? "the one given is not among them" : "none was chosen");
+    return CLUTCH__FAIL(
+        CLUTCH_INVALID, "the cl_context has %zu devices, and %s", count,
+        *id ? "the one given is not among them, or it is from an OpenCL library that Clutch has not loaded"
+            : "none was chosen");
 }
 
 static clutch_status adopt_device(clutch_context *context, const clutch__api *api, cl_device_id id)
@@ -82,7 +93,7 @@ static clutch_status adopt_device(clutch_context *context, const clutch__api *ap
     while (platform && platform->id != owner)
         platform = platform->next;
     if (!platform)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "the device is not from the OpenCL library that Clutch loaded");
+        return foreign("the device");
     clutch_device *device = malloc(sizeof *device);
     clutch_status status = device ? clutch__device_read(device, platform, id) : CLUTCH__NO_MEMORY();
     if (status) {
@@ -112,8 +123,7 @@ clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, 
 {
     const clutch__api *api = api_for(context->driver, handle);
     if (!api)
-        return CLUTCH__FAIL(CLUTCH_INVALID,
-                            "the cl_context is not from the OpenCL library that Clutch loaded");
+        return foreign("the cl_context");
     clutch_status status = find_device_id(api, handle, queue, &device);
     if (!status)
         status = adopt_device(context, api, device);
@@ -125,7 +135,7 @@ clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, 
         return status;
     context->handle = handle;
     context->print = NULL;
-    context->gl.shared =
+    context->info.shares_gl =
         context->gl.context && context->api->clCreateFromGLBuffer && was_made_to_share(context);
     return queue ? clutch__queue_adopt(context, queue, &context->queue)
                  : clutch__queue_make(context, &(clutch_queue_desc){0}, &context->queue);
@@ -196,11 +206,9 @@ clutch_queue *clutch_context_queue(const clutch_context *context)
     return context ? context->queue : NULL;
 }
 
-bool clutch_context_uses_half(const clutch_context *context)
+const clutch_context_info *clutch_context_get_info(const clutch_context *context)
 {
-    return context && clutch__device_has(context->device, CLUTCH_FEATURE_FP16) &&
-           (context->target.precision == CLUTCH_PRECISION_PREFER_HALF ||
-            context->target.precision == CLUTCH_PRECISION_REQUIRE_HALF);
+    return context ? &context->info : NULL;
 }
 
 cl_context clutch_context_handle(const clutch_context *context)

@@ -20,6 +20,7 @@ struct clutch_context {
     clutch_device overridden;  /* The device with the caller's quirks; it borrows its strings. */
     cl_context handle;
     clutch_queue *queue;
+    clutch_context_info info;
     clutch__logger logger;
     clutch_hint performance;
     clutch_hint priority;
@@ -29,8 +30,7 @@ struct clutch_context {
     struct {
         void *display;
         void *context;
-        clutch_gl_lookup_fn lookup;
-        bool shared;
+        clutch_egl_lookup_fn lookup;
     } gl;
     atomic_size_t open_user_events; /* Events that only the host can end, or that may be such. */
     clutch__target target;

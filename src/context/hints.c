@@ -79,7 +79,7 @@ static cl_int try_context(clutch_context *context, const clutch_hint wanted[HINT
             list[count++] = context_forms[i].values[wanted[i]];
         }
     }
-    if (context->gl.shared) {
+    if (context->info.shares_gl) {
         list[count++] = CL_GL_CONTEXT_KHR;
         list[count++] = (cl_context_properties)context->gl.context;
         list[count++] = CL_EGL_DISPLAY_KHR;
@@ -122,12 +122,12 @@ static clutch_status create_with_hints(clutch_context *context)
 /* A driver that lists sharing may still refuse a GL context that is another driver's. */
 clutch_status clutch__create_context_handle(clutch_context *context)
 {
-    context->gl.shared = context->gl.context && context->api->clCreateFromGLBuffer &&
-                         clutch_device_has_extension(context->device, "cl_khr_gl_sharing");
+    context->info.shares_gl = context->gl.context && context->api->clCreateFromGLBuffer &&
+                              clutch_device_has_extension(context->device, "cl_khr_gl_sharing");
     clutch_status status = create_with_hints(context);
-    if (!status || !context->gl.shared)
+    if (!status || !context->info.shares_gl)
         return status;
-    context->gl.shared = false;
+    context->info.shares_gl = false;
     return create_with_hints(context);
 }
 

@@ -22,8 +22,8 @@ static clutch_status hold_back(clutch_queue *queue)
 void clutch__queue_pace(clutch_queue *queue, size_t launches)
 {
     size_t before = atomic_fetch_add_explicit(&queue->launches, launches, memory_order_relaxed);
-    size_t period = queue->info.flush_period;
-    size_t step = (queue->info.max_in_flight + 1) / 2;
+    size_t period = queue->info.flush_period == SIZE_MAX ? 0 : queue->info.flush_period;
+    size_t step = (queue->info.max_in_flight + 1) / 2; /* 0 with no limit. */
     if (step && (before + launches) / step != before / step)
         hold_back(queue);
     else if (period && (before + launches) / period != before / period)

@@ -20,6 +20,11 @@ clutch_status clutch__profile_open(clutch_context *context, const clutch_context
     return status;
 }
 
+static const char *why_untimed(const clutch_queue *queue)
+{
+    return queue->wrapped ? "it was made without CL_QUEUE_PROFILING_ENABLE" : "the quirk no_profiling is set";
+}
+
 void clutch__profile_queue(clutch_queue *queue)
 {
     const clutch_context *context = queue->context;
@@ -28,8 +33,7 @@ void clutch__profile_queue(clutch_queue *queue)
         queue->track = clutch__trace_add_queue(context->trace, context->device->info.name, queue->label);
     else if (context->profiler)
         clutch__log(&context->logger, CLUTCH_LOG_WARN, "a queue's work is not timed, as %s",
-                    queue->wrapped ? "it was made without CL_QUEUE_PROFILING_ENABLE"
-                                   : "the quirk no_profiling is set");
+                    why_untimed(queue));
 }
 
 static clutch_status not_profiled(void)
@@ -45,8 +49,13 @@ clutch_status clutch_event_time(clutch_event *event, uint64_t *nanoseconds)
         *nanoseconds = 0;
     if (!event || !nanoseconds)
         return CLUTCH__NULL("event and nanoseconds");
-    if (event->from_host || (event->queue && !event->queue->timestamps))
-        return not_profiled();
+    if (event->from_host)
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "an event that the host signals has no time on the device");
+    if (event->queue && !event->queue->timestamps)
+        return event->queue->wrapped || event->context->profiler
+                   ? CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "the queue's work is not timed, as %s",
+                                  why_untimed(event->queue))
+                   : not_profiled();
     clutch_status status = clutch_event_wait(event);
     clutch__timestamps times;
     if (status)
@@ -59,7 +68,7 @@ clutch_status clutch_event_time(clutch_event *event, uint64_t *nanoseconds)
     return CLUTCH_OK;
 }
 
-clutch_status clutch_context_visit_totals(clutch_context *context, bool reset, clutch_total_fn visit,
+clutch_status clutch_context_visit_totals(clutch_context *context, bool reset, clutch_profile_total_fn visit,
                                           void *user)
 {
     if (!context)

@@ -23,7 +23,7 @@ static clutch_queue *allocate(clutch_context *context, const char *label)
 
 static size_t setting(size_t asked, uint32_t quirk)
 {
-    return asked == SIZE_MAX ? 0 : asked ? asked : quirk;
+    return asked ? asked : quirk ? quirk : SIZE_MAX;
 }
 
 static void set_pace(clutch_queue *queue, const clutch_queue_desc *desc)
@@ -201,6 +201,11 @@ clutch_status clutch_queue_wrap(clutch_context *context, cl_command_queue handle
     if (!CLUTCH__CLEAR(queue) || !context || !handle)
         return CLUTCH__NULL("context, handle and queue");
     clutch_status status = clutch__context_check(context);
+    /* As a second queue it would slow the pool's reuse. */
+    if (!status && handle == context->queue->handle) {
+        clutch_queue_retain(*queue = context->queue);
+        return CLUTCH_OK;
+    }
     if (!status)
         status = admit_another_queue(context);
     if (!status)

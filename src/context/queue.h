@@ -61,7 +61,7 @@ void clutch__queue_pace(clutch_queue *queue, size_t launches);
 /* Call after queuing launches, with no lock held. */
 static inline void clutch__queue_launched(clutch_queue *queue, size_t launches)
 {
-    if (queue->info.flush_period | queue->info.max_in_flight)
+    if ((queue->info.flush_period & queue->info.max_in_flight) != SIZE_MAX)
         clutch__queue_pace(queue, launches);
 }
 

@@ -178,30 +178,30 @@ static bool selects(const clutch_driver *driver, const char *selector, size_t in
 }
 
 static clutch_status list_choices(const clutch_driver *driver, const char *selector, bool from_variable,
-                                  uint32_t required)
+                                  uint32_t required_features)
 {
     clutch__text text = {0};
     clutch__text_add(&text, "no device");
     if (*selector)
         clutch__text_format(&text, " matches %s\"%s\"%s", from_variable ? "CLUTCH_DEVICE=" : "", selector,
-                            required ? " and" : "");
-    if (required)
+                            required_features ? " and" : "");
+    if (required_features)
         clutch__text_add(&text, " has ");
-    clutch__add_feature_names(&text, required);
+    clutch__add_feature_names(&text, required_features);
     clutch__text_add(&text, "; the choices are:");
     for (size_t i = 0; i < driver->search.device_count; i++) {
         const clutch_device_info *info = &driver->devices[i].info;
         clutch__text_format(&text, "\n  %zu: %s (%s)%s", i, info->name, info->platform_name,
-                            required & ~info->features ? ", which lacks " : "");
-        clutch__add_feature_names(&text, required & ~info->features);
+                            required_features & ~info->features ? ", which lacks " : "");
+        clutch__add_feature_names(&text, required_features & ~info->features);
     }
     clutch__error_set(0, "%s", text.failed ? "no device fits" : text.data);
     clutch__text_free(&text);
     return CLUTCH_UNAVAILABLE;
 }
 
-clutch_status clutch_driver_choose(const clutch_driver *driver, const char *selector, uint32_t required,
-                                   const clutch_device **device)
+clutch_status clutch_driver_choose(const clutch_driver *driver, const char *selector,
+                                   uint32_t required_features, const clutch_device **device)
 {
     if (!CLUTCH__CLEAR(device) || !driver)
         return CLUTCH__NULL("driver and device");
@@ -214,10 +214,10 @@ clutch_status clutch_driver_choose(const clutch_driver *driver, const char *sele
         selector = variable;
     }
     for (size_t i = 0; i < driver->search.device_count; i++) {
-        if (selects(driver, selector, i) && clutch__device_has(&driver->devices[i], required)) {
+        if (selects(driver, selector, i) && clutch__device_has(&driver->devices[i], required_features)) {
             *device = &driver->devices[i];
             return CLUTCH_OK;
         }
     }
-    return list_choices(driver, selector, from_variable, required);
+    return list_choices(driver, selector, from_variable, required_features);
 }

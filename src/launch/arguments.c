@@ -100,7 +100,10 @@ static clutch_status explain_mismatch(const clutch__parameter *parameter, const 
                                         [CLUTCH_ARG_IMAGE] = "an image",
                                         [CLUTCH_ARG_LOCAL] = "local memory"};
     if (arg->kind == CLUTCH_ARG_BYTES)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %u plain bytes", (unsigned)arg->size);
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %u plain bytes%s", (unsigned)arg->size,
+                            parameter->kind == CLUTCH__TAKES_POINTER || parameter->kind == CLUTCH__TAKES_IMAGE
+                                ? "; wrap a cl_mem with clutch_buffer_wrap or clutch_image_wrap"
+                                : "");
     if (!is_number(arg))
         return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %s", kinds[arg->kind]);
 

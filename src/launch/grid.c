@@ -32,9 +32,10 @@ static clutch_status check_group(const clutch_kernel *kernel, const clutch__grid
             CLUTCH_INVALID, "the group is %s, which is %zu work-items, but %s allows this kernel %zu",
             SIZES(grid->local, grid->dimensions), items, device->name, kernel->info.max_group_size);
     if (!within_axes)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "the group is %s, but %s allows from 1 to %s along the axes",
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the group is %s, but %s allows from 1 to %s along the axes%s",
                             SIZES(grid->local, grid->dimensions), device->name,
-                            SIZES(device->max_group_sizes, grid->dimensions));
+                            SIZES(device->max_group_sizes, grid->dimensions),
+                            items ? "" : "; leave `local` unset for the driver's choice");
     return CLUTCH_OK;
 }
 

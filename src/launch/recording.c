@@ -5,23 +5,24 @@
 
 #include <stdlib.h>
 
-static void choose_route(clutch_recording *recording, clutch_route wanted)
+static void choose_route(clutch_recording *recording, clutch_replay_route wanted)
 {
-    static const clutch__native_route *const routes[] = {
-        [CLUTCH_ROUTE_KHRONOS] = &clutch__khronos_route, [CLUTCH_ROUTE_QUALCOMM] = &clutch__qualcomm_route};
+    static const clutch__native_route *const routes[] = {[CLUTCH_REPLAY_BY_KHRONOS] = &clutch__khronos_route,
+                                                         [CLUTCH_REPLAY_BY_QUALCOMM] =
+                                                             &clutch__qualcomm_route};
     const clutch_context *context = recording->context;
-    recording->by_default = wanted == CLUTCH_ROUTE_DEFAULT;
-    recording->wanted = CLUTCH_ROUTE_LIST;
-    for (unsigned route = CLUTCH_ROUTE_QUALCOMM; route >= CLUTCH_ROUTE_KHRONOS && !recording->native;
+    recording->by_default = wanted == CLUTCH_REPLAY_DEFAULT;
+    recording->wanted = CLUTCH_REPLAY_BY_LIST;
+    for (unsigned route = CLUTCH_REPLAY_BY_QUALCOMM; route >= CLUTCH_REPLAY_BY_KHRONOS && !recording->native;
          route--) {
         if ((route == wanted || (recording->by_default && context->device->quirks[CLUTCH__NATIVE_REPLAY])) &&
             routes[route]->offered(context->device, &recording->longest_run)) {
             recording->native = routes[route];
-            recording->wanted = (clutch_route)route;
+            recording->wanted = (clutch_replay_route)route;
         }
     }
     recording->taken = recording->wanted;
-    if (wanted > CLUTCH_ROUTE_LIST && !recording->native)
+    if (wanted > CLUTCH_REPLAY_BY_LIST && !recording->native)
         clutch__log(&context->logger, CLUTCH_LOG_INFO, "%s lacks that route of replay, so the list is used",
                     context->device->info.name);
 }
@@ -37,7 +38,7 @@ clutch_status clutch_recording_create_sized(clutch_context *context, const clutc
         status = clutch__context_check(context);
     if (status)
         return status;
-    if ((unsigned)wanted.route > CLUTCH_ROUTE_QUALCOMM)
+    if ((unsigned)wanted.route > CLUTCH_REPLAY_BY_QUALCOMM)
         return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a route", (unsigned)wanted.route);
     const char *label = wanted.label ? wanted.label : "";
     clutch_recording *made = calloc(1, sizeof *made + strlen(label) + 1);
@@ -119,12 +120,12 @@ size_t clutch_recording_length(clutch_recording *recording)
     return count;
 }
 
-clutch_route clutch_recording_route(clutch_recording *recording)
+clutch_replay_route clutch_recording_route(clutch_recording *recording)
 {
     if (!recording || clutch__forked())
-        return CLUTCH_ROUTE_DEFAULT;
+        return CLUTCH_REPLAY_DEFAULT;
     clutch__lock(&recording->mutex);
-    clutch_route route = recording->taken;
+    clutch_replay_route route = recording->taken;
     clutch__unlock(&recording->mutex);
     return route;
 }
@@ -163,7 +164,7 @@ static clutch_status hold(clutch__step *step, const clutch_arg *args, size_t cou
 static clutch_status bind(const clutch__step *step, const clutch_arg *args, const clutch_launch *launch)
 {
     clutch_kernel *kernel = step->kernel;
-    clutch_status status = clutch__bind_arguments(kernel, NULL, args, kernel->info.argument_count);
+    clutch_status status = clutch__bind_arguments(kernel, NULL, args, kernel->info.arg_count);
     if (!status && launch->reached_count)
         status = clutch__bind_reached(kernel, NULL, launch->reached, launch->reached_count);
     return status ? status : clutch__bind_batch_modifier(kernel, step->grid.batch_modifier);
@@ -194,7 +195,7 @@ static clutch_status make_run(clutch__step *step, clutch__step *old, clutch_kern
     if (!status)
         status = bind(step, args, launch);
     if (!status)
-        status = hold(step, args, kernel->info.argument_count, launch);
+        status = hold(step, args, kernel->info.arg_count, launch);
     if (status && same)
         old->unbound = true;
     return status;
@@ -282,8 +283,8 @@ static clutch_status record_transfer(clutch_recording *recording, size_t index, 
 #define IS_TIMED(how) ((how).wait_count || (how).event || (how).blocking == CLUTCH_BLOCK_ALWAYS)
 
 clutch_status clutch_record_buffer_copy_sized(clutch_recording *recording, size_t step, clutch_buffer *buffer,
-                                              clutch_buffer *source, size_t size, const clutch_transfer *how,
-                                              size_t how_size)
+                                              clutch_buffer *source, size_t size,
+                                              const clutch_buffer_transfer *how, size_t how_size)
 {
     clutch__step made = {.kind = CLUTCH__STEP_BUFFER_COPY, .size = size};
     clutch_status status =
@@ -297,7 +298,7 @@ clutch_status clutch_record_buffer_copy_sized(clutch_recording *recording, size_
 
 clutch_status clutch_record_buffer_fill_sized(clutch_recording *recording, size_t step, clutch_buffer *buffer,
                                               const void *pattern, size_t pattern_size, size_t size,
-                                              const clutch_transfer *how, size_t how_size)
+                                              const clutch_buffer_transfer *how, size_t how_size)
 {
     clutch__step made = {.kind = CLUTCH__STEP_BUFFER_FILL, .size = size};
     clutch_status status = recording ? clutch__buffer_fill_check(buffer, pattern, pattern_size, size, how,

@@ -41,7 +41,7 @@ typedef struct clutch__step {
 
     size_t size;
     union {
-        clutch_transfer buffer;
+        clutch_buffer_transfer buffer;
         clutch_image_transfer image;
     } how;
 } clutch__step;
@@ -65,8 +65,8 @@ struct clutch_recording {
     clutch__mutex mutex;
     const clutch__native_route *native; /* NULL for the list. */
     size_t longest_run;
-    clutch_route wanted;
-    clutch_route taken;
+    clutch_replay_route wanted;
+    clutch_replay_route taken;
     bool by_default;    /* The caller left the choice to us. */
     unsigned remakings; /* Replays in a row that had to record something again. */
     clutch__step *steps;

@@ -171,7 +171,7 @@ clutch_status clutch_replay(clutch_queue *queue, clutch_recording *recording, cl
     if (status)
         return status;
     clutch__lock(&recording->mutex);
-    recording->taken = CLUTCH_ROUTE_LIST;
+    recording->taken = CLUTCH_REPLAY_BY_LIST;
     status = prepare(recording, queue);
     if (!status)
         status = (queue->info.out_of_order ? play_chained : play_in_order)(recording, queue, wait, wait_count,

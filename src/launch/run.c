@@ -34,9 +34,9 @@ inline clutch_status clutch__launch_check(const clutch_context *context, const c
                                           size_t arg_count, const clutch_launch *launch, clutch__grid *grid)
 {
     clutch_status status = clutch__same_context(context, kernel->context, "it");
-    if (!status && arg_count != kernel->info.argument_count)
+    if (!status && arg_count != kernel->info.arg_count)
         status = CLUTCH__FAIL(CLUTCH_INVALID, "it takes %zu arguments, but was given %zu",
-                              kernel->info.argument_count, arg_count);
+                              kernel->info.arg_count, arg_count);
     return status ? status : clutch__grid_resolve(kernel, launch, grid);
 }
 

@@ -45,7 +45,7 @@ clutch_status clutch_buffer_create_sized(clutch_context *context, const clutch_b
         clutch_buffer_release(made);
         return clutch__note_loss(context, clutch__memory_blame(status, "buffer", wanted.label));
     }
-    *buffer = made;
+    *buffer = clutch__buffer_complete(made);
     return CLUTCH_OK;
 }
 
@@ -59,7 +59,7 @@ clutch_status clutch_buffer_wrap(clutch_context *context, cl_mem handle, clutch_
     if (status)
         clutch_buffer_release(made);
     else
-        *buffer = made;
+        *buffer = clutch__buffer_complete(made);
     return status;
 }
 
@@ -74,14 +74,9 @@ void clutch_buffer_release(clutch_buffer *buffer)
     clutch__memory_release((clutch__memory *)buffer);
 }
 
-size_t clutch_buffer_size(const clutch_buffer *buffer)
+const clutch_buffer_info *clutch_buffer_get_info(const clutch_buffer *buffer)
 {
-    return buffer ? buffer->memory.size : 0;
-}
-
-void *clutch_buffer_address(const clutch_buffer *buffer)
-{
-    return buffer ? buffer->memory.svm : NULL;
+    return buffer ? &buffer->info : NULL;
 }
 
 cl_mem clutch_buffer_handle(clutch_buffer *buffer, clutch_queue *queue)

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-static clutch_status read_options(clutch_transfer *options, const clutch_transfer *how, size_t how_size,
-                                  size_t size)
+static clutch_status read_options(clutch_buffer_transfer *options, const clutch_buffer_transfer *how,
+                                  size_t how_size, size_t size)
 {
     clutch_status status = clutch__struct_in(options, sizeof *options, how, how_size);
     (void)CLUTCH__CLEAR(options->event);
@@ -35,7 +35,8 @@ static clutch_status check_range(const clutch_buffer *buffer, size_t offset, siz
 }
 
 static clutch_status begin(clutch__transfer *move, clutch_queue *queue, clutch_buffer *buffer,
-                           clutch_buffer *source, size_t size, const clutch_transfer *how, bool to_host)
+                           clutch_buffer *source, size_t size, const clutch_buffer_transfer *how,
+                           bool to_host)
 {
     clutch_status status = check_range(buffer, how->offset, size, how->rows, how->row_pitch);
 
@@ -51,7 +52,7 @@ static clutch_status begin(clutch__transfer *move, clutch_queue *queue, clutch_b
 /* One buffer's side of a transfer that may go row by row. */
 typedef struct row_job {
     clutch__transfer *move;
-    const clutch_transfer *how;
+    const clutch_buffer_transfer *how;
     cl_mem handle;
     size_t size;
     cl_mem source; /* A copy's. */
@@ -98,7 +99,7 @@ static cl_int enqueue_rows(const row_job *job)
 }
 
 /* Rows with no gap between them are one run. */
-static void join_rows(clutch_transfer *how, size_t *size, size_t other_pitch)
+static void join_rows(clutch_buffer_transfer *how, size_t *size, size_t other_pitch)
 {
     if (how->row_pitch == *size && other_pitch == *size) {
         *size *= how->rows;
@@ -106,7 +107,7 @@ static void join_rows(clutch_transfer *how, size_t *size, size_t other_pitch)
     }
 }
 
-static bool goes_by_rectangle(const clutch_queue *queue, const clutch_transfer *how)
+static bool goes_by_rectangle(const clutch_queue *queue, const clutch_buffer_transfer *how)
 {
     return how->rows > 1 && !queue->context->device->quirks[CLUTCH__NO_RECTANGLES];
 }
@@ -114,7 +115,7 @@ static bool goes_by_rectangle(const clutch_queue *queue, const clutch_transfer *
 static cl_int enqueue_with_host(const row_job *job)
 {
     clutch__transfer *move = job->move;
-    const clutch_transfer *how = job->how;
+    const clutch_buffer_transfer *how = job->how;
     const size_t origin[3] = {how->offset, 0, 0};
     const size_t zero[3] = {0, 0, 0};
     const size_t region[3] = {job->size, how->rows, 1};
@@ -136,9 +137,9 @@ static cl_int enqueue_with_host(const row_job *job)
 }
 
 static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
-                                    const clutch_transfer *given, size_t given_size, bool reading)
+                                    const clutch_buffer_transfer *given, size_t given_size, bool reading)
 {
-    clutch_transfer how;
+    clutch_buffer_transfer how;
     clutch__transfer move;
     clutch_status status = read_options(&how, given, given_size, size);
     if (!status && (!queue || !buffer || (!host && size)))
@@ -158,19 +159,20 @@ static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, 
 }
 
 clutch_status clutch_buffer_read_sized(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
-                                       const clutch_transfer *how, size_t how_size)
+                                       const clutch_buffer_transfer *how, size_t how_size)
 {
     return move_with_host(queue, buffer, host, size, how, how_size, true);
 }
 
 clutch_status clutch_buffer_write_sized(clutch_queue *queue, clutch_buffer *buffer, const void *host,
-                                        size_t size, const clutch_transfer *how, size_t how_size)
+                                        size_t size, const clutch_buffer_transfer *how, size_t how_size)
 {
     return move_with_host(queue, buffer, (void *)host, size, how, how_size, false);
 }
 
 /* Not every driver checks. Both lists of rows rise, so one pass finds any two that meet. */
-static clutch_status check_overlap(const clutch_buffer *buffer, size_t size, const clutch_transfer *how)
+static clutch_status check_overlap(const clutch_buffer *buffer, size_t size,
+                                   const clutch_buffer_transfer *how)
 {
     for (size_t to = 0, from = 0; size && to < how->rows && from < how->rows;) {
         size_t written = how->offset + to * how->row_pitch;
@@ -185,7 +187,8 @@ static clutch_status check_overlap(const clutch_buffer *buffer, size_t size, con
     return CLUTCH_OK;
 }
 
-static cl_int enqueue_copy(clutch__transfer *move, cl_mem to, cl_mem from, size_t size, clutch_transfer *how)
+static cl_int enqueue_copy(clutch__transfer *move, cl_mem to, cl_mem from, size_t size,
+                           clutch_buffer_transfer *how)
 {
     /* Within one buffer the rectangular call demands equal pitches, and judges overlap in its own way. */
     if (to == from || !goes_by_rectangle(move->command.queue, how))
@@ -197,7 +200,8 @@ static cl_int enqueue_copy(clutch__transfer *move, cl_mem to, cl_mem from, size_
 }
 
 clutch_status clutch__buffer_copy_check(const clutch_buffer *buffer, const clutch_buffer *source, size_t size,
-                                        const clutch_transfer *how, size_t how_size, clutch_transfer *options)
+                                        const clutch_buffer_transfer *how, size_t how_size,
+                                        clutch_buffer_transfer *options)
 {
     clutch_status status = read_options(options, how, how_size, size);
     if (!status && (!buffer || !source))
@@ -211,9 +215,9 @@ clutch_status clutch__buffer_copy_check(const clutch_buffer *buffer, const clutc
 }
 
 clutch_status clutch_buffer_copy_sized(clutch_queue *queue, clutch_buffer *buffer, clutch_buffer *source,
-                                       size_t size, const clutch_transfer *how, size_t how_size)
+                                       size_t size, const clutch_buffer_transfer *how, size_t how_size)
 {
-    clutch_transfer options;
+    clutch_buffer_transfer options;
     clutch__transfer move;
     clutch_status status = clutch__buffer_copy_check(buffer, source, size, how, how_size, &options);
     if (!status)
@@ -230,7 +234,7 @@ clutch_status clutch_buffer_copy_sized(clutch_queue *queue, clutch_buffer *buffe
 }
 
 static cl_int enqueue_fill(clutch__transfer *move, cl_mem handle, const void *pattern, size_t pattern_size,
-                           size_t size, clutch_transfer *how)
+                           size_t size, clutch_buffer_transfer *how)
 {
     if (move->api->clEnqueueFillBuffer)
         return enqueue_rows(
@@ -245,8 +249,8 @@ static cl_int enqueue_fill(clutch__transfer *move, cl_mem handle, const void *pa
 }
 
 clutch_status clutch__buffer_fill_check(const clutch_buffer *buffer, const void *pattern, size_t pattern_size,
-                                        size_t size, const clutch_transfer *how, size_t how_size,
-                                        clutch_transfer *options)
+                                        size_t size, const clutch_buffer_transfer *how, size_t how_size,
+                                        clutch_buffer_transfer *options)
 {
     clutch_status status = read_options(options, how, how_size, size);
     if (status)
@@ -264,10 +268,10 @@ clutch_status clutch__buffer_fill_check(const clutch_buffer *buffer, const void 
 }
 
 clutch_status clutch_buffer_fill_sized(clutch_queue *queue, clutch_buffer *buffer, const void *pattern,
-                                       size_t pattern_size, size_t size, const clutch_transfer *how,
+                                       size_t pattern_size, size_t size, const clutch_buffer_transfer *how,
                                        size_t how_size)
 {
-    clutch_transfer options;
+    clutch_buffer_transfer options;
     clutch__transfer move;
     clutch_status status =
         clutch__buffer_fill_check(buffer, pattern, pattern_size, size, how, how_size, &options);
@@ -284,10 +288,11 @@ clutch_status clutch_buffer_fill_sized(clutch_queue *queue, clutch_buffer *buffe
                                "clEnqueueFillBuffer");
 }
 
-clutch_status clutch_buffer_map_sized(clutch_queue *queue, clutch_buffer *buffer, clutch_map_mode mode,
-                                      size_t size, const clutch_transfer *how, size_t how_size, void **host)
+clutch_status clutch_buffer_map_sized(clutch_queue *queue, clutch_buffer *buffer, clutch_access access,
+                                      size_t size, const clutch_buffer_transfer *how, size_t how_size,
+                                      void **host)
 {
-    clutch_transfer options;
+    clutch_buffer_transfer options;
     clutch__transfer move;
     cl_map_flags flags = 0;
     clutch_status status = read_options(&options, how, how_size, size);
@@ -297,7 +302,7 @@ clutch_status clutch_buffer_map_sized(clutch_queue *queue, clutch_buffer *buffer
         status = CLUTCH__FAIL(CLUTCH_INVALID, "a map takes one run of at least 1 byte, not %zu of %zu",
                               options.rows, size);
     if (!status)
-        status = clutch__map_flags(queue->context, mode, &flags);
+        status = clutch__map_flags(queue->context, access, &flags);
     if (!status)
         status = begin(&move, queue, buffer, NULL, size, &options, true);
     if (status)
@@ -314,9 +319,9 @@ clutch_status clutch_buffer_map_sized(clutch_queue *queue, clutch_buffer *buffer
 }
 
 clutch_status clutch_buffer_unmap_sized(clutch_queue *queue, clutch_buffer *buffer, void *host,
-                                        const clutch_transfer *how, size_t how_size)
+                                        const clutch_buffer_transfer *how, size_t how_size)
 {
-    clutch_transfer options;
+    clutch_buffer_transfer options;
     clutch_status status = read_options(&options, how, how_size, 0);
     if (!status && (!queue || !buffer || !host))
         status = CLUTCH__NULL("queue, buffer and host");

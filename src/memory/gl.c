@@ -5,11 +5,6 @@
 
 enum { MOST_OBJECTS = 64 };
 
-bool clutch_context_shares_gl(const clutch_context *context)
-{
-    return context && context->gl.shared;
-}
-
 static clutch_status share(clutch__memory *memory, bool texture)
 {
     static const cl_mem_flags flags[] = {CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY};
@@ -46,7 +41,7 @@ static clutch_status create(clutch_context *context, const clutch_gl_desc *desc,
         return status;
     if (!context->gl.lookup)
         return CLUTCH__FAIL(CLUTCH_INVALID, "the context was made with no EGL context");
-    if ((unsigned)wanted.access > CLUTCH_GL_OVERWRITE)
+    if ((unsigned)wanted.access > CLUTCH_ACCESS_OVERWRITE)
         return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a kind of access", (unsigned)wanted.access);
 
     clutch__memory *made = clutch__memory_allocate(
@@ -55,9 +50,9 @@ static clutch_status create(clutch_context *context, const clutch_gl_desc *desc,
     if (!status) {
         *made->gl = (clutch__gl_object){.name = wanted.name, .access = wanted.access};
         atomic_store(&made->with_gl, true);
-        status = context->gl.shared ? share(made, texture)
-                 : texture          ? clutch__gl_mirror_texture((clutch_image *)made)
-                                    : clutch__gl_mirror_buffer((clutch_buffer *)made);
+        status = context->info.shares_gl ? share(made, texture)
+                 : texture               ? clutch__gl_mirror_texture((clutch_image *)made)
+                                         : clutch__gl_mirror_buffer((clutch_buffer *)made);
     }
     if (status) {
         clutch__memory_release(made);
@@ -86,7 +81,7 @@ clutch_status clutch_buffer_from_gl_sized(clutch_context *context, const clutch_
         return CLUTCH__NULL("context and buffer");
     clutch__memory *made = NULL;
     clutch_status status = create(context, desc, desc_size, false, &made);
-    *buffer = (clutch_buffer *)made;
+    *buffer = made ? clutch__buffer_complete((clutch_buffer *)made) : NULL;
     return status;
 }
 
@@ -134,7 +129,8 @@ static clutch_status copy_all(clutch_queue *queue, const clutch_arg *objects, si
 {
     clutch_status status = CLUTCH_OK;
     for (size_t i = 0; i < count && !(status && from_gl); i++) {
-        if (clutch__memory_of(&objects[i])->gl->access == (from_gl ? CLUTCH_GL_OVERWRITE : CLUTCH_GL_READ))
+        if (clutch__memory_of(&objects[i])->gl->access ==
+            (from_gl ? CLUTCH_ACCESS_OVERWRITE : CLUTCH_ACCESS_READ))
             continue;
         clutch_status copied = clutch__gl_copy(queue, &objects[i], from_gl);
         status = copied ? copied : status;
@@ -163,7 +159,7 @@ static cl_int give_back(const clutch_queue *queue, const cl_mem *handles, size_t
 void clutch__gl_end(clutch__memory *memory)
 {
     clutch_queue *queue = memory->gl->queue;
-    if (queue && memory->context->gl.shared)
+    if (queue && memory->context->info.shares_gl)
         give_back(queue, &memory->handle, 1);
     clutch__queue_drop(queue);
     free(memory->gl);
@@ -188,10 +184,10 @@ clutch_status clutch_gl_acquire(clutch_queue *queue, const clutch_arg *objects, 
         return status;
     clutch_context *context = queue->context;
     mark(objects, count, queue);
-    status = context->gl.shared ? take(queue, handles, count) : copy_all(queue, objects, count, true);
+    status = context->info.shares_gl ? take(queue, handles, count) : copy_all(queue, objects, count, true);
     if (!status) {
         status = keep_order(queue);
-        if (status && context->gl.shared)
+        if (status && context->info.shares_gl)
             (void)give_back(queue, handles, count);
     }
     mark(objects, count, status ? NULL : queue);
@@ -206,7 +202,7 @@ clutch_status clutch_gl_release(clutch_queue *queue, const clutch_arg *objects, 
         return status;
     clutch_context *context = queue->context;
     status = keep_order(queue);
-    if (context->gl.shared) {
+    if (context->info.shares_gl) {
         if (status)
             context->api->clFinish(queue->handle);
         clutch_status given =

@@ -204,10 +204,9 @@ clutch_status clutch__gl_mirror_texture(clutch_image *image)
     clutch_image_desc desc = {.width = (size_t)facts.width,
                               .height = (size_t)facts.height,
                               .type = (clutch_type)format->type,
-                              .channels = format->channels};
+                              .channels = format->channels,
+                              .unorm = format->readable == UNSIGNED_BYTE};
     status = clutch__image_describe(memory->context->device, &desc, &image->info, &shape);
-    if (format->readable == UNSIGNED_BYTE)
-        shape.format.image_channel_data_type = CL_UNORM_INT8;
     return status ? status : clutch__memory_obtain(memory, &shape, NULL);
 }
 

@@ -11,7 +11,7 @@ enum { CLUTCH__GL_TEXTURE_2D = 0x0DE1 };
 /* What a buffer or an image from GL has beside the rest. */
 typedef struct clutch__gl_object {
     uint32_t name;
-    clutch_gl_access access;
+    clutch_access access;
     clutch_queue *queue;                    /* That acquired it; held. */
     const struct clutch__gl_format *format; /* Of a copied texture. */
 } clutch__gl_object;

@@ -16,11 +16,14 @@ clutch_status clutch__image_describe(const clutch_device *device, const clutch_i
                                      clutch_image_info *info, clutch__shape *shape)
 {
     const clutch_device_info *limits = &device->info;
-    *info =
-        (clutch_image_info){desc->width, desc->height, desc->type, desc->channels ? desc->channels : 4, 0, 0};
+    *info = (clutch_image_info){desc->width, desc->height, desc->type, desc->channels ? desc->channels : 4,
+                                .unorm = desc->unorm};
     if ((size_t)info->type >= CLUTCH__TYPE_COUNT || !channel_types[info->type])
         return CLUTCH__FAIL(CLUTCH_INVALID, "its type must be F32, F16, I8, U8 or I32, not number %u",
                             (unsigned)info->type);
+    if (info->unorm && info->type != CLUTCH_U8)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "only U8 can be unorm, and its type is %s",
+                            clutch__types[info->type].name);
     if (info->channels != 1 && info->channels != 4)
         return CLUTCH__FAIL(CLUTCH_INVALID, "it must have 1 or 4 channels, not %u", (unsigned)info->channels);
     clutch_status status = clutch__device_require(device, CLUTCH_FEATURE_IMAGES, CLUTCH_UNSUPPORTED);
@@ -33,12 +36,12 @@ clutch_status clutch__image_describe(const clutch_device *device, const clutch_i
                             limits->max_image_height,
                             info->width && info->height ? "; use a buffer or split the tensor" : "");
     info->pixel_size = info->channels * clutch_type_size(info->type);
-    clutch__round_up(info->width, clutch__max(limits->image_pitch_alignment, 1), &info->row_pitch);
-    info->row_pitch *= info->pixel_size;
+
     *shape = (clutch__shape){.width = info->width,
                              .height = info->height,
                              .host_visible = desc->host_visible,
-                             .format = {info->channels == 1 ? CL_R : CL_RGBA, channel_types[info->type]}};
+                             .format = {info->channels == 1 ? CL_R : CL_RGBA,
+                                        info->unorm ? CL_UNORM_INT8 : channel_types[info->type]}};
     size_t *size = &shape->size;
     if (!clutch__multiply(info->width, info->pixel_size, size) ||
         !clutch__multiply(*size, info->height, size) || *size > limits->max_allocation)
@@ -46,6 +49,13 @@ clutch_status clutch__image_describe(const clutch_device *device, const clutch_i
             CLUTCH_INVALID, "it is %zu x %zu pixels of %zu bytes, but %s allows %" PRIu64 " bytes at once",
             info->width, info->height, info->pixel_size, limits->name, limits->max_allocation);
     return CLUTCH_OK;
+}
+
+size_t clutch__least_pitch(const clutch_device *device, const clutch_image_info *info)
+{
+    size_t pixels = 0;
+    clutch__round_up(info->width, clutch__max(device->info.image_pitch_alignment, 1), &pixels);
+    return pixels * info->pixel_size;
 }
 
 static clutch_status create_handle(clutch_image *image, const clutch__shape *shape, const void *data)
@@ -91,7 +101,7 @@ clutch_status clutch_image_fits_sized(clutch_context *context, const clutch_imag
     if (!status)
         status = check_format(context, &shape, &info);
     if (row_pitch)
-        *row_pitch = status ? 0 : info.row_pitch;
+        *row_pitch = status ? 0 : clutch__least_pitch(context->device, &info);
     return status ? clutch__note_loss(context, clutch__memory_blame(status, "image", wanted.label))
                   : CLUTCH_OK;
 }
@@ -153,13 +163,13 @@ clutch_status clutch__image_read_info(clutch_image *image)
         error = api->clGetImageInfo(handle, CL_IMAGE_HEIGHT, sizeof info->height, &info->height, NULL);
     if (error)
         return clutch__opencl_fail(error, "clGetImageInfo");
-    if (image->memory.gl && format.image_channel_data_type == CL_UNORM_INT8)
+    info->unorm = format.image_channel_data_type == CL_UNORM_INT8;
+    if (info->unorm)
         format.image_channel_data_type = CL_UNSIGNED_INT8;
     info->channels = format.image_channel_order == CL_R ? 1 : format.image_channel_order == CL_RGBA ? 4 : 0;
     for (size_t type = 0; type < CLUTCH__TYPE_COUNT && info->channels; type++) {
         if (channel_types[type] == format.image_channel_data_type) {
             info->type = (clutch_type)type;
-            info->row_pitch = info->width * info->channels * clutch_type_size(info->type);
             info->pixel_size = info->channels * clutch_type_size(info->type);
             return CLUTCH_OK;
         }

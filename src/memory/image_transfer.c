@@ -36,7 +36,8 @@ static clutch_status fit_region(const clutch_image *image, size_t x, size_t y, c
 static clutch_status check_copy(const clutch_image *image, const clutch_image *source,
                                 const clutch_image_transfer *how)
 {
-    if (image->info.type != source->info.type || image->info.channels != source->info.channels)
+    if (image->info.type != source->info.type || image->info.channels != source->info.channels ||
+        image->info.unorm != source->info.unorm)
         return CLUTCH__FAIL(CLUTCH_INVALID, "a copy between images needs both in the same format");
     if (image->memory.handle == source->memory.handle &&
         clutch__max(how->x, how->source_x) - clutch__min(how->x, how->source_x) < how->width &&
@@ -194,9 +195,9 @@ clutch_status clutch_image_copy_from_buffer_sized(clutch_queue *queue, clutch_im
     return copy_with_buffer(queue, image, buffer, how, how_size, false);
 }
 
-clutch_status clutch_image_copy_to_buffer_sized(clutch_queue *queue, clutch_image *image,
-                                                clutch_buffer *buffer, const clutch_image_transfer *how,
-                                                size_t how_size)
+clutch_status clutch_buffer_copy_from_image_sized(clutch_queue *queue, clutch_buffer *buffer,
+                                                  clutch_image *image, const clutch_image_transfer *how,
+                                                  size_t how_size)
 {
     return copy_with_buffer(queue, image, buffer, how, how_size, true);
 }
@@ -209,6 +210,8 @@ static void widen_pixel(const clutch_image_info *info, const char *pixel, int32_
             uint16_t bits = 0;
             memcpy(&bits, pixel, sizeof bits);
             memcpy(&colour[i], &(float){clutch_f32_from_f16(bits)}, sizeof(float));
+        } else if (info->unorm) {
+            memcpy(&colour[i], &(float){(float)(unsigned char)*pixel / 255}, sizeof(float));
         } else if (info->type == CLUTCH_I8 || info->type == CLUTCH_U8) {
             colour[i] = (unsigned char)*pixel - (info->type == CLUTCH_I8 && *pixel & 0x80 ? 256 : 0);
         } else {
@@ -220,8 +223,7 @@ static void widen_pixel(const clutch_image_info *info, const char *pixel, int32_
 static cl_int enqueue_fill(image_move *move, const clutch_image *image, const void *pixel)
 {
     clutch__transfer *work = &move->transfer;
-    /* A texture's bytes may stand for fractions, which the fill would take as floats. */
-    if (work->api->clEnqueueFillImage && !image->memory.gl) {
+    if (work->api->clEnqueueFillImage) {
         _Alignas(16) int32_t colour[4] = {0};
         widen_pixel(&image->info, pixel, colour);
         return work->api->clEnqueueFillImage(work->queue, image->memory.handle, colour, move->origin,
@@ -255,7 +257,7 @@ clutch_status clutch_image_fill_sized(clutch_queue *queue, clutch_image *image, 
                                "clEnqueueFillImage");
 }
 
-clutch_status clutch_image_map_sized(clutch_queue *queue, clutch_image *image, clutch_map_mode mode,
+clutch_status clutch_image_map_sized(clutch_queue *queue, clutch_image *image, clutch_access access,
                                      const clutch_image_transfer *how, size_t how_size, void **host,
                                      size_t *row_pitch)
 {
@@ -265,7 +267,7 @@ clutch_status clutch_image_map_sized(clutch_queue *queue, clutch_image *image, c
     if (!CLUTCH__CLEAR(host) || !queue || !image || !row_pitch)
         return CLUTCH__NULL("queue, image, host and row_pitch");
     if (!status)
-        status = clutch__map_flags(queue->context, mode, &flags);
+        status = clutch__map_flags(queue->context, access, &flags);
     if (!status)
         status = begin(&move, queue, image, NULL, true);
     if (status)

@@ -127,16 +127,16 @@ static clutch_status import(clutch__memory *memory, const clutch_import_desc *de
                             clutch_import_route *route)
 {
     static const import_route routes[] = {
-        [CLUTCH_IMPORTED_BY_ARM] = by_arm,
-        [CLUTCH_IMPORTED_BY_QUALCOMM] = by_qualcomm,
-        [CLUTCH_IMPORTED_BY_HOST_POINTER] = by_host_pointer,
+        [CLUTCH_IMPORT_BY_ARM] = by_arm,
+        [CLUTCH_IMPORT_BY_QUALCOMM] = by_qualcomm,
+        [CLUTCH_IMPORT_BY_HOST_POINTER] = by_host_pointer,
     };
     const clutch_context *context = memory->context;
     clutch__text why = {0};
     memory->size = desc->size;
-    for (size_t i = CLUTCH_IMPORTED_BY_ARM; i < CLUTCH__COUNT(routes) && !memory->handle; i++) {
+    for (size_t i = CLUTCH_IMPORT_BY_ARM; i < CLUTCH__COUNT(routes) && !memory->handle; i++) {
         memory->handle = routes[i](context, desc, &why);
-        *route = memory->handle ? (clutch_import_route)i : CLUTCH_IMPORTED_BY_COPY;
+        *route = memory->handle ? (clutch_import_route)i : CLUTCH_IMPORT_BY_COPY;
     }
     clutch_status status = CLUTCH_OK;
     if (memory->handle) {
@@ -170,7 +170,7 @@ clutch_status clutch_buffer_import_sized(clutch_context *context, const clutch_i
     if (!CLUTCH__CLEAR(buffer) || !context)
         return CLUTCH__NULL("context and buffer");
     clutch_import_desc wanted;
-    clutch_import_route unasked = CLUTCH_IMPORTED_BY_COPY;
+    clutch_import_route unasked = CLUTCH_IMPORT_BY_COPY;
     clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
     if (!status)
         status = clutch__context_check(context);
@@ -184,6 +184,6 @@ clutch_status clutch_buffer_import_sized(clutch_context *context, const clutch_i
         clutch_buffer_release(made);
         return clutch__note_loss(context, clutch__memory_blame(status, "imported buffer", wanted.label));
     }
-    *buffer = made;
+    *buffer = clutch__buffer_complete(made);
     return CLUTCH_OK;
 }

@@ -151,17 +151,17 @@ clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *q
     return CLUTCH_OK;
 }
 
-clutch_status clutch__map_flags(const clutch_context *context, clutch_map_mode mode, cl_map_flags *flags)
+clutch_status clutch__map_flags(const clutch_context *context, clutch_access access, cl_map_flags *flags)
 {
     static const cl_map_flags table[] = {
-        [CLUTCH_MAP_READ_WRITE] = CL_MAP_READ | CL_MAP_WRITE,
-        [CLUTCH_MAP_READ] = CL_MAP_READ,
-        [CLUTCH_MAP_OVERWRITE] = CL_MAP_WRITE_INVALIDATE_REGION,
+        [CLUTCH_ACCESS_READ_WRITE] = CL_MAP_READ | CL_MAP_WRITE,
+        [CLUTCH_ACCESS_READ] = CL_MAP_READ,
+        [CLUTCH_ACCESS_OVERWRITE] = CL_MAP_WRITE_INVALIDATE_REGION,
     };
-    if ((size_t)mode >= CLUTCH__COUNT(table))
-        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a map mode", (unsigned)mode);
+    if ((size_t)access >= CLUTCH__COUNT(table))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a kind of access", (unsigned)access);
     bool old = context->device->info.opencl_version < 120;
-    *flags = old && mode == CLUTCH_MAP_OVERWRITE ? CL_MAP_WRITE : table[mode];
+    *flags = old && access == CLUTCH_ACCESS_OVERWRITE ? CL_MAP_WRITE : table[access];
     return CLUTCH_OK;
 }
 

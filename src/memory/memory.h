@@ -25,6 +25,7 @@ typedef struct clutch__memory {
 
 struct clutch_buffer {
     clutch__memory memory;
+    clutch_buffer_info info;
 };
 
 struct clutch_image {
@@ -43,6 +44,13 @@ static inline clutch__memory *clutch__memory_of(const clutch_arg *arg)
 /* Makes a buffer or an image of `object_size` bytes with no handle yet. NULL if memory has run out. */
 void *clutch__memory_allocate(clutch_context *context, size_t object_size, const char *label);
 void clutch__memory_release(clutch__memory *memory);
+
+/* Fills in the info of a buffer that has its handle, and returns the buffer. */
+static inline clutch_buffer *clutch__buffer_complete(clutch_buffer *buffer)
+{
+    buffer->info = (clutch_buffer_info){.size = buffer->memory.size, .address = buffer->memory.svm};
+    return buffer;
+}
 
 /* Releases a view's handle. */
 void clutch__view_end(clutch__memory *view);
@@ -79,6 +87,9 @@ clutch_status clutch__check_size(const clutch_context *context, size_t size, uin
 clutch_status clutch__image_describe(const clutch_device *device, const clutch_image_desc *desc,
                                      clutch_image_info *info, clutch__shape *shape);
 
+/* The row pitch of a view that names none. */
+size_t clutch__least_pitch(const clutch_device *device, const clutch_image_info *info);
+
 /* Checks a caller's handle and takes a reference to it. */
 clutch_status clutch__memory_adopt(clutch__memory *memory, cl_mem handle, cl_mem_object_type type);
 
@@ -114,15 +125,15 @@ clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *q
 
 /* The checks of transfers that can also be recorded. Each settles the defaults in the options. */
 clutch_status clutch__buffer_copy_check(const clutch_buffer *buffer, const clutch_buffer *source, size_t size,
-                                        const clutch_transfer *how, size_t how_size,
-                                        clutch_transfer *options);
+                                        const clutch_buffer_transfer *how, size_t how_size,
+                                        clutch_buffer_transfer *options);
 clutch_status clutch__buffer_fill_check(const clutch_buffer *buffer, const void *pattern, size_t pattern_size,
-                                        size_t size, const clutch_transfer *how, size_t how_size,
-                                        clutch_transfer *options);
+                                        size_t size, const clutch_buffer_transfer *how, size_t how_size,
+                                        clutch_buffer_transfer *options);
 clutch_status clutch__image_transfer_check(const clutch_image *image, const clutch_image *source,
                                            clutch_image_transfer *how);
 
-clutch_status clutch__map_flags(const clutch_context *context, clutch_map_mode mode, cl_map_flags *flags);
+clutch_status clutch__map_flags(const clutch_context *context, clutch_access access, cl_map_flags *flags);
 clutch_status clutch__memory_unmap(clutch_queue *queue, clutch__memory *memory, void *host,
                                    const clutch__timing *timing, const char *what);
 

@@ -15,7 +15,7 @@ clutch_status clutch__pin(clutch_context *context, size_t size, clutch_pinned *p
     if (!handle)
         return clutch__opencl_fail(error, "clCreateBuffer");
     cl_map_flags flags = 0;
-    clutch__map_flags(context, CLUTCH_MAP_READ_WRITE, &flags);
+    clutch__map_flags(context, CLUTCH_ACCESS_READ_WRITE, &flags);
     pinned->data = api->clEnqueueMapBuffer(queue, handle, CL_TRUE, flags, 0, size, 0, NULL, NULL, &error);
     if (!pinned->data) {
         api->clReleaseMemObject(handle);
@@ -75,7 +75,7 @@ clutch_status clutch_pinned_create(clutch_context *context, size_t size, clutch_
     return CLUTCH_OK;
 }
 
-void *clutch_pinned_data(const clutch_pinned *pinned)
+void *clutch_pinned_address(const clutch_pinned *pinned)
 {
     return pinned ? pinned->data : NULL;
 }

@@ -27,7 +27,7 @@ typedef struct item {
     uint32_t last;
     bool placed;
     double priority;
-    clutch_tensor *tensor;
+    clutch_plan_tensor *tensor;
     struct item *heir; /* In the sweep, the next to take its place. */
 } item;
 
@@ -38,7 +38,7 @@ typedef struct span {
 } span;
 
 typedef struct planner {
-    clutch_tensor *tensors;
+    clutch_plan_tensor *tensors;
     size_t count;
     size_t alignment;
     size_t arena_limit;
@@ -87,8 +87,8 @@ static int by_last_use(const void *a, const void *b)
 /* Zero for tensors that may share an arena: two buffers, or two images of one shape. */
 static int compare_kinds(const item *a, const item *b)
 {
-    const clutch_tensor *x = a->tensor;
-    const clutch_tensor *y = b->tensor;
+    const clutch_plan_tensor *x = a->tensor;
+    const clutch_plan_tensor *y = b->tensor;
     if (x->width != y->width || !x->width)
         return COMPARE(x->width, y->width);
     return x->height != y->height ? COMPARE(x->height, y->height) : COMPARE(x->size, y->size);
@@ -319,7 +319,7 @@ static uint64_t largest_live_total(const planner *state, bool padded)
 
 static clutch_status measure(const planner *state, size_t index, size_t *size)
 {
-    const clutch_tensor *tensor = &state->tensors[index];
+    const clutch_plan_tensor *tensor = &state->tensors[index];
     *size = tensor->size;
     if (tensor->first_use > tensor->last_use)
         return CLUTCH__FAIL(CLUTCH_INVALID,
@@ -349,7 +349,7 @@ static clutch_status read_tensors(planner *state)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < state->count; i++) {
-        clutch_tensor *tensor = &state->tensors[i];
+        clutch_plan_tensor *tensor = &state->tensors[i];
         size_t size = 0;
         clutch_status status = measure(state, i, &size);
         if (status)
@@ -392,7 +392,7 @@ static clutch_status search(planner *state, size_t *arena_sizes, size_t *arena_c
     return CLUTCH_OK;
 }
 
-clutch_status clutch_plan_sized(clutch_tensor *tensors, size_t count, const clutch_plan_desc *desc,
+clutch_status clutch_plan_sized(clutch_plan_tensor *tensors, size_t count, const clutch_plan_desc *desc,
                                 size_t desc_size, size_t *arena_sizes, size_t *arena_count)
 {
     if (!arena_count || (count && (!tensors || !arena_sizes)))

@@ -105,7 +105,7 @@ clutch_status clutch_buffer_view(clutch_buffer *buffer, size_t offset, size_t si
         clutch_buffer_release(made);
         return clutch__note_loss(context, clutch__memory_blame(status, "buffer", buffer->memory.label));
     }
-    *view = made;
+    *view = clutch__buffer_complete(made);
     return CLUTCH_OK;
 }
 
@@ -144,9 +144,10 @@ static clutch_status make_image(clutch_image *view, clutch__memory *buffer, cons
         clutch__device_require(context->device, CLUTCH_FEATURE_IMAGE_FROM_BUFFER, CLUTCH_UNSUPPORTED);
     if (!status)
         status = clutch__image_describe(context->device, desc, &view->info, &shape);
-    if (!status && desc->row_pitch) {
-        view->info.row_pitch = desc->row_pitch;
-        status = clutch__check_pitch(desc->row_pitch, shape.width * view->info.pixel_size, shape.height);
+    if (!status) {
+        view->info.row_pitch =
+            desc->row_pitch ? desc->row_pitch : clutch__least_pitch(context->device, &view->info);
+        status = clutch__check_pitch(view->info.row_pitch, shape.width * view->info.pixel_size, shape.height);
     }
     if (!status)
         status = check_base(buffer, &view->info);

@@ -62,10 +62,10 @@ static void read_signature(clutch_kernel *kernel)
         clutch__signature_learn(kernel->context->api, kernel->handle, "", &kernel->signature))
         signature = clutch__signature_find(&kernel->signature, kernel->info.name);
     size_t count = 0;
-    while (count < kernel->info.argument_count &&
+    while (count < kernel->info.arg_count &&
            clutch__signature_next(&signature, &kernel->slots[count].parameter))
         count++;
-    kernel->info.signature_known = !signature.failed && count == kernel->info.argument_count;
+    kernel->info.signature_known = !signature.failed && count == kernel->info.arg_count;
 }
 
 /* Takes over the handle's reference, even on failure. */
@@ -87,7 +87,7 @@ static clutch_status make_kernel(clutch_program *program, cl_kernel handle, cons
     made->context = context;
     made->handle = handle;
     made->info.program = program;
-    made->info.argument_count = count;
+    made->info.arg_count = count;
     made->info.name = memcpy(made->slots + count, name, strlen(name) + 1);
 
     clutch_status status = read_limits(made);
@@ -147,19 +147,23 @@ clutch_status clutch_kernel_create_sized(clutch_context *context, const clutch_k
         status = clutch__context_check(context);
     if (status)
         return status;
-    if (!wanted.name || !wanted.program == !wanted.source || (wanted.program && wanted.options))
-        return CLUTCH__FAIL(CLUTCH_INVALID,
-                            "a kernel needs a name, and either a program or a source with its options");
+    if (!wanted.name || !!wanted.program + !!wanted.source + !!wanted.source_name != 1 ||
+        (wanted.program && wanted.options))
+        return CLUTCH__FAIL(
+            CLUTCH_INVALID,
+            "a kernel needs a name, and either a program, or a source or a source_name with its options");
     if (wanted.program) {
         status = clutch__same_context(context, wanted.program->context, "the program");
         return status ? status : create_in(wanted.program, wanted.name, kernel);
     }
 
     clutch_program *program = NULL;
-    status = clutch_program_create(
-        context,
-        &(clutch_program_desc){.source = wanted.source, .options = wanted.options, .label = wanted.name},
-        &program);
+    status = clutch_program_create(context,
+                                   &(clutch_program_desc){.source = wanted.source,
+                                                          .source_name = wanted.source_name,
+                                                          .options = wanted.options,
+                                                          .label = wanted.source ? wanted.name : NULL},
+                                   &program);
     if (!status)
         status = create_in(program, wanted.name, kernel);
     clutch_program_release(program);
@@ -225,7 +229,7 @@ cl_kernel clutch_kernel_handle(clutch_kernel *kernel)
     return kernel->handle;
 }
 
-const char *clutch_kernel_parameter_type(const clutch_kernel *kernel, size_t index)
+const char *clutch_kernel_arg_type(const clutch_kernel *kernel, size_t index)
 {
-    return kernel && index < kernel->info.argument_count ? kernel->slots[index].parameter.type_name : NULL;
+    return kernel && index < kernel->info.arg_count ? kernel->slots[index].parameter.type_name : NULL;
 }

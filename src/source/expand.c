@@ -326,6 +326,8 @@ clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out)
     clutch_status status = clutch__path_join(state->path, "", expansion->name);
     if (!status)
         status = load(state, expansion->place, &root);
+    if (status == CLUTCH_NOT_FOUND && expansion->place == CLUTCH__SOURCE_NAMED)
+        clutch__named_explain(expansion->named, expansion->name);
     if (!status)
         status = expand_unit(state, root, 0);
     while (state->units) {

@@ -39,6 +39,7 @@ static void define_word(const writer *to, const char *prefix, const char *word)
     define(to, name, "1");
 }
 
+/* Stored programs and tuning results are found by a digest of this text, so a new macro needs a new flag. */
 static void define_precision(const writer *to, bool half)
 {
     static const char *const table[][3] = {

@@ -9,6 +9,7 @@
 typedef struct source {
     clutch__node node;
     clutch__text text;
+    char name[];
 } source;
 
 static void free_source(void *node)
@@ -66,9 +67,10 @@ clutch_status clutch__named_add(clutch__named_sources *sources, const char *name
     if (!*tidy)
         return CLUTCH__FAIL(CLUTCH_INVALID, "a source needs a name, and \"%s\" is none", name);
 
-    source *added = calloc(1, sizeof *added);
+    source *added = calloc(1, sizeof *added + strlen(tidy) + 1);
     if (!added)
         return CLUTCH__NO_MEMORY();
+    memcpy(added->name, tidy, strlen(tidy) + 1);
     added->node.key = clutch__digest_of_string(tidy);
     status = clutch__source_decode(text, size, name, &added->text);
     if (status) {
@@ -97,7 +99,21 @@ clutch_status clutch__named_read(clutch__named_sources *sources, const char *nam
         clutch__text_append(text, found->text.data, found->text.size);
     clutch__unlock(&sources->mutex);
     if (!found)
-        return CLUTCH__FAIL(CLUTCH_NOT_FOUND,
-                            "no source is named \"%s\"; add it with clutch_context_add_source", name);
+        return CLUTCH_NOT_FOUND;
     return text->failed ? CLUTCH__NO_MEMORY() : clutch__path_join(shown, "", name);
+}
+
+void clutch__named_explain(clutch__named_sources *sources, const char *name)
+{
+    enum { MOST_SHOWN = 32 };
+    clutch__text names = {0};
+    size_t count = 0;
+    clutch__lock(&sources->mutex);
+    for (clutch__node *node = NULL; (node = clutch__table_next(&sources->table, node)) != NULL; count++)
+        if (count <= MOST_SHOWN)
+            clutch__text_format(&names, " %s", count < MOST_SHOWN ? ((source *)node)->name : "...");
+    clutch__unlock(&sources->mutex);
+    clutch__error_set(0, "no source is named \"%s\"; add it with clutch_context_add_source%s%s", name,
+                      count ? ", or choose from:" : "", clutch__text_string(&names));
+    clutch__text_free(&names);
 }

@@ -20,8 +20,12 @@ clutch_status clutch__named_add(clutch__named_sources *sources, const char *name
 /* Rewrites a name with one '/' between its parts, and no "." or ".." that can be resolved. */
 void clutch__name_tidy(char *name);
 
-/* Appends the decoded text for a tidy name. `shown` receives the name that errors should use. */
+/* Appends the decoded text for a tidy name. `shown` receives the name that errors should use.
+ * CLUTCH_NOT_FOUND comes with no error text, since the search for a header meets it often. */
 clutch_status clutch__named_read(clutch__named_sources *sources, const char *name, clutch__text *text,
                                  char shown[CLUTCH__PATH_SIZE]);
+
+/* Sets the error for a name that was not found. */
+void clutch__named_explain(clutch__named_sources *sources, const char *name);
 
 #endif

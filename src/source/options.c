@@ -145,7 +145,7 @@ clutch_status clutch_options_define_float(clutch_options *options, const char *n
     return clutch_options_define(options, name, text);
 }
 
-clutch_status clutch_options_include_dir(clutch_options *options, const char *path)
+clutch_status clutch_options_add_include_dir(clutch_options *options, const char *path)
 {
     return put(options, CLUTCH__OPTION_INCLUDE, path, NULL);
 }

@@ -133,7 +133,7 @@ static clutch_status prepare_source(clutch__target *target, const clutch_program
 static clutch_status prepare_constants(const clutch_program_desc *desc, clutch__recipe *recipe)
 {
     for (uint64_t floor = 0;;) {
-        const clutch_constant *next = NULL;
+        const clutch_spirv_constant *next = NULL;
         for (size_t i = 0; i < desc->constant_count; i++)
             if (desc->constants[i].id >= floor && (!next || desc->constants[i].id <= next->id))
                 next = &desc->constants[i];

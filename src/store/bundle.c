@@ -148,7 +148,7 @@ size_t clutch__bundle_find(const clutch__bundle_reader *reader, const clutch__st
     return found ? (size_t)(found - row_bytes(reader, 0)) / ROW_SIZE : reader->count;
 }
 
-uint64_t clutch__bundle_bytes(const clutch__bundle_reader *reader, clutch_entry_kind kind)
+uint64_t clutch__bundle_bytes(const clutch__bundle_reader *reader, clutch_cache_entry_kind kind)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < reader->count; i++) {

@@ -29,7 +29,7 @@ void clutch__bundles_close(clutch__bundle_reader *first);
 size_t clutch__bundle_find(const clutch__bundle_reader *reader, const clutch__stored *entry);
 
 /* The size of all its entries of one kind. */
-uint64_t clutch__bundle_bytes(const clutch__bundle_reader *reader, clutch_entry_kind kind);
+uint64_t clutch__bundle_bytes(const clutch__bundle_reader *reader, clutch_cache_entry_kind kind);
 
 /* Reads and checks the entry of a row. Its payload may point into `holder`. */
 clutch_status clutch__bundle_entry(const clutch__bundle_reader *reader, size_t index, clutch__stored *entry,

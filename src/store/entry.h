@@ -18,7 +18,7 @@ enum { CLUTCH__SEAL_SIZE = 24, CLUTCH__ENTRY_HEADER_SIZE = 56, CLUTCH__MAX_ENTRY
 enum { CLUTCH__FIELD_LABEL = 1, CLUTCH__FIELD_DEVICE, CLUTCH__FIELD_DETAILS, CLUTCH__FIELD_OWN = 16 };
 
 typedef struct clutch__stored {
-    uint32_t kind;    /* A clutch_entry_kind. */
+    uint32_t kind;    /* A clutch_cache_entry_kind. */
     uint32_t strikes; /* Crashes in a row while it was loaded. Each one empties the payload. */
     clutch__digest key;
     clutch__bytes payload;

@@ -50,7 +50,7 @@ clutch_status clutch_cache_export(clutch_cache *cache, clutch_bundle *bundle, si
     clutch__text bytes = {0};
     clutch_status status = clutch__folder_require(cache, false);
     for (unsigned kind = CLUTCH_ENTRY_PROGRAM; kind <= CLUTCH_ENTRY_TUNING && !status; kind++)
-        status = clutch__folder_walk(cache, (clutch_entry_kind)kind, false, gather, &all);
+        status = clutch__folder_walk(cache, (clutch_cache_entry_kind)kind, false, gather, &all);
     if (!status)
         status =
             clutch__bundle_write(clutch__bytes_of(all.entries.data, all.entries.size), all.count, &bytes);

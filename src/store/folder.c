@@ -92,7 +92,7 @@ clutch_status clutch__folder_require(const clutch_cache *cache, bool write)
 }
 
 typedef struct walk {
-    clutch_entry_kind kind;
+    clutch_cache_entry_kind kind;
     bool sweep;
     clutch_status (*visit)(void *user, const clutch__folder_item *item);
     void *user;
@@ -126,7 +126,7 @@ static bool visit_shard(void *user, const char *name)
     return !state->status;
 }
 
-clutch_status clutch__folder_walk(const clutch_cache *cache, clutch_entry_kind kind, bool sweep,
+clutch_status clutch__folder_walk(const clutch_cache *cache, clutch_cache_entry_kind kind, bool sweep,
                                   clutch_status (*visit)(void *user, const clutch__folder_item *item),
                                   void *user)
 {
@@ -173,7 +173,7 @@ static uint64_t usage_length(const char *path)
 }
 
 /* Does nothing up to `cap`; past it, it removes entries down to `goal`, but never `spared`. */
-static clutch_status trim(clutch_cache *cache, clutch_entry_kind kind, uint64_t cap, uint64_t goal,
+static clutch_status trim(clutch_cache *cache, clutch_cache_entry_kind kind, uint64_t cap, uint64_t goal,
                           const clutch__digest *spared)
 {
     char usage[CLUTCH__PATH_SIZE];
@@ -247,7 +247,7 @@ clutch_status clutch__folder_write(clutch_cache *cache, const clutch__stored *en
     clutch__os_touch(path);
     /* Going a tenth below the cap spares the next writes a trim of their own. */
     if (crowded)
-        trim(cache, (clutch_entry_kind)entry->kind, cap, cap - cap / 10, &entry->key);
+        trim(cache, (clutch_cache_entry_kind)entry->kind, cap, cap - cap / 10, &entry->key);
     return CLUTCH_OK;
 }
 

@@ -30,7 +30,7 @@ typedef struct clutch__folder_item {
 
 /* Visits the entries of a kind until `visit` fails; CLUTCH_CANCELLED only stops. With `sweep`, it also
  * removes old temporary files. */
-clutch_status clutch__folder_walk(const clutch_cache *cache, clutch_entry_kind kind, bool sweep,
+clutch_status clutch__folder_walk(const clutch_cache *cache, clutch_cache_entry_kind kind, bool sweep,
                                   clutch_status (*visit)(void *user, const clutch__folder_item *item),
                                   void *user);
 

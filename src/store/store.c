@@ -107,7 +107,7 @@ static clutch_status configure(clutch_cache *cache, const clutch_cache_desc *des
         return CLUTCH_OK;
     cache->get = desc->get;
     cache->put = desc->put;
-    cache->user = desc->user;
+    cache->user = desc->storage_user;
     if (desc->get && !desc->put)
         cache->info.mode = CLUTCH_CACHE_READ_ONLY;
     return desc->get ? CLUTCH_OK : choose_folder(cache, desc->dir);

@@ -8,7 +8,7 @@
 typedef struct visitor {
     clutch_cache *cache;
     bool read;
-    clutch_entry_fn visit;
+    clutch_cache_entry_fn visit;
     void *user;
 } visitor;
 
@@ -22,10 +22,10 @@ static clutch_status show(void *user, const clutch__folder_item *item)
     clutch_status status = to->read ? clutch__folder_read(item->path, &stored, &holder) : CLUTCH_OK;
     if (status)
         (void)snprintf(damage, sizeof damage, "%.255s", clutch_last_error());
-    clutch_entry entry = {
+    clutch_cache_entry entry = {
         .size = item->facts.size,
         .last_used = item->facts.modified / 1000000000,
-        .kind = (clutch_entry_kind)item->entry.kind,
+        .kind = (clutch_cache_entry_kind)item->entry.kind,
         .key = clutch__digest_text(&item->entry.key, key),
         .label = clutch__string_field(stored.payload, CLUTCH__FIELD_LABEL),
         .device = clutch__string_field(stored.payload, CLUTCH__FIELD_DEVICE),
@@ -46,11 +46,11 @@ static clutch_status show(void *user, const clutch__folder_item *item)
     return error && error != ENOENT ? clutch__file_error(error, "remove", item->path) : status;
 }
 
-clutch_status clutch_cache_visit(clutch_cache *cache, bool read, clutch_entry_fn visit, void *user)
+clutch_status clutch_cache_visit(clutch_cache *cache, bool read, clutch_cache_entry_fn visit, void *user)
 {
     visitor to = {cache, read, visit, user};
     clutch_status status = visit ? clutch__folder_require(cache, false) : CLUTCH__NULL("visit");
     for (unsigned kind = CLUTCH_ENTRY_PROGRAM; kind <= CLUTCH_ENTRY_TUNING && !status; kind++)
-        status = clutch__folder_walk(cache, (clutch_entry_kind)kind, false, show, &to);
+        status = clutch__folder_walk(cache, (clutch_cache_entry_kind)kind, false, show, &to);
     return status == CLUTCH_CANCELLED ? CLUTCH_OK : status;
 }

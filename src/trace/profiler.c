@@ -8,7 +8,7 @@ enum { MOST_PENDING = 4096, MOST_NAMES = 4096, SWEEP_PERIOD = 64, TRACK_SLOTS = 
 
 typedef struct tally {
     clutch__node node;
-    clutch_total total;
+    clutch_profile_total total;
     char name[];
 } tally;
 
@@ -66,7 +66,7 @@ static void draw(clutch__profiler *profiler, const sample *done, const clutch__t
     start = start > *track_end ? start : *track_end;
     *track_end = start + (times->end - times->start);
 
-    const clutch_total *total = &done->sum->total;
+    const clutch_profile_total *total = &done->sum->total;
     bool by_label = total->is_kernel && done->label[0];
     clutch__trace_add(profiler->trace,
                       &(clutch__span){by_label ? done->label : total->name,
@@ -74,7 +74,7 @@ static void draw(clutch__profiler *profiler, const sample *done, const clutch__t
                                       *track_end, by_label ? total->name : done->label});
 }
 
-static void count_time(clutch_total *total, uint64_t time)
+static void count_time(clutch_profile_total *total, uint64_t time)
 {
     total->least = total->count++ && total->least < time ? total->least : time;
     total->most = total->most > time ? total->most : time;
@@ -190,24 +190,24 @@ cl_int clutch__profiler_event_references(clutch__profiler *profiler, cl_event ev
 
 static int costliest_first(const void *a, const void *b)
 {
-    const clutch_total *x = a;
-    const clutch_total *y = b;
+    const clutch_profile_total *x = a;
+    const clutch_profile_total *y = b;
     return x->total != y->total ? (x->total < y->total) - (x->total > y->total) : strcmp(x->name, y->name);
 }
 
-clutch_status clutch__profiler_visit(clutch__profiler *profiler, bool reset, clutch_total_fn visit,
+clutch_status clutch__profiler_visit(clutch__profiler *profiler, bool reset, clutch_profile_total_fn visit,
                                      void *user)
 {
     clutch__lock(&profiler->mutex);
     size_t count = 0;
-    clutch_total *totals = calloc(profiler->tallies.count + 1, sizeof *totals);
+    clutch_profile_total *totals = calloc(profiler->tallies.count + 1, sizeof *totals);
     for (clutch__node *node = NULL;
          totals && (node = clutch__table_next(&profiler->tallies, node)) != NULL;) {
-        clutch_total *total = &((tally *)node)->total;
+        clutch_profile_total *total = &((tally *)node)->total;
         if (total->count || total->untimed)
             totals[count++] = *total;
         if (reset)
-            *total = (clutch_total){.name = total->name, .is_kernel = total->is_kernel};
+            *total = (clutch_profile_total){.name = total->name, .is_kernel = total->is_kernel};
     }
     clutch__unlock(&profiler->mutex);
     if (!totals)

@@ -36,7 +36,7 @@ void clutch__profiler_collect(clutch__profiler *profiler);
 cl_int clutch__profiler_event_references(clutch__profiler *profiler, cl_event event, cl_uint *count);
 
 /* Shows what has been gathered, and does not call the driver. */
-clutch_status clutch__profiler_visit(clutch__profiler *profiler, bool reset, clutch_total_fn visit,
+clutch_status clutch__profiler_visit(clutch__profiler *profiler, bool reset, clutch_profile_total_fn visit,
                                      void *user);
 
 /* Reads the timestamps of an event that has ended. False if they cannot be right. */

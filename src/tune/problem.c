@@ -6,20 +6,20 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static clutch_status check(const clutch_problem *given)
+static clutch_status check(const clutch_tune_problem *given)
 {
     enum { MOST_VALUES = 64 };
-    if (!given->program || !given->kernel)
+    if (!given->program || !given->kernel_name)
         return CLUTCH__FAIL(CLUTCH_INVALID, "a problem needs a program and a kernel's name");
     if (given->global.dimensions < 1 || given->global.dimensions > 3)
         return CLUTCH__FAIL(CLUTCH_INVALID, "a problem needs a global size, from clutch_1d, 2d or 3d");
-    if (given->parameter_count > CLUTCH_MAX_PARAMETERS || (given->parameter_count && !given->parameters))
+    if (given->parameter_count > CLUTCH_TUNE_MAX_PARAMETERS || (given->parameter_count && !given->parameters))
         return CLUTCH__FAIL(CLUTCH_INVALID, "a problem takes an array of up to %d parameters, not %zu",
-                            CLUTCH_MAX_PARAMETERS, given->parameter_count);
+                            CLUTCH_TUNE_MAX_PARAMETERS, given->parameter_count);
     clutch__option_list names = {0};
     clutch_status status = CLUTCH_OK;
     for (size_t i = 0; i < given->parameter_count && !status; i++) {
-        const clutch_parameter *parameter = &given->parameters[i];
+        const clutch_tune_parameter *parameter = &given->parameters[i];
         if (!parameter->name || !parameter->values || !parameter->count || parameter->count > MOST_VALUES)
             status =
                 CLUTCH__FAIL(CLUTCH_INVALID, "parameter %zu needs a name and from 1 to %d values, not %zu", i,
@@ -36,7 +36,7 @@ static clutch_status check(const clutch_problem *given)
 static clutch_status make_key(clutch__problem *problem)
 {
     enum { DEVICE = 1, DRIVER, INPUT, OPTIONS, KERNEL, TAG, SIZE, PARAMETER, FREEDOM };
-    const clutch_problem *given = &problem->given;
+    const clutch_tune_problem *given = &problem->given;
     const clutch_device *device = problem->context->device;
     clutch__recipe recipe;
     clutch_status status = clutch__prepare(&problem->context->target, &problem->program, &recipe);
@@ -50,7 +50,7 @@ static clutch_status make_key(clutch__problem *problem)
     clutch__put_string_field(&fields, DRIVER, device->identity.driver);
     clutch__put_field(&fields, INPUT, &code, sizeof code);
     clutch__put_field(&fields, OPTIONS, &recipe.parts.options, sizeof recipe.parts.options);
-    clutch__put_string_field(&fields, KERNEL, given->kernel);
+    clutch__put_string_field(&fields, KERNEL, given->kernel_name);
     clutch__put_string_field(&fields, TAG, given->tag ? given->tag : "");
     for (size_t i = 0; i < given->global.dimensions; i++)
         clutch__put_number_field(&fields, SIZE, given->global.size[i]);
@@ -63,8 +63,8 @@ static clutch_status make_key(clutch__problem *problem)
     return status ? status : finished;
 }
 
-clutch_status clutch__problem_read(clutch_context *context, const clutch_problem *given, size_t given_size,
-                                   size_t program_size, clutch__problem *problem)
+clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_problem *given,
+                                   size_t given_size, size_t program_size, clutch__problem *problem)
 {
     problem->context = context;
     clutch_status status = clutch__struct_in(&problem->given, sizeof problem->given, given, given_size);
@@ -95,7 +95,7 @@ clutch__trial clutch__problem_default(const clutch__problem *problem)
 bool clutch__problem_launch(const clutch__problem *problem, const clutch__trial *trial, clutch_launch *launch,
                             bool *fixed)
 {
-    const clutch_problem *given = &problem->given;
+    const clutch_tune_problem *given = &problem->given;
     *launch = (clutch_launch){.global = given->global,
                               .checks_bounds = given->checks_bounds,
                               .batch_modifier = trial->batch_modifier};
@@ -144,25 +144,26 @@ clutch_status clutch__problem_kernel(const clutch__problem *problem, const int64
                            : clutch_program_create(problem->context, &desc, &program);
     if (!status)
         status = clutch_kernel_create(
-            problem->context, &(clutch_kernel_desc){.name = problem->given.kernel, .program = program},
+            problem->context, &(clutch_kernel_desc){.name = problem->given.kernel_name, .program = program},
             kernel);
     clutch_program_release(program);
     clutch__text_free(&options);
     return status;
 }
 
-clutch_settings clutch__settings_of(const clutch__problem *problem, const clutch__results *results,
-                                    const clutch__trial *trial)
+clutch_tune_settings clutch__settings_of(const clutch__problem *problem, const clutch__results *results,
+                                         const clutch__trial *trial)
 {
     clutch__trial first = clutch__problem_default(problem);
     clutch_launch launch;
     clutch__problem_launch(problem, trial, &launch, NULL);
-    clutch_settings settings = {
+    clutch_tune_settings settings = {
         .time = trial->time,
         .default_time = results->default_time,
         .tuned = memcmp(trial, &first, offsetof(clutch__trial, time)) != 0,
         .finished = results->finished,
         .trials = results->count,
+        .checks_bounds = launch.checks_bounds,
         .batch_modifier = trial->batch_modifier,
         .global = launch.global,
         .local = launch.local,
@@ -174,7 +175,7 @@ clutch_settings clutch__settings_of(const clutch__problem *problem, const clutch
 bool clutch__problem_allows(const clutch__problem *problem, const clutch__trial *trial)
 {
     for (size_t i = 0; i < problem->given.parameter_count; i++) {
-        const clutch_parameter *parameter = &problem->given.parameters[i];
+        const clutch_tune_parameter *parameter = &problem->given.parameters[i];
         size_t at = 0;
         while (at < parameter->count && parameter->values[at] != trial->values[i])
             at++;
@@ -184,7 +185,7 @@ bool clutch__problem_allows(const clutch__problem *problem, const clutch__trial 
     return clutch__problem_launch(problem, trial, &(clutch_launch){0}, NULL);
 }
 
-clutch_settings clutch__best_settings(const clutch__problem *problem, const clutch__results *results)
+clutch_tune_settings clutch__best_settings(const clutch__problem *problem, const clutch__results *results)
 {
     clutch__trial first = clutch__problem_default(problem);
     first.time = results->default_time;
@@ -193,13 +194,10 @@ clutch_settings clutch__best_settings(const clutch__problem *problem, const clut
         results->has_winner && clutch__problem_allows(problem, &results->winner) ? &results->winner : &first);
 }
 
-clutch_status clutch__legal_kernel(const clutch__problem *problem, const clutch_settings *settings,
+clutch_status clutch__legal_kernel(const clutch__problem *problem, const clutch_tune_settings *settings,
                                    clutch_kernel **kernel)
 {
-    clutch_launch launch = {.global = settings->global,
-                            .local = settings->local,
-                            .batch_modifier = settings->batch_modifier,
-                            .checks_bounds = problem->given.checks_bounds};
+    clutch_launch launch = clutch_tune_launch(settings);
     clutch_status status = clutch__problem_kernel(problem, settings->values, false, kernel);
     if (!status && (status = clutch__grid_resolve(*kernel, &launch, &(clutch__grid){0})) != CLUTCH_OK) {
         clutch_kernel_release(*kernel);
@@ -208,9 +206,10 @@ clutch_status clutch__legal_kernel(const clutch__problem *problem, const clutch_
     return status;
 }
 
-clutch_status clutch_tuned_sized(clutch_context *context, const clutch_problem *problem, size_t problem_size,
-                                 size_t program_size, clutch_settings *settings, size_t settings_size,
-                                 clutch_kernel **kernel)
+clutch_status clutch_tune_lookup_sized(clutch_context *context, const clutch_tune_problem *problem,
+                                       size_t problem_size, size_t program_size,
+                                       clutch_tune_settings *settings, size_t settings_size,
+                                       clutch_kernel **kernel)
 {
     (void)CLUTCH__CLEAR(kernel);
     if (!context || !settings)
@@ -223,11 +222,11 @@ clutch_status clutch_tuned_sized(clutch_context *context, const clutch_problem *
     free(results.trials);
     if (status)
         return status;
-    clutch_settings best = clutch__best_settings(&known, &results);
+    clutch_tune_settings best = clutch__best_settings(&known, &results);
     if (kernel && (status = clutch__legal_kernel(&known, &best, kernel)) != CLUTCH_OK && best.tuned) {
         clutch__log(&context->logger, CLUTCH_LOG_WARN,
                     "the tuned settings of \"%s\" no longer work, so the default is used: %s",
-                    known.given.kernel, clutch_last_error());
+                    known.given.kernel_name, clutch_last_error());
         best = clutch__best_settings(&known, &(clutch__results){0});
         status = clutch__legal_kernel(&known, &best, kernel);
     }

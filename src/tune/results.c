@@ -49,10 +49,10 @@ static bool take_trial(clutch__bytes *in, size_t values, clutch__trial *trial)
 
 static void describe(const clutch__problem *problem, const clutch__results *results, clutch__text *out)
 {
-    const clutch_problem *given = &problem->given;
-    clutch_settings best = clutch__best_settings(problem, results);
+    const clutch_tune_problem *given = &problem->given;
+    clutch_tune_settings best = clutch__best_settings(problem, results);
     char sizes[CLUTCH__SIZES_TEXT_SIZE];
-    clutch__text_format(out, "%s over %s%s%s: ", given->kernel,
+    clutch__text_format(out, "%s over %s%s%s: ", given->kernel_name,
                         clutch__sizes_text(given->global.size, given->global.dimensions, sizes),
                         given->tag ? ", " : "", given->tag ? given->tag : "");
     for (size_t i = 0; i < given->parameter_count; i++)
@@ -88,7 +88,7 @@ void clutch__results_save(const clutch__problem *problem, const clutch__results 
     clutch__text details = {0};
     clutch__text fields = {0};
     describe(problem, results, &details);
-    clutch__put_string_field(&fields, CLUTCH__FIELD_LABEL, label ? label : problem->given.kernel);
+    clutch__put_string_field(&fields, CLUTCH__FIELD_LABEL, label ? label : problem->given.kernel_name);
     clutch__put_string_field(&fields, CLUTCH__FIELD_DEVICE, context->device->info.name);
     clutch__put_string_field(&fields, CLUTCH__FIELD_DETAILS, clutch__text_string(&details));
     put_trials(&fields, WINNER, &results->winner, results->has_winner, values);
@@ -143,7 +143,7 @@ clutch_status clutch__results_load(const clutch__problem *problem, clutch__resul
     } else if (status != CLUTCH_OUT_OF_HOST_MEMORY) {
         if (status != CLUTCH_NOT_FOUND)
             clutch__log(&context->logger, CLUTCH_LOG_WARN, "the tuning of \"%s\" cannot be read: %s",
-                        problem->given.kernel, clutch_last_error());
+                        problem->given.kernel_name, clutch_last_error());
         status = CLUTCH_OK;
     }
     clutch__text_free(&holder);

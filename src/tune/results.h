@@ -9,13 +9,13 @@
 /* A checked problem, with its program's description in this release's form. */
 typedef struct clutch__problem {
     clutch_context *context;
-    clutch_problem given;
+    clutch_tune_problem given;
     clutch_program_desc program;
     clutch__digest key;
 } clutch__problem;
 
 typedef struct clutch__trial {
-    int64_t values[CLUTCH_MAX_PARAMETERS];
+    int64_t values[CLUTCH_TUNE_MAX_PARAMETERS];
     uint32_t local[3];
     int32_t batch_modifier;
     uint64_t time;
@@ -33,8 +33,8 @@ typedef struct clutch__results {
     size_t capacity;
 } clutch__results;
 
-clutch_status clutch__problem_read(clutch_context *context, const clutch_problem *given, size_t given_size,
-                                   size_t program_size, clutch__problem *problem);
+clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_problem *given,
+                                   size_t given_size, size_t program_size, clutch__problem *problem);
 
 /* The first value of each parameter, and the problem's own group. */
 clutch__trial clutch__problem_default(const clutch__problem *problem);
@@ -53,14 +53,14 @@ clutch_status clutch__problem_kernel(const clutch__problem *problem, const int64
                                      clutch_kernel **kernel);
 
 /* Makes the kernel for some settings, and fails unless they can launch it. */
-clutch_status clutch__legal_kernel(const clutch__problem *problem, const clutch_settings *settings,
+clutch_status clutch__legal_kernel(const clutch__problem *problem, const clutch_tune_settings *settings,
                                    clutch_kernel **kernel);
 
-clutch_settings clutch__settings_of(const clutch__problem *problem, const clutch__results *results,
-                                    const clutch__trial *trial);
+clutch_tune_settings clutch__settings_of(const clutch__problem *problem, const clutch__results *results,
+                                         const clutch__trial *trial);
 
 /* The winner's if there is one, else the default's. */
-clutch_settings clutch__best_settings(const clutch__problem *problem, const clutch__results *results);
+clutch_tune_settings clutch__best_settings(const clutch__problem *problem, const clutch__results *results);
 
 /* Nothing stored, or nothing sound, gives empty results. Free `trials`. */
 clutch_status clutch__results_load(const clutch__problem *problem, clutch__results *results);

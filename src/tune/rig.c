@@ -24,19 +24,30 @@ static clutch_status move(clutch_queue *queue, const clutch_arg *arg, void *host
                    : clutch_buffer_write(queue, arg->value.buffer, host, size, NULL);
 }
 
+static clutch_status copy_whole(clutch_queue *queue, const clutch_arg *to, const clutch_arg *from,
+                                clutch_blocking blocking)
+{
+    if (to->kind == CLUTCH_ARG_IMAGE)
+        return clutch_image_copy(queue, to->value.image, from->value.image,
+                                 &(clutch_image_transfer){.blocking = blocking});
+    return clutch_buffer_copy(queue, to->value.buffer, from->value.buffer, to->value.buffer->info.size,
+                              &(clutch_buffer_transfer){.blocking = blocking});
+}
+
 /* Memory that is made with data stays out of the pool, which knows nothing of the rig's queue. */
 static clutch_status duplicate(const clutch_arg *like, const void *data, clutch_arg *copy)
 {
     const clutch__memory *memory = clutch__memory_of(like);
-    *copy = clutch_arg_blank((clutch_arg_kind)like->kind, CLUTCH_F32, 0);
+    *copy = (clutch_arg){.kind = like->kind};
     if (like->kind == CLUTCH_ARG_BUFFER)
         return clutch_buffer_create(
             memory->context,
             &(clutch_buffer_desc){.size = memory->size, .data = data, .label = memory->label},
             &copy->value.buffer);
     const clutch_image_info *info = &like->value.image->info;
-    clutch_image_desc desc = {info->width,    info->height, info->type,
-                              info->channels, .data = data, .label = memory->label};
+    clutch_image_desc desc = {info->width,           info->height, info->type,
+                              info->channels,        .data = data, .unorm = info->unorm,
+                              .label = memory->label};
     return clutch_image_create(memory->context, &desc, &copy->value.image);
 }
 
@@ -77,11 +88,15 @@ static clutch_status add_operand(clutch__rig *rig, clutch_queue *callers, const 
         size_t size = packed_size(arg);
         rig->operand_count++;
         *own = (operand){memory, .type = element_type(kernel, index, arg), .size = size,
-                         .start = malloc(size), .expected = malloc(size)};
-        status =
-            own->start && own->expected ? move(callers, arg, own->start, size, true) : CLUTCH__NO_MEMORY();
+                         .start = calloc(size, 1), .expected = malloc(size)};
+        /* The caller's own memory may forbid the host to read it. */
+        status = own->start && own->expected ? duplicate(arg, own->start, &own->copy) : CLUTCH__NO_MEMORY();
         if (!status)
-            status = duplicate(arg, own->start, &own->copy);
+            status = copy_whole(callers, &own->copy, arg, CLUTCH_BLOCK_ALWAYS);
+        if (!status)
+            status = move(callers, &own->copy, own->start, size, true);
+        if (status)
+            clutch__error_prefix("copying argument %zu of \"%s\" to tune with", index, kernel->info.name);
     }
     *arg = own->copy;
     return status;
@@ -205,13 +220,9 @@ uint64_t clutch__median(uint64_t *times, size_t count)
 static clutch_status restore(const clutch__rig *rig)
 {
     clutch_status status = CLUTCH_OK;
-    for (const operand *own = rig->operands; own < rig->operands + rig->operand_count && !status; own++) {
-        if (own->fresh.kind == CLUTCH_ARG_BUFFER)
-            status = clutch_buffer_copy(rig->queue, own->copy.value.buffer, own->fresh.value.buffer,
-                                        own->size, NULL);
-        else if (own->fresh.kind == CLUTCH_ARG_IMAGE)
-            status = clutch_image_copy(rig->queue, own->copy.value.image, own->fresh.value.image, NULL);
-    }
+    for (const operand *own = rig->operands; own < rig->operands + rig->operand_count && !status; own++)
+        if (own->fresh.kind != CLUTCH_ARG_UNSET)
+            status = copy_whole(rig->queue, &own->copy, &own->fresh, CLUTCH_BLOCK_NEVER);
     return status;
 }
 

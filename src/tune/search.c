@@ -101,7 +101,7 @@ static clutch_status screen(search *state, clutch_kernel *kernel, const clutch__
 static void report(search *state, size_t trials_left)
 {
     size_t done = state->results.count;
-    if (state->desc.progress && !state->desc.progress(state->desc.user, done, done + trials_left))
+    if (state->desc.progress && !state->desc.progress(state->desc.progress_user, done, done + trials_left))
         state->cancelled = true;
 }
 
@@ -115,7 +115,7 @@ static clutch_status end_trial(search *state, clutch_status status, clutch_kerne
     }
     if (status)
         clutch__log(&state->problem.context->logger, CLUTCH_LOG_INFO,
-                    "a candidate of \"%s\" is passed over: %s", state->problem.given.kernel,
+                    "a candidate of \"%s\" is passed over: %s", state->problem.given.kernel_name,
                     clutch_last_error());
     trial->time = status ? 0 : time;
     consider(state, trial, kernel);
@@ -301,8 +301,8 @@ static void judge(search *state, entrant **field, size_t count, size_t rounds)
                           best->times[rounds - 1 - rounds / ROUNDS] < fallback->times[rounds / ROUNDS];
     results->winner = best->trial;
     for (size_t i = 0; i < count && field[i]->trial.time && state->desc.leader; i++) {
-        clutch_settings settings = clutch__settings_of(&state->problem, results, &field[i]->trial);
-        state->desc.leader(state->desc.user, &settings);
+        clutch_tune_settings settings = clutch__settings_of(&state->problem, results, &field[i]->trial);
+        state->desc.leader(state->desc.leader_user, &settings);
     }
 }
 
@@ -368,7 +368,8 @@ static clutch_status run(search *state, clutch_queue *queue, const clutch_arg *a
     clutch_kernel_release(state->fallback.kernel);
     for (size_t i = 0; i < state->leader_count; i++)
         clutch_kernel_release(state->leaders[i].kernel);
-    clutch__trace_since(queue->context->trace, state->started, "tune", "tuning", state->problem.given.kernel);
+    clutch__trace_since(queue->context->trace, state->started, "tune", "tuning",
+                        state->problem.given.kernel_name);
     return !status && state->cancelled ? CLUTCH__FAIL(CLUTCH_CANCELLED, "the tuning was cancelled") : status;
 }
 
@@ -378,7 +379,7 @@ static clutch_status recall(search *state)
     clutch__results *results = &state->results;
     clutch_status status = state->desc.afresh ? CLUTCH_OK : clutch__results_load(&state->problem, results);
     if (!status && results->has_winner) {
-        clutch_settings best = clutch__best_settings(&state->problem, results);
+        clutch_tune_settings best = clutch__best_settings(&state->problem, results);
         clutch_kernel *kernel = NULL;
         clutch_status legal =
             best.tuned ? clutch__legal_kernel(&state->problem, &best, &kernel) : CLUTCH_INVALID;
@@ -397,10 +398,10 @@ static clutch_status recall(search *state)
     return status;
 }
 
-clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_problem *problem, size_t problem_size,
+clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_tune_problem *problem, size_t problem_size,
                                 size_t program_size, const clutch_arg *args, size_t arg_count,
-                                const clutch_tune_desc *desc, size_t desc_size, clutch_settings *settings,
-                                size_t settings_size)
+                                const clutch_tune_desc *desc, size_t desc_size,
+                                clutch_tune_settings *settings, size_t settings_size)
 {
     if (!queue || (arg_count && !args))
         return CLUTCH__NULL("queue and args");
@@ -417,7 +418,7 @@ clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_problem *probl
     status = recall(&state);
     if (!status && !state.results.finished)
         status = run(&state, queue, args, arg_count);
-    clutch_settings best = clutch__best_settings(&state.problem, &state.results);
+    clutch_tune_settings best = clutch__best_settings(&state.problem, &state.results);
     if (settings)
         clutch__struct_out(settings, settings_size, &best, sizeof best);
     free(state.results.trials);

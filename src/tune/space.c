@@ -24,7 +24,7 @@ void clutch__space_free(clutch__space *space)
 }
 
 /* A value's rank among its parameter's, from 0 to 255. False if it stands earlier in the list too. */
-static bool place_of(const clutch_parameter *parameter, size_t index, uint8_t *place)
+static bool place_of(const clutch_tune_parameter *parameter, size_t index, uint8_t *place)
 {
     size_t smaller = 0;
     for (size_t i = 0; i < parameter->count; i++) {
@@ -38,7 +38,7 @@ static bool place_of(const clutch_parameter *parameter, size_t index, uint8_t *p
 
 clutch_status clutch__space_of_values(const clutch__problem *problem, clutch__space *space)
 {
-    const clutch_problem *given = &problem->given;
+    const clutch_tune_problem *given = &problem->given;
     size_t combinations = 1;
     for (size_t i = 0; i < given->parameter_count; i++)
         if ((combinations *= given->parameters[i].count) > MOST_COMBINATIONS)

@@ -31,7 +31,7 @@ static float square_root(float value)
 static float likeness(const clutch__point *a, const clutch__point *b)
 {
     float product = 1;
-    for (size_t i = 0; i < CLUTCH_MAX_PARAMETERS; i++) {
+    for (size_t i = 0; i < CLUTCH_TUNE_MAX_PARAMETERS; i++) {
         float distance = (float)(a->at[i] - b->at[i]) / 255;
         if (a->at[i] != b->at[i])
             product *= 0.93F / (1 + 0.6F * distance * distance);

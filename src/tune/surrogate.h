@@ -6,7 +6,7 @@
 
 /* A candidate's place along each axis, from 0 to 255. Near places are taken to have like times. */
 typedef struct clutch__point {
-    uint8_t at[CLUTCH_MAX_PARAMETERS];
+    uint8_t at[CLUTCH_TUNE_MAX_PARAMETERS];
 } clutch__point;
 
 typedef struct clutch__surrogate {

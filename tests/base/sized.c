@@ -81,7 +81,7 @@ static clutch_status read_buffer(const void *how, size_t size)
 TEST(launches_and_transfers_may_be_shorter_or_longer)
 {
     CHECK_SIZES(launch, clutch_launch, local, .global = clutch_1d(1));
-    CHECK_SIZES(read_buffer, clutch_transfer, rows, .offset = 2);
+    CHECK_SIZES(read_buffer, clutch_buffer_transfer, rows, .offset = 2);
 }
 
 static clutch_status read_image(const void *how, size_t size)

@@ -24,10 +24,11 @@ TEST(programs_from_a_worker_give_their_own_values)
     enum { PROGRAMS = 6 };
     static _Atomic bool worker_had_turn;
     require_two_processors();
-    clutch_context *context = test_new_context(&(clutch_context_desc){.cache_mode = CLUTCH_CACHE_OFF,
-                                                                      .log = watch_worker,
-                                                                      .log_user = (void *)&worker_had_turn,
-                                                                      .log_level = CLUTCH_LOG_DEBUG});
+    clutch_context *context =
+        test_new_context(&(clutch_context_desc){.cache = test_cache(NULL, CLUTCH_CACHE_OFF),
+                                                .log = watch_worker,
+                                                .log_user = (void *)&worker_had_turn,
+                                                .log_level = CLUTCH_LOG_DEBUG});
     const clutch_batch_desc desc = {.processes = 1,
                                     .worker = WORKER,
                                     .progress = yield_to_worker,

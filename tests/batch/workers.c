@@ -78,7 +78,7 @@ TEST(a_worker_compiles_and_its_results_are_cached)
     const scene now = start(programs, PROGRAMS, WORKER, NULL);
     await_deliveries();
     clutch_kernel *kernel = test_kernel_of(now.context, test_program(now.context, &programs[5]), "probe");
-    assert_string_equal(clutch_kernel_parameter_type(kernel, 0), "int*");
+    assert_string_equal(clutch_kernel_arg_type(kernel, 0), "int*");
     now.fake->set("hold_builds=0");
     assert_ok(clutch_batch_wait(now.batch));
     release_and_find_no_child(&now);

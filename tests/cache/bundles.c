@@ -97,7 +97,7 @@ TEST(what_is_no_whole_bundle_is_refused_with_the_cause)
                  "absent");
     assert_fails(clutch_cache_attach(cache, &(clutch_bundle){.file = test_write_text("empty", "")}),
                  CLUTCH_DAMAGED, "not a Clutch bundle");
-    assert_fails(clutch_cache_import(new_cache(&(clutch_cache_desc){.max_size = 100}), &bundle, NULL),
+    assert_fails(clutch_cache_import(test_new_cache(&(clutch_cache_desc){.max_size = 100}), &bundle, NULL),
                  CLUTCH_INVALID, "cap is 100");
     bundle.size--;
     assert_fails(clutch_cache_attach(cache, &bundle), CLUTCH_DAMAGED, "cut short");

@@ -54,7 +54,7 @@ TEST_CHILD(load_on_a_driver_that_aborts)
 {
     use_fake();
     assert_true(fake->set("refuse_binary=abort"));
-    clutch_cache *cache = new_cache(NULL);
+    clutch_cache *cache = test_new_cache(NULL);
     if (getenv("TEST_BUNDLE"))
         assert_ok(clutch_cache_attach(cache, &(clutch_bundle){.file = test_path("bundle")}));
     start(cache, numbered(1));

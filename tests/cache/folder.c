@@ -25,7 +25,7 @@ static clutch_cache *cache_for(unsigned programs)
 {
     use_fake();
     assert_start(cache_in("measure"), numbered(0), stored);
-    return new_cache(&(clutch_cache_desc){.max_size = programs * survey_of(cache_in("measure")).bytes});
+    return test_new_cache(&(clutch_cache_desc){.max_size = programs * survey_of(cache_in("measure")).bytes});
 }
 
 TEST(the_cap_holds_and_the_least_recently_used_go_first)
@@ -62,7 +62,7 @@ TEST(tuning_results_are_not_pushed_out_by_programs)
 TEST(entries_larger_than_the_cap_cost_one_warning)
 {
     use_fake();
-    clutch_cache *cache = new_cache(&(clutch_cache_desc){.max_size = 100, .log = test_log});
+    clutch_cache *cache = test_new_cache(&(clutch_cache_desc){.max_size = 100, .log = test_log});
     for (unsigned i = 0; i < 3; i++)
         assert_int_equal(start(cache, numbered(i)).stored, 0);
     assert_int_equal(count_warnings(), 1);
@@ -72,7 +72,8 @@ TEST(entries_larger_than_the_cap_cost_one_warning)
 TEST(a_missing_read_only_folder_costs_one_warning_and_is_not_made)
 {
     use_fake();
-    clutch_cache *cache = new_cache(&(clutch_cache_desc){.mode = CLUTCH_CACHE_READ_ONLY, .log = test_log});
+    clutch_cache *cache =
+        test_new_cache(&(clutch_cache_desc){.mode = CLUTCH_CACHE_READ_ONLY, .log = test_log});
     for (unsigned i = 0; i < 3; i++)
         assert_start(cache, numbered(i), missed_absent);
     assert_int_equal(count_warnings(), 1);
@@ -98,7 +99,7 @@ TEST(a_folder_may_have_any_name)
     assert_start(cache_in("José García/缓存 %s"), numbered(1), hits);
 }
 
-static clutch_visit remove_damaged(void *user, const clutch_entry *entry)
+static clutch_visit remove_damaged(void *user, const clutch_cache_entry *entry)
 {
     (void)user;
     return *entry->damage ? CLUTCH_VISIT_REMOVE : CLUTCH_VISIT_NEXT;

@@ -76,7 +76,8 @@ TEST(half_and_float_have_an_entry_each)
 TEST(each_part_of_a_specialisation_constant_is_in_the_key)
 {
     static const char module[128] = "\x03\x02\x23\x07" TEST_PROBE_SOURCE;
-    static const clutch_constant constants[] = {{1, 4, 5}, {2, 4, 5}, {2, 8, 5}, {2, 8, 5 | 1ULL << 63}};
+    static const clutch_spirv_constant constants[] = {
+        {1, 4, 5}, {2, 4, 5}, {2, 8, 5}, {2, 8, 5 | 1ULL << 63}};
     use_fake();
     assert_true(fake->set("il_versions=SPIR-V_1.2"));
     for (size_t i = 0; i < COUNT_OF(constants); i++)

@@ -45,25 +45,12 @@ clutch_cache_stats start(clutch_cache *cache, const clutch_program_desc *desc)
                       desc);
 }
 
-static void release_cache(void *cache)
-{
-    clutch_cache_release(cache);
-}
-
-clutch_cache *new_cache(const clutch_cache_desc *desc)
-{
-    clutch_cache *cache = NULL;
-    assert_ok(clutch_cache_create(desc, &cache));
-    test_defer(release_cache, cache);
-    return cache;
-}
-
 clutch_cache *cache_in(const char *folder)
 {
-    return new_cache(&(clutch_cache_desc){.dir = test_path(folder), .log = test_log});
+    return test_new_cache(&(clutch_cache_desc){.dir = test_path(folder), .log = test_log});
 }
 
-static clutch_visit note_entry(void *user, const clutch_entry *entry)
+static clutch_visit note_entry(void *user, const clutch_cache_entry *entry)
 {
     survey *all = user;
     bool program = entry->kind == CLUTCH_ENTRY_PROGRAM;

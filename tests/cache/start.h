@@ -20,7 +20,6 @@ clutch_cache_stats start(clutch_cache *cache, const clutch_program_desc *desc);
 
 #define assert_start(cache, desc, counter) assert_int_equal(start(cache, desc).counter, 1)
 
-clutch_cache *new_cache(const clutch_cache_desc *desc);
 clutch_cache *cache_in(const char *folder);
 
 typedef struct survey {

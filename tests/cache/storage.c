@@ -32,12 +32,12 @@ static bool put(void *user, const char *key, const void *value, size_t size)
     return true;
 }
 
-static const clutch_cache_desc on_shelf = {.get = get, .put = put, .user = &shelf, .log = test_log};
+static const clutch_cache_desc on_shelf = {.get = get, .put = put, .storage_user = &shelf, .log = test_log};
 
 TEST(the_callers_storage_stands_in_for_the_disk_and_is_checked)
 {
     use_fake();
-    clutch_cache *cache = new_cache(&on_shelf);
+    clutch_cache *cache = test_new_cache(&on_shelf);
     assert_start(cache, numbered(1), stored);
     assert_start(cache, numbered(1), hits);
     shelf.value[100] ^= 1;
@@ -51,8 +51,8 @@ TEST(the_callers_storage_stands_in_for_the_disk_and_is_checked)
 TEST(a_get_with_no_put_is_read_only)
 {
     use_fake();
-    assert_start(new_cache(&on_shelf), numbered(1), stored);
-    clutch_cache *cache = new_cache(&(clutch_cache_desc){.get = get, .user = &shelf});
+    assert_start(test_new_cache(&on_shelf), numbered(1), stored);
+    clutch_cache *cache = test_new_cache(&(clutch_cache_desc){.get = get, .storage_user = &shelf});
     assert_int_equal(start(cache, numbered(2)).stored, 0);
     assert_start(cache, numbered(1), hits);
     assert_fails(clutch_cache_create(&(clutch_cache_desc){.put = put}, &cache), CLUTCH_INVALID, "get");
@@ -61,7 +61,7 @@ TEST(a_get_with_no_put_is_read_only)
 TEST(a_put_that_fails_costs_one_warning)
 {
     use_fake();
-    clutch_cache *cache = new_cache(&on_shelf);
+    clutch_cache *cache = test_new_cache(&on_shelf);
     shelf.full = true;
     for (unsigned i = 0; i < 3; i++)
         assert_int_equal(start(cache, numbered(i)).stored, 0);
@@ -74,6 +74,6 @@ TEST(a_bundle_is_imported_through_put)
     clutch_bundle bundle = {.file = test_path("bundle")};
     assert_start(NULL, numbered(1), stored);
     assert_ok(clutch_cache_export(cache_in("cache"), &bundle, NULL));
-    assert_ok(clutch_cache_import(new_cache(&on_shelf), &bundle, NULL));
-    assert_start(new_cache(&on_shelf), numbered(1), hits);
+    assert_ok(clutch_cache_import(test_new_cache(&on_shelf), &bundle, NULL));
+    assert_start(test_new_cache(&on_shelf), numbered(1), hits);
 }

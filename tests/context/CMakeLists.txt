@@ -1,1 +1,1 @@
-clutch_add_tests(context SOURCES context.c events.c lifetime.c wrap.c)
+clutch_add_tests(context SOURCES adopt.c context.c events.c lifetime.c wrap.c)

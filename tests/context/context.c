@@ -47,7 +47,7 @@ TEST(a_device_without_a_required_feature_is_refused)
 TEST(settings_out_of_range_are_refused)
 {
     const unsigned wild = (unsigned)test_random_in(50, 60);
-    const clutch_context_desc wrong[] = {{.precision = wild}, {.cache_mode = wild}, {.log_level = wild}};
+    const clutch_context_desc wrong[] = {{.precision = wild}, {.pool_mode = wild}, {.log_level = wild}};
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         clutch_context *context = NULL;
         assert_status(clutch_context_create(&wrong[i], &context), CLUTCH_INVALID);
@@ -77,7 +77,8 @@ TEST(the_shared_context_keeps_its_first_settings_until_its_last_release)
 {
     clutch_context *first = NULL;
     clutch_context *second = NULL;
-    assert_ok(clutch_context_shared(&(clutch_context_desc){.cache_mode = CLUTCH_CACHE_OFF}, &first));
+    assert_ok(
+        clutch_context_shared(&(clutch_context_desc){.cache = test_cache(NULL, CLUTCH_CACHE_OFF)}, &first));
     assert_ok(clutch_context_shared(&(clutch_context_desc){.device = "no such device"}, &second));
     assert_ptr_equal(first, second);
     clutch_context_release(first);

@@ -5,7 +5,7 @@
 static clutch_event *write_after(clutch_queue *queue, clutch_buffer *buffer, const char *text,
                                  clutch_event *gate)
 {
-    clutch_transfer how = {.wait = &gate, .wait_count = gate != NULL, .event = test_event_slot()};
+    clutch_buffer_transfer how = {.wait = &gate, .wait_count = gate != NULL, .event = test_event_slot()};
     assert_ok(clutch_buffer_write(queue, buffer, text, 4, &how));
     return *how.event;
 }
@@ -22,7 +22,7 @@ TEST(polling_alone_brings_work_to_its_end)
     char text[4] = "";
     clutch_buffer *buffer = test_buffer(4, "abc");
     clutch_event **read = test_event_slot();
-    assert_ok(clutch_buffer_read(test_queue(), buffer, text, 4, &(clutch_transfer){.event = read}));
+    assert_ok(clutch_buffer_read(test_queue(), buffer, text, 4, &(clutch_buffer_transfer){.event = read}));
     while (!is_done(*read))
         test_sleep_ms(1);
     assert_string_equal(text, "abc");
@@ -33,7 +33,7 @@ TEST(finish_waits_for_all_queued_work)
     char text[4] = "";
     clutch_queue *queue = test_new_queue();
     clutch_buffer *buffer = test_buffer(4, "old");
-    const clutch_transfer later = {.blocking = CLUTCH_BLOCK_NEVER};
+    const clutch_buffer_transfer later = {.blocking = CLUTCH_BLOCK_NEVER};
     assert_ok(clutch_buffer_write(queue, buffer, "new", 4, &later));
     assert_ok(clutch_buffer_read(queue, buffer, text, 4, &later));
     assert_ok(clutch_queue_flush(queue));
@@ -101,7 +101,7 @@ TEST(a_wait_list_orders_work_across_queues_with_no_flush)
     clutch_event *gate = test_user_event();
     clutch_event *written = write_after(test_new_queue(), first, "new", gate);
     assert_ok(clutch_buffer_copy(test_queue(), second, first, 4,
-                                 &(clutch_transfer){.wait = &written, .wait_count = 1}));
+                                 &(clutch_buffer_transfer){.wait = &written, .wait_count = 1}));
     assert_ok(clutch_event_signal(gate));
     assert_string_equal(test_contents(second), "new");
 }
@@ -120,7 +120,7 @@ TEST(a_barrier_waits_for_each_event_of_a_long_list)
     clutch_event **passed = test_event_slot();
     assert_ok(clutch_queue_barrier(test_queue(), events, COUNT_OF(events), passed));
     assert_ok(clutch_buffer_read(test_queue(), buffer, text, 4,
-                                 &(clutch_transfer){.blocking = CLUTCH_BLOCK_NEVER}));
+                                 &(clutch_buffer_transfer){.blocking = CLUTCH_BLOCK_NEVER}));
     test_sleep_ms(20);
     assert_ok(clutch_event_signal(gate));
     assert_ok(clutch_queue_finish(test_queue()));
@@ -146,7 +146,8 @@ TEST(a_barrier_with_events_also_waits_for_earlier_work_out_of_order)
     char text[4] = "";
     write_after(queue, buffer, "new", gate);
     assert_ok(clutch_queue_barrier(queue, &unrelated, 1, NULL));
-    assert_ok(clutch_buffer_read(queue, buffer, text, 4, &(clutch_transfer){.blocking = CLUTCH_BLOCK_NEVER}));
+    assert_ok(clutch_buffer_read(queue, buffer, text, 4,
+                                 &(clutch_buffer_transfer){.blocking = CLUTCH_BLOCK_NEVER}));
     test_sleep_ms(20);
     assert_ok(clutch_event_signal(gate));
     assert_ok(clutch_queue_finish(queue));

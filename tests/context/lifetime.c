@@ -127,7 +127,8 @@ TEST(the_contexts_queue_keeps_it_alive_and_its_end_waits_for_the_work)
     clutch_context_release(context);
 
     char text[4] = "";
-    assert_ok(clutch_buffer_read(queue, buffer, text, 4, &(clutch_transfer){.blocking = CLUTCH_BLOCK_NEVER}));
+    assert_ok(clutch_buffer_read(queue, buffer, text, 4,
+                                 &(clutch_buffer_transfer){.blocking = CLUTCH_BLOCK_NEVER}));
     clutch_buffer_release(buffer);
     assert_ok(clutch_queue_flush(queue));
     clutch_queue_release(queue);
@@ -141,7 +142,8 @@ TEST(memory_released_under_held_work_keeps_its_contents)
     clutch_buffer *output = test_buffer(4, "out");
     clutch_queue *held = test_new_queue();
     clutch_event *gate = test_user_event();
-    assert_ok(clutch_buffer_copy(held, output, input, 4, &(clutch_transfer){.wait = &gate, .wait_count = 1}));
+    assert_ok(clutch_buffer_copy(held, output, input, 4,
+                                 &(clutch_buffer_transfer){.wait = &gate, .wait_count = 1}));
     clutch_buffer_release(input);
     assert_ok(clutch_buffer_write(test_queue(), test_buffer(4, NULL), "new", 4, NULL));
     assert_ok(clutch_event_signal(gate));

@@ -98,7 +98,7 @@ TEST(the_end_of_a_context_does_not_wait_for_the_callers_queue)
                                   clutch_queue_handle(test_queue()), NULL, &context));
     assert_ok(clutch_buffer_write(
         test_queue(), buffer, "new", 4,
-        &(clutch_transfer){.blocking = CLUTCH_BLOCK_NEVER, .wait = &gate, .wait_count = 1}));
+        &(clutch_buffer_transfer){.blocking = CLUTCH_BLOCK_NEVER, .wait = &gate, .wait_count = 1}));
     clutch_context_release(context);
     assert_ok(clutch_event_signal(gate));
     assert_string_equal(test_contents(buffer), "new");
@@ -115,7 +115,7 @@ TEST(a_wrapped_queue_and_buffer_share_work_with_raw_calls)
     assert_ok(clutch_buffer_wrap(test_context(), memory, &buffer));
     assert_ptr_equal(clutch_queue_handle(queue), raw_queue);
     assert_ptr_equal(clutch_buffer_handle(buffer, NULL), memory);
-    assert_int_equal(clutch_buffer_size(buffer), 4);
+    assert_int_equal(clutch_buffer_get_info(buffer)->size, 4);
     assert_ok(clutch_buffer_write(queue, buffer, "new", 4, NULL));
     clutch_buffer_release(buffer);
     clutch_queue_release(queue);
@@ -140,7 +140,7 @@ TEST(events_pass_to_and_from_raw_calls)
     assert_ptr_equal(clutch_event_handle(*written), raw);
 
     char text[4] = "";
-    clutch_transfer how = {.wait = written, .wait_count = 1, .event = test_event_slot()};
+    clutch_buffer_transfer how = {.wait = written, .wait_count = 1, .event = test_event_slot()};
     assert_ok(clutch_buffer_read(test_queue(), buffer, text, 4, &how));
     raw = clutch_event_handle(*how.event);
     assert_raw(RAW(clWaitForEvents)(1, &raw));
@@ -205,7 +205,7 @@ TEST(a_wrapped_kernel_knows_itself_and_sets_all_its_arguments)
 
     const clutch_kernel_info *info = clutch_kernel_get_info(kernel);
     assert_string_equal(info->name, "put");
-    assert_int_equal(info->argument_count, 2);
+    assert_int_equal(info->arg_count, 2);
     assert_ptr_equal(clutch_program_handle(info->program), program);
     assert_ptr_equal(clutch_kernel_handle(kernel), handle);
     check_all_arguments_are_set(kernel, handle);
@@ -235,15 +235,15 @@ TEST(a_wrapped_image_knows_its_format)
 
 TEST(memory_of_the_wrong_kind_or_format_is_not_wrapped)
 {
-    cl_mem normalised = new_raw_image(CL_RGBA, CL_UNORM_INT8);
+    cl_mem wide = new_raw_image(CL_RGBA, CL_UNSIGNED_INT32);
     clutch_image *image = NULL;
     clutch_buffer *buffer = NULL;
-    assert_int_not_equal(clutch_image_wrap(test_context(), normalised, &image), CLUTCH_OK);
+    assert_int_not_equal(clutch_image_wrap(test_context(), wide, &image), CLUTCH_OK);
     assert_contains(clutch_last_error(), "channel");
-    assert_status(clutch_buffer_wrap(test_context(), normalised, &buffer), CLUTCH_INVALID);
+    assert_status(clutch_buffer_wrap(test_context(), wide, &buffer), CLUTCH_INVALID);
     assert_status(clutch_image_wrap(test_context(), clutch_buffer_handle(test_buffer(4, NULL), NULL), &image),
                   CLUTCH_INVALID);
-    assert_raw(RAW(clReleaseMemObject)(normalised));
+    assert_raw(RAW(clReleaseMemObject)(wide));
 }
 
 TEST(handles_of_another_context_are_not_wrapped)

@@ -120,8 +120,8 @@ static void check_layer(clutch_context *context, layer *subject)
     assert_ok(layer_run(queue, subject,
                         (layer_tensors){upload(context, given.input, in_count, shape->planar_input),
                                         upload(context, given.residual, count, false), output}));
-    void *result = test_alloc(clutch_buffer_size(output));
-    assert_ok(clutch_buffer_read(queue, output, result, clutch_buffer_size(output), NULL));
+    void *result = test_alloc(clutch_buffer_get_info(output)->size);
+    assert_ok(clutch_buffer_read(queue, output, result, clutch_buffer_get_info(output)->size, NULL));
 
     const bool half = layer_value_size(context, shape->float_output) < sizeof(float);
     for (size_t i = 0; i < count; i++) {

@@ -75,7 +75,7 @@ TEST(the_tuner_starts_from_the_rule_and_tries_the_divisors_beside_it)
     const layer_shape shape = {.in = {56, 56, 64}, .out_channels = 64, .window = 3, .stride = 1};
     const tile_limits limits = {.gpu = true, .compute_units = 132, .group_size = 1024, .local_memory = 49152};
     tile_space space;
-    const clutch_problem problem = tile_space_pose(&space, &shape, &limits, NULL);
+    const clutch_tune_problem problem = tile_space_pose(&space, &shape, &limits, NULL);
     assert_string_equal(problem.parameters[1].name, "STRIP");
     assert_memory_equal(problem.parameters[1].values, ((int64_t[]){8, 7, 14}), 3 * sizeof(int64_t));
 

@@ -26,7 +26,7 @@ static clutch_context *open_copying(const char *settings)
     fake = fake_use(FAKE_LIBRARY, "mali-g78");
     assert_true(fake->set(settings));
     clutch_context *context = egl_open();
-    assert_false(clutch_context_shares_gl(context));
+    assert_false(clutch_context_get_info(context)->shares_gl);
     return context;
 }
 
@@ -39,8 +39,8 @@ TEST(a_kernel_changes_a_gl_buffer)
     clutch_kernel *kernel = test_kernel_of(context, test_program(context, &desc), "flip");
     unsigned char *bytes = test_random_bytes(SIZE);
     GLuint name = egl_buffer(SIZE, bytes);
-    clutch_buffer *buffer = owned_gl_buffer(context, name, CLUTCH_GL_READ_WRITE);
-    assert_int_equal(clutch_buffer_size(buffer), SIZE);
+    clutch_buffer *buffer = owned_gl_buffer(context, name, CLUTCH_ACCESS_READ_WRITE);
+    assert_int_equal(clutch_buffer_get_info(buffer)->size, SIZE);
     const clutch_launch launch = {.global = clutch_1d(SIZE)};
     assert_fails(clutch_run(queue, kernel, CLUTCH_ARGS(buffer), &launch), CLUTCH_INVALID,
                  "clutch_gl_acquire");
@@ -58,8 +58,8 @@ TEST(a_driver_that_refuses_the_gl_context_copies)
     clutch_queue *queue = clutch_context_queue(context);
     const void *bytes = test_random_bytes(SIZE);
     GLuint target = egl_buffer(SIZE, NULL);
-    clutch_buffer *from = owned_gl_buffer(context, egl_buffer(SIZE, bytes), CLUTCH_GL_READ);
-    clutch_buffer *to = owned_gl_buffer(context, target, CLUTCH_GL_OVERWRITE);
+    clutch_buffer *from = owned_gl_buffer(context, egl_buffer(SIZE, bytes), CLUTCH_ACCESS_READ);
+    clutch_buffer *to = owned_gl_buffer(context, target, CLUTCH_ACCESS_OVERWRITE);
     assert_ok(clutch_gl_acquire(queue, CLUTCH_ARGS(from, to)));
     assert_ok(clutch_buffer_copy(queue, to, from, SIZE, NULL));
     assert_ok(clutch_gl_release(queue, CLUTCH_ARGS(from, to)));
@@ -93,9 +93,9 @@ TEST(gl_state_neither_changes_nor_spoils_a_copy)
         before[i] = state(bindings[i]);
     glEnable(GL_TEXTURE_2D); /* An error of the caller's, which it has yet to collect. */
 
-    clutch_image *image = owned_gl_image(context, texture, CLUTCH_GL_READ_WRITE);
-    clutch_image *again = owned_gl_image(context, texture, CLUTCH_GL_READ);
-    clutch_buffer *buffer = owned_gl_buffer(context, data, CLUTCH_GL_READ_WRITE);
+    clutch_image *image = owned_gl_image(context, texture, CLUTCH_ACCESS_READ_WRITE);
+    clutch_image *again = owned_gl_image(context, texture, CLUTCH_ACCESS_READ);
+    clutch_buffer *buffer = owned_gl_buffer(context, data, CLUTCH_ACCESS_READ_WRITE);
     unsigned char read[WIDTH * HEIGHT];
     const void *pixels = test_random_bytes(sizeof read);
     assert_ok(clutch_gl_acquire(queue, CLUTCH_ARGS(image, buffer)));
@@ -140,9 +140,9 @@ TEST(an_object_that_gl_has_changed_is_refused_and_the_others_keep_their_results)
     clutch_queue *queue = clutch_context_queue(context);
     GLuint kept = egl_buffer(SIZE, NULL);
     GLuint doomed = egl_buffer(SIZE, NULL);
-    clutch_image *image = owned_gl_image(context, egl_texture(GL_RGBA), CLUTCH_GL_READ_WRITE);
-    clutch_buffer *result = owned_gl_buffer(context, kept, CLUTCH_GL_OVERWRITE);
-    clutch_buffer *gone = owned_gl_buffer(context, doomed, CLUTCH_GL_READ);
+    clutch_image *image = owned_gl_image(context, egl_texture(GL_RGBA), CLUTCH_ACCESS_READ_WRITE);
+    clutch_buffer *result = owned_gl_buffer(context, kept, CLUTCH_ACCESS_OVERWRITE);
+    clutch_buffer *gone = owned_gl_buffer(context, doomed, CLUTCH_ACCESS_READ);
     const void *bytes = test_random_bytes(SIZE);
     assert_ok(clutch_gl_acquire(queue, CLUTCH_ARGS(image, result)));
     assert_ok(clutch_buffer_write(queue, result, bytes, SIZE, NULL));

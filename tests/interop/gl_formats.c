@@ -76,8 +76,8 @@ static void check_format(const family *kind, GLenum format, clutch_type type, in
         test_kernel_of(context, test_program(context, &(clutch_program_desc){.source = source}), "step_up");
     GLuint drawn = egl_texture(format);
     GLuint blank = egl_texture(format);
-    clutch_image *first = owned_gl_image(context, drawn, CLUTCH_GL_READ_WRITE);
-    clutch_image *second = owned_gl_image(context, blank, CLUTCH_GL_OVERWRITE);
+    clutch_image *first = owned_gl_image(context, drawn, CLUTCH_ACCESS_READ_WRITE);
+    clutch_image *second = owned_gl_image(context, blank, CLUTCH_ACCESS_OVERWRITE);
     assert_int_equal(clutch_image_get_info(first)->type, type);
     assert_int_equal(clutch_image_get_info(first)->channels, channels);
 

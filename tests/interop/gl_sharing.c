@@ -26,7 +26,7 @@ static void finish(void)
         in_texture[i] = (unsigned char)(i + 1);
 }
 
-static clutch_gl_function look_up(const char *name)
+static clutch_egl_function look_up(const char *name)
 {
     return strcmp(name, "glFinish") == 0 ? finish : NULL;
 }
@@ -44,14 +44,14 @@ static void share(const char *profile, bool out_of_order)
     fake->offer(offered, COUNT_OF(offered));
     context = test_new_context(
         &(clutch_context_desc){.egl_display = in_buffer, .egl_context = offered, .egl_lookup = look_up});
-    assert_true(clutch_context_shares_gl(context));
+    assert_true(clutch_context_get_info(context)->shares_gl);
     queue = clutch_context_queue(context);
     if (out_of_order) {
         assert_ok(clutch_queue_create(context, &(clutch_queue_desc){.out_of_order = true}, &queue));
         test_defer(drop_queue, queue);
     }
-    buffer = owned_gl_buffer(context, BUFFER, CLUTCH_GL_OVERWRITE);
-    image = owned_gl_image(context, TEXTURE, CLUTCH_GL_READ);
+    buffer = owned_gl_buffer(context, BUFFER, CLUTCH_ACCESS_OVERWRITE);
+    image = owned_gl_image(context, TEXTURE, CLUTCH_ACCESS_READ);
 }
 
 static void check_frame(void)
@@ -59,7 +59,7 @@ static void check_frame(void)
     memset(in_buffer, 0, SIZE);
     memset(in_texture, 0, SIZE);
     assert_ok(clutch_gl_acquire(queue, CLUTCH_ARGS(image, buffer)));
-    assert_ok(clutch_image_copy_to_buffer(queue, image, buffer, NULL));
+    assert_ok(clutch_buffer_copy_from_image(queue, buffer, image, NULL));
     assert_ok(clutch_gl_release(queue, CLUTCH_ARGS(image, buffer)));
     for (size_t i = 0; i < SIZE; i++)
         assert_int_equal(in_buffer[i], i + 1);
@@ -68,7 +68,7 @@ static void check_frame(void)
 TEST(shared_objects_carry_frames_with_no_trip_through_the_host)
 {
     share("mali-g78", false);
-    assert_int_equal(clutch_buffer_size(buffer), SIZE);
+    assert_int_equal(clutch_buffer_get_info(buffer)->size, SIZE);
     assert_int_equal(clutch_image_get_info(image)->width, WIDTH);
     assert_int_equal(clutch_image_get_info(image)->type, CLUTCH_U8);
     check_frame();
@@ -97,7 +97,7 @@ TEST(use_without_acquire_is_refused_before_the_driver_sees_it)
         assert_fails(clutch_image_read(queue, image, bytes, NULL), CLUTCH_INVALID, "clutch_gl_acquire");
         assert_ok(clutch_gl_acquire(queue, CLUTCH_ARGS(buffer)));
         assert_ok(clutch_run(queue, kernel, CLUTCH_ARGS(buffer), &once));
-        assert_fails(clutch_image_copy_to_buffer(queue, image, buffer, NULL), CLUTCH_INVALID,
+        assert_fails(clutch_buffer_copy_from_image(queue, buffer, image, NULL), CLUTCH_INVALID,
                      "clutch_gl_acquire");
         assert_ok(clutch_gl_release(queue, CLUTCH_ARGS(buffer)));
     }

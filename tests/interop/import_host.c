@@ -10,9 +10,9 @@ static clutch_import_route check_claim(size_t offset, size_t size)
     memset(host, 10, size);
     clutch_kernel *kernel =
         test_kernel("kernel void add(global uchar *x) { x[get_global_id(0)] += 1; }", "add");
-    clutch_import_route route = CLUTCH_IMPORTED_BY_COPY;
+    clutch_import_route route = CLUTCH_IMPORT_BY_COPY;
     clutch_buffer *buffer = owned_import(&(clutch_import_desc){.host = host, .size = size}, &route);
-    bool shared = route != CLUTCH_IMPORTED_BY_COPY;
+    bool shared = route != CLUTCH_IMPORT_BY_COPY;
     for (int frame = 1; frame <= 2; frame++) {
         memset(host, 50 * frame, size);
         assert_ok(clutch_run(test_queue(), kernel, CLUTCH_ARGS(buffer),
@@ -43,5 +43,5 @@ TEST(a_cpu_driver_shares_a_page)
     if (test_device()->kind != CLUTCH_DEVICE_CPU ||
         (strcmp(driver, "pocl") != 0 && strcmp(driver, "intel") != 0))
         test_skip("%s is not known to share host memory", driver);
-    assert_int_equal(check_claim(0, PAGE), CLUTCH_IMPORTED_BY_HOST_POINTER);
+    assert_int_equal(check_claim(0, PAGE), CLUTCH_IMPORT_BY_HOST_POINTER);
 }

@@ -47,7 +47,7 @@ static clutch_status try_import(clutch_import_desc desc)
 
 static void check_shared(clutch_import_desc desc, clutch_import_route expected)
 {
-    clutch_import_route route = CLUTCH_IMPORTED_BY_COPY;
+    clutch_import_route route = CLUTCH_IMPORT_BY_COPY;
     desc.forbid_copy = true;
     clutch_buffer *buffer = owned_import(&desc, &route);
     assert_int_equal(route, expected);
@@ -68,9 +68,9 @@ static void check_foreign_kinds(clutch_import_route expected)
 
 static void check_copied(clutch_import_desc desc, const char *reason)
 {
-    clutch_import_route route = CLUTCH_IMPORTED_BY_ARM;
+    clutch_import_route route = CLUTCH_IMPORT_BY_ARM;
     clutch_buffer *buffer = owned_import(&desc, &route);
-    assert_int_equal(route, CLUTCH_IMPORTED_BY_COPY);
+    assert_int_equal(route, CLUTCH_IMPORT_BY_COPY);
     const void *before = memcpy(test_alloc(PAGE), desc.host, PAGE);
     frame[5]++;
     assert_memory_equal(test_contents(buffer), before, PAGE);
@@ -81,14 +81,14 @@ static void check_copied(clutch_import_desc desc, const char *reason)
 TEST(arm_shares_each_kind)
 {
     use_device("mali-g78", ARM);
-    check_shared(frame_as(CLUTCH_IMPORT_HOST, true), CLUTCH_IMPORTED_BY_ARM);
-    check_foreign_kinds(CLUTCH_IMPORTED_BY_ARM);
+    check_shared(frame_as(CLUTCH_IMPORT_HOST, true), CLUTCH_IMPORT_BY_ARM);
+    check_foreign_kinds(CLUTCH_IMPORT_BY_ARM);
 }
 
 TEST(an_old_arm_driver_shares_without_the_consistency_property)
 {
     use_device("mali-t880", ARM);
-    check_shared(frame_as(CLUTCH_IMPORT_DMA_BUF, true), CLUTCH_IMPORTED_BY_ARM);
+    check_shared(frame_as(CLUTCH_IMPORT_DMA_BUF, true), CLUTCH_IMPORT_BY_ARM);
     assert_int_equal(fake->calls("clImportMemoryARM"), 2);
 }
 
@@ -104,21 +104,21 @@ TEST(a_mapped_dma_buf_is_not_shared_without_consistency_after_another_failure)
 TEST(the_extension_picks_the_route_and_not_the_vendor)
 {
     use_device("powervr", "extensions+=cl_arm_import_memory cl_arm_import_memory_dma_buf");
-    check_shared(frame_as(CLUTCH_IMPORT_DMA_BUF, false), CLUTCH_IMPORTED_BY_ARM);
+    check_shared(frame_as(CLUTCH_IMPORT_DMA_BUF, false), CLUTCH_IMPORT_BY_ARM);
     check_copied(frame_as(CLUTCH_IMPORT_HOST, true), "cl_arm_import_memory_host");
 }
 
 TEST(qualcomm_shares_dma_bufs_and_hardware_buffers)
 {
     use_device("adreno-750", QUALCOMM "cl_qcom_dmabuf_host_ptr cl_qcom_ext_host_ptr_iocoherent");
-    check_foreign_kinds(CLUTCH_IMPORTED_BY_QUALCOMM);
+    check_foreign_kinds(CLUTCH_IMPORT_BY_QUALCOMM);
     check_copied(frame_as(CLUTCH_IMPORT_HOST, true), "copies host pointers");
 }
 
 TEST(an_older_qualcomm_driver_shares_through_ion)
 {
     use_device("adreno-540", QUALCOMM "cl_qcom_ion_host_ptr");
-    check_foreign_kinds(CLUTCH_IMPORTED_BY_QUALCOMM);
+    check_foreign_kinds(CLUTCH_IMPORT_BY_QUALCOMM);
     clutch_import_desc desc = frame_as(CLUTCH_IMPORT_DMA_BUF, true);
     desc.host = frame + 1;
     check_copied(desc, "not aligned to a page");

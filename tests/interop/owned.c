@@ -25,7 +25,7 @@ clutch_buffer *owned_import(const clutch_import_desc *desc, clutch_import_route 
     return buffer;
 }
 
-clutch_buffer *owned_gl_buffer(clutch_context *context, uint32_t name, clutch_gl_access access)
+clutch_buffer *owned_gl_buffer(clutch_context *context, uint32_t name, clutch_access access)
 {
     clutch_buffer *buffer = NULL;
     assert_ok(clutch_buffer_from_gl(context, &(clutch_gl_desc){.name = name, .access = access}, &buffer));
@@ -33,7 +33,7 @@ clutch_buffer *owned_gl_buffer(clutch_context *context, uint32_t name, clutch_gl
     return buffer;
 }
 
-clutch_image *owned_gl_image(clutch_context *context, uint32_t name, clutch_gl_access access)
+clutch_image *owned_gl_image(clutch_context *context, uint32_t name, clutch_access access)
 {
     clutch_image *image = NULL;
     assert_ok(clutch_image_from_gl(context, &(clutch_gl_desc){.name = name, .access = access}, &image));

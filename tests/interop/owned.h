@@ -10,7 +10,7 @@ enum { PAGE = 4096 };
 unsigned char *owned_pages(size_t count);
 
 clutch_buffer *owned_import(const clutch_import_desc *desc, clutch_import_route *route);
-clutch_buffer *owned_gl_buffer(clutch_context *context, uint32_t name, clutch_gl_access access);
-clutch_image *owned_gl_image(clutch_context *context, uint32_t name, clutch_gl_access access);
+clutch_buffer *owned_gl_buffer(clutch_context *context, uint32_t name, clutch_access access);
+clutch_image *owned_gl_image(clutch_context *context, uint32_t name, clutch_access access);
 
 #endif

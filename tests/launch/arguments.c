@@ -153,7 +153,7 @@ TEST(an_integer_that_fits_may_change_sign_and_bytes_may_stand_for_a_value)
 TEST(a_kernel_may_have_no_arguments)
 {
     clutch_kernel *kernel = test_kernel(source, "nothing");
-    assert_int_equal(clutch_kernel_get_info(kernel)->argument_count, 0);
+    assert_int_equal(clutch_kernel_get_info(kernel)->arg_count, 0);
     assert_ok(clutch_run(test_queue(), kernel, NULL, 0, &once));
     assert_ok(clutch_queue_finish(test_queue()));
 }

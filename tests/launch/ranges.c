@@ -191,7 +191,7 @@ static void check_waiting(size_t items)
     clutch_event *events[20];
     for (size_t i = 0; i < COUNT_OF(events) - 1; i++)
         events[i] = test_user_event();
-    clutch_transfer how = {.wait = events, .wait_count = 1, .event = test_event_slot()};
+    clutch_buffer_transfer how = {.wait = events, .wait_count = 1, .event = test_event_slot()};
     assert_ok(clutch_buffer_write(writer, cell, &forty, sizeof forty, &how));
     events[COUNT_OF(events) - 1] = *how.event;
 

@@ -11,7 +11,7 @@ typedef struct model {
     uint8_t *bytes;
 } model;
 
-static size_t row_count(const clutch_transfer *how)
+static size_t row_count(const clutch_buffer_transfer *how)
 {
     return how->rows ? how->rows : 1;
 }
@@ -24,9 +24,9 @@ static size_t random_offset(size_t size, size_t rows, size_t pitch, size_t unit)
     return unit * choices[test_random_in(0, 3)];
 }
 
-static clutch_transfer random_transfer(size_t size, size_t unit)
+static clutch_buffer_transfer random_transfer(size_t size, size_t unit)
 {
-    clutch_transfer how = {.rows = test_random_in(0, 4)};
+    clutch_buffer_transfer how = {.rows = test_random_in(0, 4)};
     how.row_pitch = random_pitch(size, unit);
     how.host_row_pitch = random_pitch(size, 1);
     how.offset = random_offset(size, row_count(&how), how.row_pitch, unit);
@@ -37,7 +37,7 @@ static clutch_transfer random_transfer(size_t size, size_t unit)
 static void read_rows(const model *it)
 {
     size_t size = test_random_in(1, 100);
-    clutch_transfer how = random_transfer(size, 1);
+    clutch_buffer_transfer how = random_transfer(size, 1);
     uint8_t *host = test_alloc(SIZE);
     uint8_t *expected = test_alloc(SIZE);
     copy_rows(expected, how.host_row_pitch, it->bytes + how.offset, how.row_pitch, size, row_count(&how));
@@ -49,7 +49,7 @@ static void read_rows(const model *it)
 static void write_rows(const model *it)
 {
     size_t size = test_random_in(1, 100);
-    clutch_transfer how = random_transfer(size, 1);
+    clutch_buffer_transfer how = random_transfer(size, 1);
     uint8_t *host = test_random_bytes(SIZE);
     copy_rows(it->bytes + how.offset, how.row_pitch, host, how.host_row_pitch, size, row_count(&how));
     assert_ok(clutch_buffer_write(it->queue, it->buffer, host, size, &how));
@@ -60,7 +60,7 @@ static void write_rows(const model *it)
 static void copy_in(const model *it)
 {
     size_t size = test_random_in(1, 100);
-    clutch_transfer how = random_transfer(size, 1);
+    clutch_buffer_transfer how = random_transfer(size, 1);
     how.source_row_pitch = random_pitch(size, 1);
     how.source_offset = random_offset(size, row_count(&how), how.source_row_pitch, 1);
     const uint8_t *source = test_random_bytes(SIZE);
@@ -73,7 +73,7 @@ static void fill_rows(const model *it)
 {
     size_t unit = (size_t)1 << test_random_in(0, 7);
     size_t size = unit * test_random_in(1, 4);
-    clutch_transfer how = random_transfer(size, unit);
+    clutch_buffer_transfer how = random_transfer(size, unit);
     uint8_t *pattern = test_random_bytes(unit);
     for (size_t row = 0; row < row_count(&how); row++)
         for (size_t i = 0; i < size; i++)
@@ -85,17 +85,17 @@ static void fill_rows(const model *it)
 static void map_bytes(const model *it)
 {
     size_t size = test_random_in(1, 100);
-    clutch_map_mode mode = (clutch_map_mode)test_random_in(CLUTCH_MAP_READ_WRITE, CLUTCH_MAP_OVERWRITE);
-    clutch_transfer how = {.offset = random_offset(size, 1, 0, 1)};
+    clutch_access mode = (clutch_access)test_random_in(CLUTCH_ACCESS_READ_WRITE, CLUTCH_ACCESS_OVERWRITE);
+    clutch_buffer_transfer how = {.offset = random_offset(size, 1, 0, 1)};
     random_timing(&how.blocking, &how.event);
     void *host = NULL;
     assert_ok(clutch_buffer_map(it->queue, it->buffer, mode, size, &how, &host));
     settle(it->queue, how.blocking, how.event);
-    if (mode != CLUTCH_MAP_OVERWRITE)
+    if (mode != CLUTCH_ACCESS_OVERWRITE)
         assert_memory_equal(host, it->bytes + how.offset, size);
-    if (mode != CLUTCH_MAP_READ)
+    if (mode != CLUTCH_ACCESS_READ)
         memcpy(host, memcpy(it->bytes + how.offset, test_random_bytes(size), size), size);
-    how = (clutch_transfer){0};
+    how = (clutch_buffer_transfer){0};
     random_timing(&how.blocking, &how.event);
     assert_ok(clutch_buffer_unmap(it->queue, it->buffer, host, &how));
 }

@@ -15,7 +15,7 @@ TEST(a_buffer_copies_its_first_contents)
     char text[] = "abc";
     clutch_buffer *buffer = test_buffer(sizeof text, text);
     text[0] = '?';
-    assert_int_equal(clutch_buffer_size(buffer), 4);
+    assert_int_equal(clutch_buffer_get_info(buffer)->size, 4);
     assert_string_equal(test_contents(buffer), "abc");
 }
 
@@ -35,7 +35,7 @@ TEST(a_region_outside_the_buffer_is_refused_by_every_transfer)
 {
     const struct {
         size_t size;
-        clutch_transfer how;
+        clutch_buffer_transfer how;
     } regions[] = {
         {101, {0}},
         {1, {.offset = 100}},
@@ -56,8 +56,8 @@ TEST(a_region_outside_the_buffer_is_refused_by_every_transfer)
     for (size_t i = 0; i < COUNT_OF(regions); i++) {
         print_message("region %zu\n", i);
         size_t size = regions[i].size;
-        const clutch_transfer *how = &regions[i].how;
-        clutch_transfer from = {
+        const clutch_buffer_transfer *how = &regions[i].how;
+        clutch_buffer_transfer from = {
             .rows = how->rows, .source_offset = how->offset, .source_row_pitch = how->row_pitch};
         assert_status(clutch_buffer_read(queue, buffer, host, size, how), CLUTCH_INVALID);
         assert_status(clutch_buffer_write(queue, buffer, host, size, how), CLUTCH_INVALID);
@@ -65,7 +65,8 @@ TEST(a_region_outside_the_buffer_is_refused_by_every_transfer)
         assert_status(clutch_buffer_copy(queue, buffer, large, size, how), CLUTCH_INVALID);
         assert_status(clutch_buffer_copy(queue, large, buffer, size, &from), CLUTCH_INVALID);
         void *mapped = host;
-        assert_status(clutch_buffer_map(queue, buffer, CLUTCH_MAP_READ, size, how, &mapped), CLUTCH_INVALID);
+        assert_status(clutch_buffer_map(queue, buffer, CLUTCH_ACCESS_READ, size, how, &mapped),
+                      CLUTCH_INVALID);
         assert_null(mapped);
         assert_int_equal(clutch_last_opencl_error(), 0);
     }
@@ -80,7 +81,7 @@ TEST(a_transfers_error_gives_the_label_and_the_numbers)
     assert_ok(
         clutch_buffer_create(test_context(), &(clutch_buffer_desc){.size = 100, .label = label}, &buffer));
     label[0] = '?';
-    assert_fails(clutch_buffer_read(test_queue(), buffer, host, 64, &(clutch_transfer){.offset = 77}),
+    assert_fails(clutch_buffer_read(test_queue(), buffer, host, 64, &(clutch_buffer_transfer){.offset = 77}),
                  CLUTCH_INVALID, "weights", "100", "64", "77");
     clutch_buffer_release(buffer);
 }
@@ -92,23 +93,24 @@ TEST(a_host_pitch_must_hold_a_row_and_not_overflow)
     const size_t pitches[] = {7, SIZE_MAX / 2 + 1};
     for (size_t i = 0; i < COUNT_OF(pitches); i++)
         assert_status(clutch_buffer_read(test_queue(), buffer, host, 8,
-                                         &(clutch_transfer){.rows = 3, .host_row_pitch = pitches[i]}),
+                                         &(clutch_buffer_transfer){.rows = 3, .host_row_pitch = pitches[i]}),
                       CLUTCH_INVALID);
 }
 
 TEST(a_copy_within_a_buffer_may_touch_or_interleave_but_not_overlap)
 {
     clutch_buffer *buffer = test_buffer(9, "abcdefgh");
-    assert_fails(clutch_buffer_copy(test_queue(), buffer, buffer, 4, &(clutch_transfer){.offset = 3}),
+    assert_fails(clutch_buffer_copy(test_queue(), buffer, buffer, 4, &(clutch_buffer_transfer){.offset = 3}),
                  CLUTCH_INVALID, "overlap");
-    assert_fails(clutch_buffer_copy(test_queue(), buffer, buffer, 4, &(clutch_transfer){.source_offset = 3}),
-                 CLUTCH_INVALID, "overlap");
-    clutch_transfer columns = {.offset = 1, .rows = 2, .row_pitch = 4, .source_row_pitch = 4};
+    assert_fails(
+        clutch_buffer_copy(test_queue(), buffer, buffer, 4, &(clutch_buffer_transfer){.source_offset = 3}),
+        CLUTCH_INVALID, "overlap");
+    clutch_buffer_transfer columns = {.offset = 1, .rows = 2, .row_pitch = 4, .source_row_pitch = 4};
     assert_fails(clutch_buffer_copy(test_queue(), buffer, buffer, 2, &columns), CLUTCH_INVALID, "overlap");
     columns.offset = 2;
     assert_ok(clutch_buffer_copy(test_queue(), buffer, buffer, 2, &columns));
     assert_string_equal(test_contents(buffer), "ababefef");
-    assert_ok(clutch_buffer_copy(test_queue(), buffer, buffer, 4, &(clutch_transfer){.offset = 4}));
+    assert_ok(clutch_buffer_copy(test_queue(), buffer, buffer, 4, &(clutch_buffer_transfer){.offset = 4}));
     assert_string_equal(test_contents(buffer), "abababab");
 }
 
@@ -117,7 +119,7 @@ TEST(a_pattern_is_a_power_of_two_that_divides_the_region)
     const struct {
         size_t pattern_size;
         size_t size;
-        clutch_transfer how;
+        clutch_buffer_transfer how;
     } fills[] = {{0, 8, {0}}, {3, 6, {0}},           {256, 256, {0}},
                  {4, 6, {0}}, {4, 8, {.offset = 2}}, {4, 8, {.rows = 2, .row_pitch = 10}}};
     clutch_buffer *buffer = test_buffer(256, NULL);
@@ -132,9 +134,10 @@ TEST(a_map_needs_a_size_and_a_mode)
 {
     clutch_buffer *buffer = test_buffer(4, NULL);
     void *host = NULL;
-    assert_status(clutch_buffer_map(test_queue(), buffer, CLUTCH_MAP_READ, 0, NULL, &host), CLUTCH_INVALID);
+    assert_status(clutch_buffer_map(test_queue(), buffer, CLUTCH_ACCESS_READ, 0, NULL, &host),
+                  CLUTCH_INVALID);
     assert_status(
-        clutch_buffer_map(test_queue(), buffer, (clutch_map_mode)test_random_in(50, 60), 4, NULL, &host),
+        clutch_buffer_map(test_queue(), buffer, (clutch_access)test_random_in(50, 60), 4, NULL, &host),
         CLUTCH_INVALID);
     assert_status(clutch_buffer_unmap(test_queue(), buffer, NULL, NULL), CLUTCH_INVALID);
 }
@@ -145,9 +148,9 @@ TEST(an_empty_transfer_moves_nothing_but_waits_and_gives_its_event)
     clutch_buffer *other = test_buffer(4, "two");
     clutch_event *gate = test_user_event();
     clutch_queue *queue = test_new_queue();
-    clutch_transfer how[5];
+    clutch_buffer_transfer how[5];
     for (size_t i = 0; i < COUNT_OF(how); i++)
-        how[i] = (clutch_transfer){
+        how[i] = (clutch_buffer_transfer){
             .wait = i ? how[i - 1].event : &gate, .wait_count = 1, .event = test_event_slot()};
     char host[4] = "abc";
     assert_ok(clutch_buffer_write(test_new_queue(), buffer, "new", 4, &how[0]));
@@ -167,12 +170,12 @@ TEST(copies_and_fills_are_only_queued_unless_told_to_block)
     clutch_queue *queue = test_new_queue();
     clutch_event *gate = test_user_event();
     assert_ok(clutch_buffer_copy(queue, buffer, test_buffer(1, "a"), 1,
-                                 &(clutch_transfer){.wait = &gate, .wait_count = 1}));
+                                 &(clutch_buffer_transfer){.wait = &gate, .wait_count = 1}));
     if (test_device()->opencl_version >= 120)
-        assert_ok(clutch_buffer_fill(queue, buffer, "?", 1, 1, &(clutch_transfer){.offset = 1}));
+        assert_ok(clutch_buffer_fill(queue, buffer, "?", 1, 1, &(clutch_buffer_transfer){.offset = 1}));
     assert_ok(clutch_event_signal(gate));
     assert_ok(clutch_buffer_fill(queue, buffer, "b", 1, 2,
-                                 &(clutch_transfer){.offset = 1, .blocking = CLUTCH_BLOCK_ALWAYS}));
+                                 &(clutch_buffer_transfer){.offset = 1, .blocking = CLUTCH_BLOCK_ALWAYS}));
     assert_string_equal(test_contents(buffer), "abb.");
 }
 
@@ -184,8 +187,8 @@ TEST(a_fill_of_rows_out_of_order_waits_and_ends_as_a_whole)
         test_skip("%s", clutch_last_error());
     clutch_buffer *buffer = test_buffer(7, "......");
     clutch_event *gate = test_user_event();
-    clutch_transfer first = {.wait = &gate, .wait_count = 1, .event = test_event_slot()};
-    clutch_transfer rows = {
+    clutch_buffer_transfer first = {.wait = &gate, .wait_count = 1, .event = test_event_slot()};
+    clutch_buffer_transfer rows = {
         .rows = 3, .row_pitch = 2, .wait = first.event, .wait_count = 1, .event = test_event_slot()};
     assert_ok(clutch_buffer_write(queue, buffer, "abcdef", 6, &first));
     assert_ok(clutch_buffer_fill(queue, buffer, "-", 1, 1, &rows));

@@ -108,14 +108,14 @@ static void fill_region(const model *it)
 static void map_region(const model *it)
 {
     region part = random_region(it);
-    clutch_map_mode mode = (clutch_map_mode)test_random_in(CLUTCH_MAP_READ_WRITE, CLUTCH_MAP_OVERWRITE);
+    clutch_access mode = (clutch_access)test_random_in(CLUTCH_ACCESS_READ_WRITE, CLUTCH_ACCESS_OVERWRITE);
     void *host = NULL;
     size_t pitch = 0;
     assert_ok(clutch_image_map(it->queue, it->image, mode, &part.how, &host, &pitch));
     settle(it->queue, part.how.blocking, part.how.event);
-    for (size_t row = 0; row < part.rows && mode != CLUTCH_MAP_OVERWRITE; row++)
+    for (size_t row = 0; row < part.rows && mode != CLUTCH_ACCESS_OVERWRITE; row++)
         assert_memory_equal((uint8_t *)host + row * pitch, part.corner + row * it->pitch, part.row_size);
-    if (mode != CLUTCH_MAP_READ) {
+    if (mode != CLUTCH_ACCESS_READ) {
         copy_rows(part.corner, it->pitch, test_random_bytes(HOST_SIZE), 0, part.row_size, part.rows);
         copy_rows(host, pitch, part.corner, it->pitch, part.row_size, part.rows);
     }

@@ -102,7 +102,7 @@ TEST(a_region_outside_the_image_is_refused_by_every_transfer)
         assert_fails(clutch_image_read(queue, image, host, how), CLUTCH_INVALID, "tile");
         assert_fails(clutch_image_write(queue, image, host, how), CLUTCH_INVALID, "tile");
         assert_fails(clutch_image_fill(queue, image, host, how), CLUTCH_INVALID, "tile");
-        assert_fails(clutch_image_map(queue, image, CLUTCH_MAP_READ, how, &mapped, &pitch), CLUTCH_INVALID,
+        assert_fails(clutch_image_map(queue, image, CLUTCH_ACCESS_READ, how, &mapped, &pitch), CLUTCH_INVALID,
                      "tile");
         assert_fails(clutch_image_copy(queue, image, large, how), CLUTCH_INVALID, "region");
         assert_fails(clutch_image_copy(queue, large, image, &from), CLUTCH_INVALID, "region");

@@ -86,7 +86,7 @@ TEST(with_no_fp16_half_falls_back_or_fails_before_a_compile)
     assert_true(fake->set("extensions+=cl_khr_fp16_storage"));
     clutch_context *context =
         test_new_context(&(clutch_context_desc){.precision = CLUTCH_PRECISION_PREFER_HALF, .log = test_log});
-    assert_false(clutch_context_uses_half(context));
+    assert_false(clutch_context_get_info(context)->half);
     assert_contains(test_logged(), "FLT is float");
     clutch_program *program = NULL;
     clutch_program_desc desc = {.source = IDLE_SOURCE, .precision = CLUTCH_PRECISION_REQUIRE_HALF};

@@ -298,14 +298,14 @@ TEST(apple_moves_rows_with_no_rectangles)
         clutch_buffer *buffer = NULL;
         char read[] = "......";
         assert_ok(clutch_buffer_create(context, &(clutch_buffer_desc){.size = 24}, &buffer));
-        assert_ok(
-            clutch_buffer_write(queue, buffer, "abcdef", 2, &(clutch_transfer){.rows = 3, .row_pitch = 4}));
-        clutch_transfer how = {.offset = 12, .rows = 3, .row_pitch = 3, .source_row_pitch = 4};
+        assert_ok(clutch_buffer_write(queue, buffer, "abcdef", 2,
+                                      &(clutch_buffer_transfer){.rows = 3, .row_pitch = 4}));
+        clutch_buffer_transfer how = {.offset = 12, .rows = 3, .row_pitch = 3, .source_row_pitch = 4};
         clutch_buffer *copy = NULL;
         assert_ok(clutch_buffer_create(context, &(clutch_buffer_desc){.size = 24}, &copy));
         assert_ok(clutch_buffer_copy(queue, copy, buffer, 2, &how));
         assert_ok(clutch_buffer_read(queue, copy, read, 2,
-                                     &(clutch_transfer){.offset = 12, .rows = 3, .row_pitch = 3}));
+                                     &(clutch_buffer_transfer){.offset = 12, .rows = 3, .row_pitch = 3}));
         clutch_buffer_release(copy);
         clutch_buffer_release(buffer);
         assert_string_equal(read, "abcdef");

@@ -8,7 +8,7 @@ enum { MOST = 100000 };
 
 typedef struct model {
     clutch_plan_desc desc;
-    clutch_tensor *tensors;
+    clutch_plan_tensor *tensors;
     size_t count;
     size_t *sizes;
     size_t arenas;
@@ -18,17 +18,17 @@ typedef struct model {
 static model new_model(size_t count, clutch_plan_desc desc)
 {
     return (model){.desc = desc,
-                   .tensors = test_alloc(count * sizeof(clutch_tensor)),
+                   .tensors = test_alloc(count * sizeof(clutch_plan_tensor)),
                    .count = count,
                    .sizes = test_alloc(count * sizeof(size_t))};
 }
 
-static clutch_tensor buffer(size_t size, size_t first, size_t last)
+static clutch_plan_tensor buffer(size_t size, size_t first, size_t last)
 {
-    return (clutch_tensor){.size = size, .first_use = (uint32_t)first, .last_use = (uint32_t)last};
+    return (clutch_plan_tensor){.size = size, .first_use = (uint32_t)first, .last_use = (uint32_t)last};
 }
 
-static size_t bytes_of(const clutch_tensor *tensor)
+static size_t bytes_of(const clutch_plan_tensor *tensor)
 {
     return tensor->width ? tensor->size * tensor->width * tensor->height : tensor->size;
 }
@@ -42,19 +42,19 @@ static clutch_status plan(model *net)
 
 static int by_place(const void *a, const void *b)
 {
-    const clutch_tensor *x = a;
-    const clutch_tensor *y = b;
+    const clutch_plan_tensor *x = a;
+    const clutch_plan_tensor *y = b;
     if (x->arena != y->arena)
         return x->arena < y->arena ? -1 : 1;
     return (x->offset > y->offset) - (x->offset < y->offset);
 }
 
-static void assert_no_overlap(const clutch_tensor *sorted, size_t count)
+static void assert_no_overlap(const clutch_plan_tensor *sorted, size_t count)
 {
-    for (const clutch_tensor *x = sorted; x < sorted + count; x++) {
+    for (const clutch_plan_tensor *x = sorted; x < sorted + count; x++) {
         const size_t end = x->offset + bytes_of(x);
-        for (const clutch_tensor *y = x + 1; y < sorted + count && y->arena == x->arena && y->offset < end;
-             y++)
+        for (const clutch_plan_tensor *y = x + 1;
+             y < sorted + count && y->arena == x->arena && y->offset < end; y++)
             if (x->first_use <= y->last_use && y->first_use <= x->last_use)
                 test_fail("live tensors overlap in arena %zu, at %zu and %zu", x->arena, x->offset,
                           y->offset);
@@ -65,16 +65,17 @@ static void assert_no_overlap(const clutch_tensor *sorted, size_t count)
 static size_t checked_plan(model *net)
 {
     assert_ok(plan(net));
-    clutch_tensor *sorted = test_alloc(net->count * sizeof *sorted);
+    clutch_plan_tensor *sorted = test_alloc(net->count * sizeof *sorted);
     memcpy(sorted, net->tensors, net->count * sizeof *sorted);
     qsort(sorted, net->count, sizeof *sorted, by_place);
     assert_no_overlap(sorted, net->count);
 
     size_t total = 0;
-    const clutch_tensor *next = sorted;
+    const clutch_plan_tensor *next = sorted;
     for (size_t arena = 0; arena < net->arenas; arena++) {
         size_t top = 0;
-        for (const clutch_tensor *first = next; next < sorted + net->count && next->arena == arena; next++) {
+        for (const clutch_plan_tensor *first = next; next < sorted + net->count && next->arena == arena;
+             next++) {
             assert_true(!next->offset || !(net->desc.whole || next->width));
             assert_true(!net->desc.alignment || next->offset % net->desc.alignment == 0);
             assert_true(next->width == first->width && next->height == first->height);
@@ -102,7 +103,7 @@ static model random_model(size_t count, size_t longest_life, int mode)
                                   .whole = mode & WHOLE});
     for (size_t i = 0; i < count; i++) {
         const size_t first = test_random_in(0, count);
-        clutch_tensor *tensor = &net.tensors[i];
+        clutch_plan_tensor *tensor = &net.tensors[i];
         *tensor =
             buffer(test_random_in(1, i % 3 ? 1000 : 20), first, first + test_random_in(0, longest_life));
         if (mode & IMAGES && test_random() % 2) {
@@ -122,7 +123,7 @@ TEST(live_tensors_never_overlap_in_any_mode)
         size_t largest = 0;
         for (size_t step = 0; step <= net.count; step++) {
             size_t live = 0;
-            for (const clutch_tensor *tensor = net.tensors; tensor < net.tensors + net.count; tensor++)
+            for (const clutch_plan_tensor *tensor = net.tensors; tensor < net.tensors + net.count; tensor++)
                 live += tensor->first_use <= step && step <= tensor->last_use ? bytes_of(tensor) : 0;
             largest = live > largest ? live : largest;
         }
@@ -175,7 +176,7 @@ TEST(images_share_only_with_their_own_shape)
     static const size_t shapes[][3] = {{4, 8, 2}, {4, 2, 8}, {8, 8, 2}, {4, 8, 2}, {64, 0, 0}};
     model net = new_model(COUNT_OF(shapes), (clutch_plan_desc){0});
     for (uint32_t i = 0; i < net.count; i++)
-        net.tensors[i] = (clutch_tensor){shapes[i][0], shapes[i][1], shapes[i][2], i, i, 0, 0};
+        net.tensors[i] = (clutch_plan_tensor){shapes[i][0], shapes[i][1], shapes[i][2], i, i, 0, 0};
     assert_int_equal(checked_plan(&net), 64 + 64 + 128 + 64);
     assert_int_equal(net.tensors[0].arena, net.tensors[3].arena);
 }
@@ -222,7 +223,7 @@ TEST(a_bad_tensor_is_named_with_both_numbers)
     const size_t half = SIZE_MAX / 2 + 1;
     const char *most = test_format("%zu", (size_t)SIZE_MAX);
     const struct {
-        clutch_tensor tensor;
+        clutch_plan_tensor tensor;
         size_t limit;
         const char *found;
         const char *allowed;

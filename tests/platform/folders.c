@@ -10,7 +10,8 @@ static const clutch_program_desc seven = {.source = TEST_PROBE_SOURCE, .options 
 /* What a new context's cache does to build the program. */
 static clutch_cache_stats start(const char *folder, const clutch_program_desc *desc)
 {
-    clutch_context *context = test_new_context(&(clutch_context_desc){.cache_dir = folder});
+    clutch_context *context =
+        test_new_context(&(clutch_context_desc){.cache = test_cache(folder, CLUTCH_CACHE_DEFAULT)});
     test_kernel_of(context, test_program(context, desc), "probe");
     return test_cache_stats(context);
 }

@@ -73,17 +73,18 @@ void fill_block(clutch_queue *queue, block memory, uint8_t value, clutch_event *
 {
     const uint8_t pixel[4] = {value, value, value, value};
     clutch_blocking blocking = event ? CLUTCH_BLOCK_NEVER : CLUTCH_BLOCK_ALWAYS;
-    assert_ok(memory.image ? clutch_image_fill(queue, memory.image, pixel,
-                                               &(clutch_image_transfer){.blocking = blocking, .event = event})
-                           : clutch_buffer_fill(queue, memory.buffer, pixel, sizeof pixel, BYTES,
-                                                &(clutch_transfer){.blocking = blocking, .event = event}));
+    assert_ok(memory.image
+                  ? clutch_image_fill(queue, memory.image, pixel,
+                                      &(clutch_image_transfer){.blocking = blocking, .event = event})
+                  : clutch_buffer_fill(queue, memory.buffer, pixel, sizeof pixel, BYTES,
+                                       &(clutch_buffer_transfer){.blocking = blocking, .event = event}));
 }
 
 const uint8_t *read_block(clutch_queue *queue, block memory, clutch_event *gate, clutch_event **done)
 {
     uint8_t *bytes = test_alloc(BYTES);
     clutch_image_transfer pixels = {.wait = &gate, .wait_count = gate != NULL, .event = done};
-    clutch_transfer plain = {.wait = &gate, .wait_count = gate != NULL, .event = done};
+    clutch_buffer_transfer plain = {.wait = &gate, .wait_count = gate != NULL, .event = done};
     assert_ok(memory.image ? clutch_image_read(queue, memory.image, bytes, &pixels)
                            : clutch_buffer_read(queue, memory.buffer, bytes, BYTES, &plain));
     return bytes;

@@ -27,8 +27,8 @@ TEST(coarse_svm_is_mapped_at_its_own_address)
 {
     clutch_buffer *buffer = svm_buffer(CLUTCH_SVM_COARSE, 4, NULL);
     void *host = NULL;
-    assert_ok(clutch_buffer_map(test_queue(), buffer, CLUTCH_MAP_OVERWRITE, 4, NULL, &host));
-    assert_ptr_equal(host, clutch_buffer_address(buffer));
+    assert_ok(clutch_buffer_map(test_queue(), buffer, CLUTCH_ACCESS_OVERWRITE, 4, NULL, &host));
+    assert_ptr_equal(host, clutch_buffer_get_info(buffer)->address);
     *(int32_t *)host = 5;
     assert_ok(clutch_buffer_unmap(test_queue(), buffer, host, NULL));
     triple(buffer);
@@ -38,7 +38,7 @@ TEST(coarse_svm_is_mapped_at_its_own_address)
 TEST(fine_svm_needs_no_map)
 {
     clutch_buffer *buffer = svm_buffer(CLUTCH_SVM_FINE, 4, &(int32_t){4});
-    int32_t *number = clutch_buffer_address(buffer);
+    int32_t *number = clutch_buffer_get_info(buffer)->address;
     *number += 1;
     triple(buffer);
     assert_ok(clutch_queue_finish(test_queue()));
@@ -49,7 +49,7 @@ TEST(the_host_sees_first_contents_and_blocking_writes_in_fine_svm_at_once)
 {
     for (int32_t i = 1; i <= 200; i++) {
         clutch_buffer *buffer = svm_buffer(CLUTCH_SVM_FINE, 4, &i);
-        const int32_t *number = clutch_buffer_address(buffer);
+        const int32_t *number = clutch_buffer_get_info(buffer)->address;
         assert_int_equal(*number, i);
         assert_ok(clutch_buffer_write(test_queue(), buffer, &(int32_t){-i}, 4, NULL));
         assert_int_equal(*number, -i);
@@ -65,7 +65,8 @@ static void triple_through_a_view(bool svm)
         svm ? svm_buffer(CLUTCH_SVM_COARSE, 2 * step, numbers) : test_buffer(2 * step, numbers);
     clutch_buffer *part = NULL;
     assert_ok(clutch_buffer_view(whole, step, step, &part));
-    assert_ptr_equal(clutch_buffer_address(part), svm ? (char *)clutch_buffer_address(whole) + step : NULL);
+    assert_ptr_equal(clutch_buffer_get_info(part)->address,
+                     svm ? (char *)clutch_buffer_get_info(whole)->address + step : NULL);
     triple(part);
     clutch_buffer_release(part);
     numbers[step / 4] = 15;
@@ -88,7 +89,7 @@ TEST(a_stored_pointer_reaches_svm_that_was_released_after_the_launch)
     clutch_buffer *table = svm_buffer(CLUTCH_SVM_COARSE, 8, NULL);
     clutch_buffer_desc desc = {.size = 4, .data = &(int32_t){42}, .svm = CLUTCH_SVM_COARSE};
     assert_ok(clutch_buffer_create(test_context(), &desc, &target));
-    uint64_t address = (uintptr_t)clutch_buffer_address(target);
+    uint64_t address = (uintptr_t)clutch_buffer_get_info(target)->address;
     assert_ok(clutch_buffer_write(test_queue(), table, &address, sizeof address, NULL));
     clutch_kernel *kernel =
         test_kernel("kernel void follow(global ulong *x) { x[0] = *(global int *)x[0]; }", "follow");

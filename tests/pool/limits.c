@@ -126,10 +126,10 @@ TEST(a_driver_that_is_full_at_first_use_is_given_back_idle_memory)
     be_full_at("clEnqueueReadImage");
     assert_filled(read_block(queue, image, NULL, NULL), 3);
     be_full_at("clEnqueueMapBuffer");
-    assert_ok(clutch_buffer_map(queue, buffer.buffer, CLUTCH_MAP_READ, BYTES, NULL, &host));
+    assert_ok(clutch_buffer_map(queue, buffer.buffer, CLUTCH_ACCESS_READ, BYTES, NULL, &host));
     assert_ok(clutch_buffer_unmap(queue, buffer.buffer, host, NULL));
     be_full_at("clEnqueueMapImage");
-    assert_ok(clutch_image_map(queue, image.image, CLUTCH_MAP_READ, NULL, &host, &pitch));
+    assert_ok(clutch_image_map(queue, image.image, CLUTCH_ACCESS_READ, NULL, &host, &pitch));
     assert_ok(clutch_image_unmap(queue, image.image, host, NULL));
     assert_int_equal(fake->counts().faults, 6);
     release_block(buffer);
@@ -146,7 +146,7 @@ TEST(an_old_driver_has_no_svm_and_no_images_over_buffers)
         assert_fails(clutch_buffer_create(context, &(clutch_buffer_desc){.size = 4, .svm = kind}, &buffer),
                      CLUTCH_UNSUPPORTED, "Bare 1.2 Device");
     buffer = new_buffer(BYTES);
-    assert_null(clutch_buffer_address(buffer));
+    assert_null(clutch_buffer_get_info(buffer)->address);
     assert_status(clutch_image_view(buffer, &(clutch_image_desc){.width = 1, .height = 1}, &view),
                   CLUTCH_UNSUPPORTED);
     clutch_buffer_release(buffer);

@@ -93,7 +93,7 @@ TEST(a_near_size_is_reused_and_keeps_its_own_bounds)
     clutch_buffer_release(new_buffer(BYTES));
     clutch_buffer *buffer = new_buffer(BYTES - 1);
     assert_int_equal(pool_stats().hits, 1);
-    assert_int_equal(clutch_buffer_size(buffer), BYTES - 1);
+    assert_int_equal(clutch_buffer_get_info(buffer)->size, BYTES - 1);
     assert_fails(clutch_buffer_read(queue, buffer, test_alloc(BYTES), BYTES, NULL), CLUTCH_INVALID, "1023");
     clutch_buffer_release(buffer);
 }

@@ -82,8 +82,8 @@ static void mapped(block_kind kind)
     block memory = new_block(kind);
     void *host = NULL;
     size_t pitch = 0;
-    assert_ok(memory.image ? clutch_image_map(queue, memory.image, CLUTCH_MAP_READ, NULL, &host, &pitch)
-                           : clutch_buffer_map(queue, memory.buffer, CLUTCH_MAP_READ, BYTES, NULL, &host));
+    assert_ok(memory.image ? clutch_image_map(queue, memory.image, CLUTCH_ACCESS_READ, NULL, &host, &pitch)
+                           : clutch_buffer_map(queue, memory.buffer, CLUTCH_ACCESS_READ, BYTES, NULL, &host));
     release_block(memory);
     assert_int_equal(pool_stats().idle_count + pool_stats().in_use_count, 0);
 }

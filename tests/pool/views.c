@@ -94,12 +94,12 @@ TEST(a_region_is_copied_between_a_buffer_and_an_image)
         assert_memory_equal(pixels + ((y + 1) * SIDE + 2) * 4, data + 16 + y * 12, 12);
 
     region.buffer_offset = BYTES - 24;
-    assert_ok(clutch_image_copy_to_buffer(queue, image.image, buffer.buffer, &region));
+    assert_ok(clutch_buffer_copy_from_image(queue, buffer.buffer, image.image, &region));
     const uint8_t *bytes = read_block(queue, buffer, NULL, NULL);
     assert_memory_equal(bytes, data, BYTES - 24);
     assert_memory_equal(bytes + BYTES - 24, data + 16, 24);
     region.buffer_offset += 4;
-    assert_fails(clutch_image_copy_to_buffer(queue, image.image, buffer.buffer, &region), CLUTCH_INVALID,
+    assert_fails(clutch_buffer_copy_from_image(queue, buffer.buffer, image.image, &region), CLUTCH_INVALID,
                  "1004", "1024");
     release_block(image);
     release_block(buffer);

@@ -203,8 +203,10 @@ TEST(the_signature_and_the_build_log_are_kept_with_the_binary)
 
 TEST(two_folders_work_side_by_side_whatever_their_names)
 {
-    const clutch_context_desc first = {.cache_dir = test_path("new/and deep/first")};
-    const clutch_context_desc second = {.cache_dir = test_path("José's \"模型\" %s/")};
+    const clutch_context_desc first = {.cache =
+                                           test_cache(test_path("new/and deep/first"), CLUTCH_CACHE_DEFAULT)};
+    const clutch_context_desc second = {
+        .cache = test_cache(test_path("José's \"模型\" %s/"), CLUTCH_CACHE_DEFAULT)};
     clutch_context *open = test_new_context(&first);
     assert_int_equal(start(&second, &seven, 7), STORED);
     assert_int_equal(test_probe(open, test_program(open, &seven))[0], 7);
@@ -226,19 +228,23 @@ TEST(the_mode_comes_from_the_code_or_else_the_variable)
 {
     test_set_env("CLUTCH_CACHE", "read-only");
     assert_int_equal(start(NULL, &seven, 7), MISSED);
-    assert_int_equal(start(&(clutch_context_desc){.cache_mode = CLUTCH_CACHE_OFF}, &seven, 7), BYPASSED);
+    assert_int_equal(start(&(clutch_context_desc){.cache = test_cache(NULL, CLUTCH_CACHE_OFF)}, &seven, 7),
+                     BYPASSED);
     assert_int_equal(file_count("cache"), 0);
-    assert_int_equal(start(&(clutch_context_desc){.cache_mode = CLUTCH_CACHE_ON}, &seven, 7), STORED);
+    assert_int_equal(start(&(clutch_context_desc){.cache = test_cache(NULL, CLUTCH_CACHE_ON)}, &seven, 7),
+                     STORED);
     assert_int_equal(start(NULL, &seven, 7), HIT);
     test_set_env("CLUTCH_CACHE", "off");
     assert_int_equal(start(NULL, &seven, 7), BYPASSED);
-    assert_int_equal(start(&(clutch_context_desc){.cache_mode = CLUTCH_CACHE_READ_ONLY}, &seven, 7), HIT);
+    assert_int_equal(
+        start(&(clutch_context_desc){.cache = test_cache(NULL, CLUTCH_CACHE_READ_ONLY)}, &seven, 7), HIT);
 }
 
 TEST(a_folder_that_cannot_be_made_costs_only_a_warning)
 {
     const char *file = test_write_text("in the way", "kept");
-    clutch_context_desc settings = {.cache_dir = test_path("in the way/cache"), .log = test_log};
+    clutch_context_desc settings = {.cache = test_cache(test_path("in the way/cache"), CLUTCH_CACHE_DEFAULT),
+                                    .log = test_log};
     assert_in_range(start(&settings, &seven, 7), MISSED, BYPASSED);
     assert_contains(test_logged(), "warn: ");
     assert_contains(test_logged(), "in the way");
@@ -257,7 +263,10 @@ static const char *build_in_own_context(size_t index, void *contexts)
 
 TEST(writers_that_race_leave_one_sound_entry)
 {
-    assert_int_equal(start(&(clutch_context_desc){.cache_dir = test_path("alone")}, &seven, 7), STORED);
+    assert_int_equal(
+        start(&(clutch_context_desc){.cache = test_cache(test_path("alone"), CLUTCH_CACHE_DEFAULT)}, &seven,
+              7),
+        STORED);
     clutch_context *contexts[4];
     for (size_t i = 0; i < COUNT_OF(contexts); i++)
         contexts[i] = test_new_context(NULL);

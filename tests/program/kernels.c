@@ -26,7 +26,7 @@ TEST(a_kernels_limits_are_the_drivers)
     const clutch_kernel_info *info = clutch_kernel_get_info(kernel);
     assert_string_equal(info->name, "plain");
     assert_ptr_equal(info->program, program);
-    assert_int_equal(info->argument_count, 3);
+    assert_int_equal(info->arg_count, 3);
     assert_int_equal(info->max_group_size, ask_driver(kernel, CL_KERNEL_WORK_GROUP_SIZE));
     assert_int_equal(info->preferred_multiple,
                      ask_driver(kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
@@ -61,6 +61,19 @@ TEST(the_short_cut_shares_the_program_of_the_same_text_and_options)
     assert_ptr_equal(
         clutch_kernel_get_info(kernel)->program,
         test_program(test_context(), &(clutch_program_desc){.source = desc.source, .options = desc.options}));
+    clutch_kernel_release(kernel);
+}
+
+TEST(the_short_cut_takes_a_named_source_and_a_wrong_name_lists_the_right_ones)
+{
+    assert_ok(clutch_context_add_source(test_context(), "layers.cl", source, 0));
+    clutch_kernel_desc desc = {.name = "plain", .source_name = "kernels/layers.cl"};
+    clutch_kernel *kernel = NULL;
+    assert_fails(clutch_kernel_create(test_context(), &desc, &kernel), CLUTCH_NOT_FOUND,
+                 "\"kernels/layers.cl\"", "choose from: layers.cl");
+    desc.source_name = "layers.cl";
+    assert_ok(clutch_kernel_create(test_context(), &desc, &kernel));
+    assert_string_equal(clutch_program_get_info(clutch_kernel_get_info(kernel)->program)->label, "layers.cl");
     clutch_kernel_release(kernel);
 }
 

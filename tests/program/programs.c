@@ -49,7 +49,7 @@ TEST(a_description_that_makes_no_sense_is_refused)
         {.binary = "no size"},
         {.source = "", .options = "-D \"open"},
         {.source = "", .precision = (clutch_precision)test_random_in(50, 60)},
-        {.source = "", .constants = &(clutch_constant){1, 4, 1}, .constant_count = 1},
+        {.source = "", .constants = &(clutch_spirv_constant){1, 4, 1}, .constant_count = 1},
     };
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         clutch_program *program = NULL;
@@ -77,7 +77,8 @@ TEST(a_binary_makes_the_same_program_in_another_context)
     const void *binary = NULL;
     size_t size = 0;
     assert_ok(clutch_program_binary(test_program(test_context(), &seven), &binary, &size));
-    clutch_context *other = test_new_context(&(clutch_context_desc){.cache_mode = CLUTCH_CACHE_OFF});
+    clutch_context *other =
+        test_new_context(&(clutch_context_desc){.cache = test_cache(NULL, CLUTCH_CACHE_OFF)});
     const clutch_program_desc desc = {.binary = binary, .size = size};
     clutch_program *program = test_program(other, &desc);
     assert_int_equal(clutch_program_get_info(program)->origin, CLUTCH_PROGRAM_BINARY);

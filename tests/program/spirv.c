@@ -90,7 +90,7 @@ static void require_spirv(void)
         test_skip("the module is for devices with 64-bit addresses");
 }
 
-static int32_t sum_with(clutch_context *context, const clutch_constant *constants, size_t count)
+static int32_t sum_with(clutch_context *context, const clutch_spirv_constant *constants, size_t count)
 {
     clutch_program_desc desc = {
         .spirv = module, .size = sizeof module, .constants = constants, .constant_count = count};
@@ -114,12 +114,12 @@ TEST(a_module_runs_or_is_unsupported_as_the_device_says)
 TEST(each_set_of_constants_is_its_own_program_and_cache_entry)
 {
     require_spirv();
-    const clutch_constant constants[] = {{WIDE_CONSTANT, 4, 70000}, {NARROW_CONSTANT, 1, 200}};
+    const clutch_spirv_constant constants[] = {{WIDE_CONSTANT, 4, 70000}, {NARROW_CONSTANT, 1, 200}};
     for (uint64_t start = 0; start < 2; start++) {
         clutch_context *context = test_new_context(NULL);
         assert_int_equal(sum_with(context, constants, 1), 70001);
         assert_int_equal(sum_with(context, constants, 2), 70200);
-        assert_int_equal(sum_with(context, &(clutch_constant){WIDE_CONSTANT, 4, 5}, 1), 6);
+        assert_int_equal(sum_with(context, &(clutch_spirv_constant){WIDE_CONSTANT, 4, 5}, 1), 6);
         assert_int_equal(test_cache_stats(context).hits, 3 * start);
     }
 }
@@ -133,7 +133,7 @@ TEST(what_is_no_module_or_no_constant_is_refused)
         {.spirv = module, .size = sizeof module, .constant_count = 1},
         {.spirv = module,
          .size = sizeof module,
-         .constants = &(clutch_constant){WIDE_CONSTANT, 3, 1},
+         .constants = &(clutch_spirv_constant){WIDE_CONSTANT, 3, 1},
          .constant_count = 1},
     };
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {

@@ -8,9 +8,9 @@ static rig *next_rig(const rig *last)
     if (!last)
         assert_true(fake_use(FAKE_LIBRARY, "adreno-750")->set("mode=pass-through"));
 #endif
-    for (unsigned route = last ? last->route + 1 : CLUTCH_ROUTE_LIST; route <= CLUTCH_ROUTE_QUALCOMM;
+    for (unsigned route = last ? last->route + 1 : CLUTCH_REPLAY_BY_LIST; route <= CLUTCH_REPLAY_BY_QUALCOMM;
          route++) {
-        rig *bench = rig_new((clutch_route)route);
+        rig *bench = rig_new((clutch_replay_route)route);
         if (bench->route == route) {
             print_message("route %u on %s\n", route, test_device()->name);
             return bench;
@@ -37,7 +37,8 @@ static void assert_all(clutch_buffer *buffer, int32_t value)
 
 static void assert_same(clutch_buffer *buffer, clutch_buffer *expected)
 {
-    assert_memory_equal(test_contents(buffer), test_contents(expected), clutch_buffer_size(expected));
+    assert_memory_equal(test_contents(buffer), test_contents(expected),
+                        clutch_buffer_get_info(expected)->size);
 }
 
 static void release_buffer(void *buffer)
@@ -309,7 +310,7 @@ TEST(an_out_of_order_queue_keeps_the_order_by_the_list)
                                     &(clutch_launch){.global = clutch_1d(0)}));
         assert_ok(clutch_replay(queue, bench->recording, NULL, 0, first));
         assert_ok(clutch_replay(queue, bench->recording, first, 1, end));
-        assert_int_equal(clutch_recording_route(bench->recording), CLUTCH_ROUTE_LIST);
+        assert_int_equal(clutch_recording_route(bench->recording), CLUTCH_REPLAY_BY_LIST);
         assert_ok(clutch_event_wait(*end));
         assert_all(copy, 50);
         rig_replay(bench);
@@ -333,7 +334,7 @@ TEST(a_refused_change_leaves_the_old_step_whole)
         assert_fails(clutch_record_buffer_copy(bench->recording, 2, other, buffer, BYTES, NULL),
                      CLUTCH_INVALID, "2 steps");
         assert_fails(clutch_record_buffer_copy(bench->recording, 0, other, buffer, BYTES,
-                                               &(clutch_transfer){.blocking = CLUTCH_BLOCK_ALWAYS}),
+                                               &(clutch_buffer_transfer){.blocking = CLUTCH_BLOCK_ALWAYS}),
                      CLUTCH_INVALID, "clutch_replay");
         rig_replay(bench);
         assert_all(buffer, 455);

@@ -12,15 +12,15 @@ static void release(void *bench)
     clutch_recording_release(((rig *)bench)->recording);
 }
 
-rig *rig_new(clutch_route wanted)
+rig *rig_new(clutch_replay_route wanted)
 {
     const char *extension =
-        wanted == CLUTCH_ROUTE_KHRONOS ? "cl_khr_command_buffer" : "cl_qcom_recordable_queues";
+        wanted == CLUTCH_REPLAY_BY_KHRONOS ? "cl_khr_command_buffer" : "cl_qcom_recordable_queues";
     rig *bench = test_alloc(sizeof *bench);
     bench->kernel = test_kernel(source, "blend");
     bench->route = clutch_device_has_extension(clutch_context_device(test_context()), extension)
                        ? wanted
-                       : CLUTCH_ROUTE_LIST;
+                       : CLUTCH_REPLAY_BY_LIST;
     assert_ok(clutch_recording_create(
         test_context(), &(clutch_recording_desc){.route = wanted, .label = "frame"}, &bench->recording));
     test_defer(release, bench);

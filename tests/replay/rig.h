@@ -9,7 +9,7 @@ enum { ITEMS = 32, BYTES = ITEMS * sizeof(int32_t) };
 typedef struct rig {
     clutch_recording *recording; /* Released when the case ends. */
     clutch_kernel *kernel;
-    clutch_route route; /* The one that the device's extensions promise. */
+    clutch_replay_route route; /* The one that the device's extensions promise. */
 } rig;
 
 /* One launch of x[i] = 3 * x[i] + add + 10 * lanes[0] + 100 * lanes[2]. */
@@ -22,7 +22,7 @@ typedef struct mix {
     size_t group;
 } mix;
 
-rig *rig_new(clutch_route wanted);
+rig *rig_new(clutch_replay_route wanted);
 void rig_record(const rig *bench, size_t step, mix launch);
 void rig_run(const rig *bench, mix launch);
 

@@ -5,7 +5,7 @@
 
 enum { OUT_OF_RESOURCES = -5 };
 
-static rig *rig_with(clutch_route route, size_t launches)
+static rig *rig_with(clutch_replay_route route, size_t launches)
 {
     rig *bench = rig_new(route);
     clutch_buffer *buffer = test_buffer(BYTES, NULL);
@@ -26,8 +26,8 @@ static void assert_last_launch(const fake_controls *fake, int32_t add, size_t of
 TEST(adreno_is_sent_changes_and_does_not_record_again)
 {
     const fake_controls *fake = fake_use(FAKE_LIBRARY, "adreno-750");
-    rig *bench = rig_with(CLUTCH_ROUTE_DEFAULT, 3);
-    bench->route = CLUTCH_ROUTE_QUALCOMM;
+    rig *bench = rig_with(CLUTCH_REPLAY_DEFAULT, 3);
+    bench->route = CLUTCH_REPLAY_BY_QUALCOMM;
     rig_replay(bench);
     for (int32_t i = 1; i <= 5; i++) {
         rig_record(bench, 2,
@@ -44,7 +44,7 @@ TEST(adreno_is_sent_changes_and_does_not_record_again)
 TEST(a_buffer_that_adreno_recorded_outlives_its_replacement)
 {
     const fake_controls *fake = fake_use(FAKE_LIBRARY, "adreno-750");
-    rig *bench = rig_new(CLUTCH_ROUTE_QUALCOMM);
+    rig *bench = rig_new(CLUTCH_REPLAY_BY_QUALCOMM);
     for (int32_t i = 0; i < 4; i++) {
         clutch_buffer *buffer = NULL;
         assert_ok(clutch_buffer_create(
@@ -59,7 +59,7 @@ TEST(a_buffer_that_adreno_recorded_outlives_its_replacement)
 TEST(a_run_longer_than_adreno_allows_is_split)
 {
     const fake_controls *fake = fake_use(FAKE_LIBRARY, "adreno-750");
-    rig_replay(rig_with(CLUTCH_ROUTE_QUALCOMM, 40));
+    rig_replay(rig_with(CLUTCH_REPLAY_BY_QUALCOMM, 40));
     assert_int_equal(fake->calls("clEnqueueRecordingQCOM"), 3);
     assert_int_equal(fake->counts().launches, 40);
 }
@@ -73,11 +73,12 @@ TEST(the_list_takes_over_when_a_native_call_fails)
     const fake_controls *fake = fake_use(FAKE_LIBRARY, "adreno-750");
     assert_true(fake->set("extensions+=cl_khr_command_buffer"));
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
-        rig *bench = rig_with(strstr(calls[i], "KHR") ? CLUTCH_ROUTE_KHRONOS : CLUTCH_ROUTE_QUALCOMM, 3);
+        rig *bench =
+            rig_with(strstr(calls[i], "KHR") ? CLUTCH_REPLAY_BY_KHRONOS : CLUTCH_REPLAY_BY_QUALCOMM, 3);
         assert_int_equal(clutch_recording_route(bench->recording), bench->route);
         uint64_t before = fake->counts().launches;
         fake->fail_call(calls[i], 1, OUT_OF_RESOURCES);
-        bench->route = CLUTCH_ROUTE_LIST;
+        bench->route = CLUTCH_REPLAY_BY_LIST;
         rig_replay(bench);
         assert_int_equal(fake->counts().launches - before, 3);
     }
@@ -86,7 +87,7 @@ TEST(the_list_takes_over_when_a_native_call_fails)
 TEST(a_change_that_the_driver_refuses_leaves_the_old_step_whole)
 {
     const fake_controls *fake = fake_use(FAKE_LIBRARY, "mali-g78");
-    rig *bench = rig_with(CLUTCH_ROUTE_LIST, 1);
+    rig *bench = rig_with(CLUTCH_REPLAY_BY_LIST, 1);
     fake->fail_call("clSetKernelArg", 2, OUT_OF_RESOURCES);
     assert_int_not_equal(clutch_record_run(bench->recording, 0, bench->kernel,
                                            CLUTCH_ARGS(clutch_arg_buffer(NULL), 9,
@@ -104,16 +105,16 @@ TEST(a_change_that_the_driver_refuses_leaves_the_old_step_whole)
 TEST(a_1_2_driver_uses_the_list_and_sets_no_argument_in_a_replay)
 {
     const fake_controls *fake = fake_use(FAKE_LIBRARY_1_2, "bare-1.2");
-    for (unsigned route = CLUTCH_ROUTE_DEFAULT; route <= CLUTCH_ROUTE_QUALCOMM; route++) {
-        rig *bench = rig_with((clutch_route)route, 2);
-        assert_int_equal(clutch_recording_route(bench->recording), CLUTCH_ROUTE_LIST);
+    for (unsigned route = CLUTCH_REPLAY_DEFAULT; route <= CLUTCH_REPLAY_BY_QUALCOMM; route++) {
+        rig *bench = rig_with((clutch_replay_route)route, 2);
+        assert_int_equal(clutch_recording_route(bench->recording), CLUTCH_REPLAY_BY_LIST);
         uint64_t before = fake->calls(NULL);
         rig_replay(bench);
         assert_int_equal(fake->calls(NULL) - before, 2);
     }
 }
 
-static void assert_route(const char *settings, clutch_route wanted, clutch_route expected)
+static void assert_route(const char *settings, clutch_replay_route wanted, clutch_replay_route expected)
 {
     const fake_controls *fake = fake_use(FAKE_LIBRARY, "discrete");
     assert_true(fake->set("extensions+=cl_khr_command_buffer") && fake->set(settings));
@@ -121,38 +122,38 @@ static void assert_route(const char *settings, clutch_route wanted, clutch_route
     bench->route = expected;
     rig_replay(bench);
     rig_replay(bench);
-    assert_int_equal(fake->calls("clCreateCommandBufferKHR"), expected == CLUTCH_ROUTE_KHRONOS);
+    assert_int_equal(fake->calls("clCreateCommandBufferKHR"), expected == CLUTCH_REPLAY_BY_KHRONOS);
     assert_int_equal(fake->counts().launches, 4);
 }
 
 TEST(revision_0_9_8_is_used)
 {
-    assert_route("command_buffer_revision=0x9008", CLUTCH_ROUTE_KHRONOS, CLUTCH_ROUTE_KHRONOS);
+    assert_route("command_buffer_revision=0x9008", CLUTCH_REPLAY_BY_KHRONOS, CLUTCH_REPLAY_BY_KHRONOS);
 }
 
 TEST(revision_0_9_9_is_left_alone)
 {
-    assert_route("command_buffer_revision=0x9009", CLUTCH_ROUTE_KHRONOS, CLUTCH_ROUTE_LIST);
+    assert_route("command_buffer_revision=0x9009", CLUTCH_REPLAY_BY_KHRONOS, CLUTCH_REPLAY_BY_LIST);
 }
 
 TEST(revision_1_0_is_left_alone)
 {
-    assert_route("command_buffer_revision=0x400000", CLUTCH_ROUTE_KHRONOS, CLUTCH_ROUTE_LIST);
+    assert_route("command_buffer_revision=0x400000", CLUTCH_REPLAY_BY_KHRONOS, CLUTCH_REPLAY_BY_LIST);
 }
 
 TEST(revision_1_0_is_used_when_mutable_dispatch_is_provisional)
 {
     assert_route("command_buffer_revision=0x400000;extensions+=cl_khr_command_buffer_mutable_dispatch",
-                 CLUTCH_ROUTE_KHRONOS, CLUTCH_ROUTE_KHRONOS);
+                 CLUTCH_REPLAY_BY_KHRONOS, CLUTCH_REPLAY_BY_KHRONOS);
 }
 
 TEST(command_buffers_are_not_the_default_without_the_quirk)
 {
-    assert_route("", CLUTCH_ROUTE_DEFAULT, CLUTCH_ROUTE_LIST);
+    assert_route("", CLUTCH_REPLAY_DEFAULT, CLUTCH_REPLAY_BY_LIST);
 }
 
 TEST(a_traced_replay_goes_by_the_list)
 {
     test_set_env("CLUTCH_TRACE", test_path("trace.json"));
-    assert_route("", CLUTCH_ROUTE_KHRONOS, CLUTCH_ROUTE_LIST);
+    assert_route("", CLUTCH_REPLAY_BY_KHRONOS, CLUTCH_REPLAY_BY_LIST);
 }

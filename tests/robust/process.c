@@ -163,7 +163,8 @@ TEST(a_fork_in_mid_build_fails_promptly_and_spares_the_parents_cache)
     assert_true(fake->set("hold_builds=1"));
     test_run_threads(2, build_or_fork, play);
     scenario_release(play);
-    clutch_context *next = test_new_context(&(clutch_context_desc){.cache_dir = play->cache_dir});
+    clutch_context *next =
+        test_new_context(&(clutch_context_desc){.cache = test_cache(play->cache_dir, CLUTCH_CACHE_DEFAULT)});
     test_program(next, &(clutch_program_desc){.source = TEST_PROBE_SOURCE});
     assert_int_equal(test_cache_stats(next).hits, 1);
 }

@@ -41,8 +41,11 @@ static clutch_status open_context(scenario *play)
     const clutch_device *device = NULL;
     TRY(clutch_driver_create(NULL, &play->driver));
     TRY(clutch_driver_choose(play->driver, "gpu", 0, &device));
+    TRY(clutch_cache_create(
+        &(clutch_cache_desc){.dir = play->cache_dir, .log = ignore_log, .log_level = CLUTCH_LOG_DEBUG},
+        &play->cache));
     clutch_context_desc desc = {.driver = play->driver,
-                                .cache_dir = play->cache_dir,
+                                .cache = play->cache,
                                 .log = ignore_log,
                                 .log_level = CLUTCH_LOG_DEBUG,
                                 .quirks = "max_in_flight=2",
@@ -62,7 +65,7 @@ static clutch_status set_options(scenario *play)
     TRY(clutch_options_define(play->more_options, "TEXT", "\"two words\""));
     TRY(clutch_options_define_int(play->more_options, "A", 2));
     TRY(clutch_options_define_float(play->more_options, "B", 0.1F));
-    TRY(clutch_options_include_dir(play->more_options, "headers"));
+    TRY(clutch_options_add_include_dir(play->more_options, "headers"));
     return clutch_options_merge(play->options, play->more_options);
 }
 
@@ -106,11 +109,11 @@ static clutch_status move_buffers(scenario *play)
     TRY(clutch_buffer_create(play->context, &desc, &play->second_buffer));
     TRY(clutch_buffer_fill(play->queue, play->buffer, numbers, sizeof *numbers, desc.size, NULL));
     TRY(clutch_buffer_write(play->queue, play->buffer, numbers, desc.size / 4,
-                            &(clutch_transfer){.rows = 4}));
+                            &(clutch_buffer_transfer){.rows = 4}));
     TRY(clutch_buffer_copy(play->queue, play->second_buffer, play->buffer, desc.size, NULL));
     TRY(clutch_buffer_read(play->queue, play->second_buffer, play->host, desc.size, NULL));
     expect_numbers(play, play->host);
-    TRY(clutch_buffer_map(play->queue, play->buffer, CLUTCH_MAP_READ, desc.size, NULL, &mapped));
+    TRY(clutch_buffer_map(play->queue, play->buffer, CLUTCH_ACCESS_READ, desc.size, NULL, &mapped));
     expect_numbers(play, mapped);
     return clutch_buffer_unmap(play->queue, play->buffer, mapped, NULL);
 }
@@ -128,7 +131,7 @@ static clutch_status move_images(scenario *play)
     TRY(clutch_image_copy(play->queue, play->second_image, play->image, NULL));
     TRY(clutch_image_read(play->queue, play->second_image, play->host, NULL));
     expect_numbers(play, play->host);
-    TRY(clutch_image_map(play->queue, play->image, CLUTCH_MAP_READ, NULL, &mapped, &pitch));
+    TRY(clutch_image_map(play->queue, play->image, CLUTCH_ACCESS_READ, NULL, &mapped, &pitch));
     return clutch_image_unmap(play->queue, play->image, mapped, NULL);
 }
 
@@ -173,14 +176,14 @@ static clutch_status reuse_memory(scenario *play)
 
 static clutch_status view_a_plan(scenario *play)
 {
-    clutch_tensor tensors[] = {{.size = 4096}, {.size = 4096}};
+    clutch_plan_tensor tensors[] = {{.size = 4096}, {.size = 4096}};
     clutch_plan_desc plan = {.alignment = 4096};
     size_t sizes[COUNT_OF(tensors)];
     size_t count = 0;
     TRY(clutch_plan(tensors, COUNT_OF(tensors), &plan, sizes, &count));
     TRY(clutch_buffer_create(play->context, &(clutch_buffer_desc){.size = sizes[0]}, &play->arena));
     TRY(clutch_buffer_view(play->arena, tensors[1].offset, tensors[1].size, &play->part));
-    TRY(clutch_image_copy_to_buffer(play->queue, play->image, play->part, NULL));
+    TRY(clutch_buffer_copy_from_image(play->queue, play->part, play->image, NULL));
     TRY(clutch_buffer_read(play->queue, play->part, play->host, sizeof numbers, NULL));
     expect_numbers(play, play->host);
     clutch_image_desc desc = {.width = 2, .height = 2};
@@ -196,9 +199,9 @@ static clutch_status pin_and_import(scenario *play)
     memcpy(play->lent, numbers, sizeof numbers);
     TRY(clutch_buffer_import(play->context, &(clutch_import_desc){.host = play->lent, .size = sizeof numbers},
                              &play->imported, NULL));
-    TRY(clutch_buffer_read(play->queue, play->imported, clutch_pinned_data(play->pinned), sizeof numbers,
+    TRY(clutch_buffer_read(play->queue, play->imported, clutch_pinned_address(play->pinned), sizeof numbers,
                            NULL));
-    expect_numbers(play, clutch_pinned_data(play->pinned));
+    expect_numbers(play, clutch_pinned_address(play->pinned));
     return CLUTCH_OK;
 }
 
@@ -215,7 +218,7 @@ static clutch_status share_virtual_memory(scenario *play)
 
 static clutch_status wrap_handles(scenario *play)
 {
-    clutch_context_desc desc = {.driver = play->driver, .cache_dir = play->cache_dir};
+    clutch_context_desc desc = {.driver = play->driver, .cache = play->cache};
     TRY(clutch_context_wrap(clutch_context_handle(play->context), NULL, clutch_queue_handle(play->queue),
                             &desc, &play->wrapped_context));
     clutch_context *other = play->wrapped_context;
@@ -230,7 +233,7 @@ static clutch_status wrap_handles(scenario *play)
 static clutch_status start_warm(scenario *play)
 {
     clutch_cache_stats stats;
-    TRY(clutch_context_shared(&(clutch_context_desc){.driver = play->driver, .cache_dir = play->cache_dir},
+    TRY(clutch_context_shared(&(clutch_context_desc){.driver = play->driver, .cache = play->cache},
                               &play->shared));
     TRY(build_named(play, play->shared, &play->cached_program));
     return clutch_context_cache_stats(play->shared, &stats);
@@ -263,8 +266,9 @@ static clutch_status exchange_bundles(scenario *play)
     TRY(clutch_cache_export(cache, &play->bundle, NULL));
     TRY(clutch_cache_export(cache, &file, NULL));
     TRY(clutch_cache_import(cache, &file, NULL));
-    TRY(clutch_cache_create(&(clutch_cache_desc){.get = get_from_shelf, .put = put_on_shelf, .user = play},
-                            &play->own_cache));
+    TRY(clutch_cache_create(
+        &(clutch_cache_desc){.get = get_from_shelf, .put = put_on_shelf, .storage_user = play},
+        &play->own_cache));
     TRY(clutch_cache_import(play->own_cache, &play->bundle, NULL));
     return clutch_cache_attach(play->own_cache, &file);
 }
@@ -279,7 +283,7 @@ static clutch_status build_batch(scenario *play)
     return clutch_batch_program(play->batch, 1, &play->batch_program);
 }
 
-static clutch_visit check_entry(void *user, const clutch_entry *entry)
+static clutch_visit check_entry(void *user, const clutch_cache_entry *entry)
 {
     ((scenario *)user)->wrong_results |= strstr(entry->damage, "checksum") != NULL;
     return CLUTCH_VISIT_NEXT;
@@ -308,21 +312,20 @@ static clutch_status record_and_replay(scenario *play)
     return CLUTCH_OK;
 }
 
-static void check_total(void *user, const clutch_total *total)
+static void check_total(void *user, const clutch_profile_total *total)
 {
     ((scenario *)user)->wrong_results |= total->count + total->untimed != 1;
 }
 
 static clutch_status profile_and_trace(scenario *play)
 {
-    clutch_context_desc desc = {
-        .driver = play->driver, .cache_dir = play->cache_dir, .trace_file = play->trace_file};
+    clutch_context_desc desc = {.driver = play->driver, .cache = play->cache, .trace_file = play->trace_file};
     uint64_t time = 0;
     TRY(clutch_context_create(&desc, &play->traced_context));
     clutch_context *context = play->traced_context;
     TRY(clutch_buffer_create(context, &(clutch_buffer_desc){.size = sizeof numbers}, &play->traced_buffer));
     TRY(clutch_buffer_write(clutch_context_queue(context), play->traced_buffer, numbers, sizeof numbers,
-                            &(clutch_transfer){.event = &play->timed}));
+                            &(clutch_buffer_transfer){.event = &play->timed}));
     TRY(clutch_event_time(play->timed, &time));
     return clutch_context_visit_totals(context, true, check_total, play);
 }
@@ -336,13 +339,14 @@ static bool stop_tuning(void *user, size_t done, size_t total)
 /* Every call is disturbed in turn, so the search is cut short. */
 static clutch_status tune_briefly(scenario *play)
 {
-    clutch_problem problem = {
-        .program = &(clutch_program_desc){.file = play->file}, .kernel = "probe", .global = clutch_1d(2)};
-    clutch_settings settings;
+    clutch_tune_problem problem = {.program = &(clutch_program_desc){.file = play->file},
+                                   .kernel_name = "probe",
+                                   .global = clutch_1d(2)};
+    clutch_tune_settings settings;
     clutch_status status = clutch_tune(play->queue, &problem, CLUTCH_ARGS(play->buffer),
                                        &(clutch_tune_desc){.progress = stop_tuning}, &settings);
     TRY(status == CLUTCH_CANCELLED ? CLUTCH_OK : status);
-    return clutch_tuned(play->context, &problem, &settings, &play->tuned_kernel);
+    return clutch_tune_lookup(play->context, &problem, &settings, &play->tuned_kernel);
 }
 
 /* The queue's end waits for this work, which only the release of its event lets go. */
@@ -407,7 +411,7 @@ void scenario_release(scenario *play)
 {
     clutch_event_release(play->gate);
     clutch_driver_release(play->driver);
-    clutch_cache_release(play->own_cache);
+    RELEASE_EACH(cache, play->cache, play->own_cache);
     clutch_bundle_free(&play->bundle);
     RELEASE_EACH(context, play->own_context, play->context, play->shared, play->wrapped_context,
                  play->traced_context);

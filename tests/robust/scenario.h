@@ -25,6 +25,7 @@ typedef struct scenario {
     clutch_pinned *pinned;
     clutch_image *image, *second_image, *wrapped_image, *image_view;
     clutch_event *gate, *launched, *wrapped_event;
+    clutch_cache *cache;
     clutch_cache *own_cache; /* Keeps its one entry in `shelf`. */
     clutch_context *own_context;
     clutch_bundle bundle;

@@ -30,7 +30,7 @@ static clutch_status one_round(int32_t value, int32_t *read)
         failed = clutch_run(queue, kernel, CLUTCH_ARGS(buffer, 0), &launch);
     if (!failed)
         failed = clutch_buffer_read(queue, buffer, read, sizeof *read,
-                                    &(clutch_transfer){.wait = &event, .wait_count = 1});
+                                    &(clutch_buffer_transfer){.wait = &event, .wait_count = 1});
     clutch_event_release(event);
     clutch_buffer_release(buffer);
     return failed;

@@ -57,9 +57,9 @@ TEST(include_folders_are_searched_in_order_whatever_their_names)
     test_write_text("it's \"first\" here/value.h", "#define VALUE 7\n");
     test_write_text("second/value.h", "#define VALUE 8\n");
     clutch_options *options = set_of(NULL);
-    assert_ok(clutch_options_include_dir(options, test_path("absent")));
-    assert_ok(clutch_options_include_dir(options, test_path("it's \"first\" here")));
-    assert_ok(clutch_options_include_dir(options, test_path("second")));
+    assert_ok(clutch_options_add_include_dir(options, test_path("absent")));
+    assert_ok(clutch_options_add_include_dir(options, test_path("it's \"first\" here")));
+    assert_ok(clutch_options_add_include_dir(options, test_path("second")));
     clutch_program_desc desc = {.source = "#include <value.h>\n" TEST_PROBE_SOURCE,
                                 .options = text_of(options)};
     assert_int_equal(value_of(test_context(), &desc), 7);
@@ -138,7 +138,7 @@ TEST(a_header_named_by_a_macro_is_never_stale)
 {
     test_use_private_driver_cache();
     clutch_options *options = set_of(NULL);
-    assert_ok(clutch_options_include_dir(options, test_path("headers")));
+    assert_ok(clutch_options_add_include_dir(options, test_path("headers")));
     clutch_program_desc desc = {.source = "#define HEADER \"value.h\"\n#include HEADER\n" TEST_PROBE_SOURCE,
                                 .options = text_of(options)};
     test_write_text("headers/value.h", "#define VALUE 7\n");

@@ -35,7 +35,7 @@ static const int32_t *probe_with(const char *source, uint32_t flags)
 
 TEST(the_default_precision_is_float)
 {
-    assert_false(clutch_context_uses_half(test_context()));
+    assert_false(clutch_context_get_info(test_context())->half);
     check_precision(test_context(), CLUTCH_PRECISION_DEFAULT, false);
 }
 
@@ -43,7 +43,7 @@ TEST(preferring_half_gives_half_or_says_that_it_cannot)
 {
     clutch_context *context = test_new_context(&(clutch_context_desc){
         .precision = CLUTCH_PRECISION_PREFER_HALF, .log = test_log, .log_level = CLUTCH_LOG_INFO});
-    assert_int_equal(clutch_context_uses_half(context), has_fp16());
+    assert_int_equal(clutch_context_get_info(context)->half, has_fp16());
     check_precision(context, CLUTCH_PRECISION_DEFAULT, has_fp16());
     check_precision(context, CLUTCH_PRECISION_FLOAT, false);
     if (!has_fp16())

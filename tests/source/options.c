@@ -51,9 +51,9 @@ TEST(a_merge_adds_the_other_set_in_order_and_leaves_it_alone)
 TEST(folders_keep_their_order_and_appear_once)
 {
     clutch_options *options = set_of("-Izebra -I \"two words\"");
-    assert_ok(clutch_options_include_dir(options, "apple"));
-    assert_ok(clutch_options_include_dir(options, "two words"));
-    assert_ok(clutch_options_include_dir(options, "zebra"));
+    assert_ok(clutch_options_add_include_dir(options, "apple"));
+    assert_ok(clutch_options_add_include_dir(options, "two words"));
+    assert_ok(clutch_options_add_include_dir(options, "zebra"));
     assert_same_options(options, "-I zebra -I \"two words\" -I apple");
     const char *text = text_of(options);
     assert_true(strstr(text, "zebra") < strstr(text, "apple"));

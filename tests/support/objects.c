@@ -10,6 +10,7 @@
     }
 
 DEFINE_RELEASE(context)
+DEFINE_RELEASE(cache)
 DEFINE_RELEASE(queue)
 DEFINE_RELEASE(program)
 DEFINE_RELEASE(kernel)
@@ -54,6 +55,19 @@ void test_skip_on(const char *driver, const char *reason)
 {
     if (strcmp(clutch_device_get_identity(clutch_context_device(test_context()))->driver, driver) == 0)
         test_skip("%s: %s", driver, reason);
+}
+
+clutch_cache *test_new_cache(const clutch_cache_desc *desc)
+{
+    clutch_cache *cache = NULL;
+    assert_ok(clutch_cache_create(desc, &cache));
+    test_defer(release_cache, cache);
+    return cache;
+}
+
+clutch_cache *test_cache(const char *dir, clutch_cache_mode mode)
+{
+    return test_new_cache(&(clutch_cache_desc){.dir = dir, .mode = mode, .log = test_log});
 }
 
 clutch_context *test_new_context(const clutch_context_desc *desc)
@@ -115,8 +129,8 @@ clutch_image *test_image(const clutch_image_desc *desc)
 
 void *test_contents(clutch_buffer *buffer)
 {
-    void *contents = test_alloc(clutch_buffer_size(buffer));
-    assert_ok(clutch_buffer_read(test_queue(), buffer, contents, clutch_buffer_size(buffer), NULL));
+    void *contents = test_alloc(clutch_buffer_get_info(buffer)->size);
+    assert_ok(clutch_buffer_read(test_queue(), buffer, contents, clutch_buffer_get_info(buffer)->size, NULL));
     return contents;
 }
 

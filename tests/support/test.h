@@ -2,7 +2,7 @@
  *
  *     TEST(a_new_buffer_knows_its_size)
  *     {
- *         assert_int_equal(clutch_buffer_size(test_buffer(16, NULL)), 16);
+ *         assert_int_equal(clutch_buffer_get_info(test_buffer(16, NULL))->size, 16);
  *     }
  *
  * Each runs in a process of its own, with an empty scratch folder and an empty CLUTCH_CACHE_DIR. What a
@@ -16,14 +16,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <cmocka.h>
-
 #include <clutch/clutch.h>
+
+CLUTCH_BEGIN_DECLARATIONS
+
+#include <cmocka.h>
 
 #include "support/os.h"
 
-#define TEST(name)          \
-    void case_##name(void); \
+#define TEST(name)            \
+    CLUTCH_BEGIN_DECLARATIONS \
+    void case_##name(void);   \
+    CLUTCH_END_DECLARATIONS   \
     void case_##name(void)
 
 /* A function that only test_run_child starts, in a new process with the same scratch folder and variables. */
@@ -34,8 +38,9 @@
 
 /* The life of a case. */
 
-_Noreturn void test_skip(const char *reason, ...) TEST_PRINTF(1);
-_Noreturn void test_fail_at(const char *file, int line, const char *format, ...) TEST_PRINTF(3);
+__attribute__((noreturn)) void test_skip(const char *reason, ...) TEST_PRINTF(1);
+__attribute__((noreturn)) void test_fail_at(const char *file, int line, const char *format, ...)
+    TEST_PRINTF(3);
 #define test_fail(...) test_fail_at(__FILE__, __LINE__, __VA_ARGS__)
 
 /* Calls `clean_up` when the case ends, the latest first. */
@@ -99,6 +104,11 @@ void test_require(uint32_t features);
 /* Skips the case on one driver, as clutch_identity names it, for something that this driver lacks. */
 void test_skip_on(const char *driver, const char *reason);
 
+clutch_cache *test_new_cache(const clutch_cache_desc *desc);
+
+/* One that logs to test_log. */
+clutch_cache *test_cache(const char *dir, clutch_cache_mode mode);
+
 clutch_context *test_new_context(const clutch_context_desc *desc);
 clutch_queue *test_new_queue(void);
 clutch_program *test_program(clutch_context *context, const clutch_program_desc *desc);
@@ -146,5 +156,7 @@ uint32_t test_random(void);
 /* From `low` to `high`, both included. */
 size_t test_random_in(size_t low, size_t high);
 void *test_random_bytes(size_t size);
+
+CLUTCH_END_DECLARATIONS
 
 #endif

@@ -29,7 +29,7 @@ TEST(a_polite_context_has_low_priority_unless_told_otherwise)
     seen = fake->last_queue_properties();
     assert_int_equal(fake_property(&seen, PRIORITY_KHR, 0), HIGH_KHR);
     assert_int_equal(info->flush_period, 8);
-    assert_int_equal(info->max_in_flight, 0);
+    assert_int_equal(info->max_in_flight, SIZE_MAX);
 }
 
 typedef struct sleeper {

@@ -78,7 +78,7 @@ TEST(impossible_times_are_left_out)
         assert_true(fake->set(faults[i]));
         assert_fails(time_one(context, &time), CLUTCH_DRIVER_ERROR, "cannot be right");
         assert_int_equal(time, 0);
-        clutch_total total = totals_of(context, false).rows[0];
+        clutch_profile_total total = totals_of(context, false).rows[0];
         assert_int_equal(total.untimed, i + 1);
         assert_int_equal(total.count, 1);
         assert_int_equal(total.total, 100);
@@ -125,7 +125,7 @@ TEST(work_past_the_limit_of_unfinished_runs_is_counted_as_untimed)
     launch_many(queue, idle_kernel(context, 0), 5000, NULL);
     assert_ok(clutch_event_signal(held));
     assert_ok(clutch_queue_finish(queue));
-    clutch_total total = totals_of(context, false).rows[0];
+    clutch_profile_total total = totals_of(context, false).rows[0];
     assert_int_equal(total.count, 4096);
     assert_int_equal(total.untimed, 5000 - 4096);
 }
@@ -148,7 +148,7 @@ TEST(work_lost_with_the_device_is_untimed)
     launch_many(clutch_context_queue(context), idle_kernel(context, 0), 3, NULL);
     fake->lose_device(1, -36);
     assert_status(clutch_queue_finish(clutch_context_queue(context)), CLUTCH_DEVICE_LOST);
-    clutch_total total = totals_of(context, false).rows[0];
+    clutch_profile_total total = totals_of(context, false).rows[0];
     assert_int_equal(total.count, 0);
     assert_int_equal(total.untimed, 3);
 }

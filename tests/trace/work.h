@@ -21,11 +21,11 @@ static inline void launch_and_finish(clutch_context *context, size_t count, cons
 }
 
 typedef struct totals {
-    clutch_total rows[8];
+    clutch_profile_total rows[8];
     size_t count;
 } totals;
 
-static inline void keep_total(void *user, const clutch_total *total)
+static inline void keep_total(void *user, const clutch_profile_total *total)
 {
     totals *all = user;
     assert_true(all->count < COUNT_OF(all->rows));

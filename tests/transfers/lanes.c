@@ -75,8 +75,8 @@ TEST(a_write_waits_for_the_work_that_fills_its_host_memory)
         clutch_event **filled = test_event_slot();
         memset(self.received, 0, LARGE);
         assert_ok(clutch_buffer_read(readers[i], self.buffer, self.received, LARGE,
-                                     &(clutch_transfer){.event = filled}));
-        clutch_transfer how = {.wait = filled, .wait_count = readers[i] == other};
+                                     &(clutch_buffer_transfer){.event = filled}));
+        clutch_buffer_transfer how = {.wait = filled, .wait_count = readers[i] == other};
         assert_ok(clutch_buffer_write(self.queue, self.buffer, self.received, LARGE, &how));
         assert_holds(&self, self.sent);
     }
@@ -126,7 +126,7 @@ static const char *read_and_trim(size_t index, void *user)
 {
     const rig *self = user;
     const size_t size = LARGE / CALLERS;
-    const clutch_transfer how = {.offset = index * size};
+    const clutch_buffer_transfer how = {.offset = index * size};
     clutch_queue *queue = NULL;
     bool failed = clutch_queue_create(self->context, NULL, &queue);
     for (int i = 0; !failed && i < 4; i++)

@@ -1,7 +1,7 @@
 /* Staged transfers and pinned memory on a real driver. */
 #include "transfers.h"
 
-static const clutch_transfer unstaged = {.blocking = CLUTCH_BLOCK_NEVER};
+static const clutch_buffer_transfer unstaged = {.blocking = CLUTCH_BLOCK_NEVER};
 
 static void release_queue(void *queue)
 {
@@ -18,7 +18,7 @@ TEST(odd_sizes_and_offsets_move_their_bytes_and_no_others)
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const size_t size = sizes[i];
         const uint64_t before = staged(&self);
-        clutch_transfer how = {.offset = test_random_in(0, LARGE - size)};
+        clutch_buffer_transfer how = {.offset = test_random_in(0, LARGE - size)};
         assert_ok(clutch_buffer_write(self.queue, self.buffer, self.sent + i, size, &how));
         memcpy(model + how.offset, self.sent + i, size);
 
@@ -49,7 +49,7 @@ TEST(any_part_of_pinned_memory_moves_without_staging)
     rig self = staging_rig(0);
     clutch_pinned *pinned = NULL;
     assert_ok(clutch_pinned_create(self.context, 2 * MIB, &pinned));
-    unsigned char *data = clutch_pinned_data(pinned);
+    unsigned char *data = clutch_pinned_address(pinned);
     memcpy(data, self.sent, MIB);
     assert_ok(clutch_buffer_write(self.queue, self.buffer, data, MIB, NULL));
     assert_ok(clutch_buffer_read(self.queue, self.buffer, data + MIB, MIB, NULL));

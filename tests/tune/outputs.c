@@ -20,7 +20,7 @@ static clutch_buffer *ramp_buffer(void)
     return test_buffer(sizeof ramp, ramp);
 }
 
-static void note_rival(void *user, const clutch_settings *settings)
+static void note_rival(void *user, const clutch_tune_settings *settings)
 {
     *(bool *)user |= settings->values[0] == 1;
 }
@@ -32,12 +32,12 @@ static bool rival_is_a_finalist(contest *match)
         .source = test_format("kernel void work(global float *a, global float *b, global float *c)\n"
                               "{ size_t i = get_global_id(0); %s }",
                               match->body)};
-    const clutch_problem problem = {.program = &program,
-                                    .kernel = "work",
-                                    .global = clutch_1d(COUNT),
-                                    .fixed_group = true,
-                                    .parameters = &(clutch_parameter){"RIVAL", values, 2},
-                                    .parameter_count = 1};
+    const clutch_tune_problem problem = {.program = &program,
+                                         .kernel_name = "work",
+                                         .global = clutch_1d(COUNT),
+                                         .fixed_group = true,
+                                         .parameters = &(clutch_tune_parameter){"RIVAL", values, 2},
+                                         .parameter_count = 1};
     clutch_arg args[COUNT_OF(match->buffers)];
     for (size_t i = 0; i < COUNT_OF(args); i++) {
         match->buffers[i] = ramp_buffer();
@@ -48,11 +48,11 @@ static bool rival_is_a_finalist(contest *match)
                              test_kernel(test_format("#define RIVAL 0\n%s", program.source), "work"), args,
                              COUNT_OF(args), &(clutch_launch){.global = problem.global}));
     bool finalist = false;
-    clutch_settings found;
+    clutch_tune_settings found;
     assert_ok(clutch_tune(
         test_queue(), &problem, args, COUNT_OF(args),
         &(clutch_tune_desc){
-            .tolerance = match->tolerance, .afresh = true, .leader = note_rival, .user = &finalist},
+            .tolerance = match->tolerance, .afresh = true, .leader = note_rival, .leader_user = &finalist},
         &found));
     assert_true(found.finished);
     assert_true(finalist || found.values[0] == 0);
@@ -109,11 +109,11 @@ TEST(tuned_settings_write_each_item_of_a_prime_grid_once)
     enum { ITEMS = 13, ROOM = 32 };
     const clutch_program_desc program = {
         .source = "kernel void count(global int *n) { if (get_global_id(0) < 13) n[get_global_id(0)]++; }"};
-    const clutch_problem problem = {
-        .program = &program, .kernel = "count", .global = clutch_1d(ITEMS), .checks_bounds = true};
+    const clutch_tune_problem problem = {
+        .program = &program, .kernel_name = "count", .global = clutch_1d(ITEMS), .checks_bounds = true};
     clutch_buffer *counts = test_buffer(sizeof(int32_t[ROOM]), (int32_t[ROOM]){0});
     clutch_arg arg = clutch_arg_buffer(counts);
-    clutch_settings found;
+    clutch_tune_settings found;
     assert_ok(clutch_tune(test_queue(), &problem, &arg, 1, NULL, &found));
     assert_true(found.trials > 1);
     assert_ok(

@@ -32,17 +32,17 @@ static fake_outcome script(void *user, const fake_launch *launch, const char *op
 void plant_begin(const char *settings)
 {
     static const int64_t tiles[] = {1, 2, 4, 8};
-    static const clutch_parameter tile = {"TILE", tiles, COUNT_OF(tiles)};
+    static const clutch_tune_parameter tile = {"TILE", tiles, COUNT_OF(tiles)};
     plant.fake = fake_use(FAKE_LIBRARY, "mali-g78");
     assert_true(plant.fake->set(settings));
     plant.fake->script_launches(script, NULL);
     plant.program.source = "kernel void work(global float *data) { data[0] = TILE; }\n"
                            "kernel void other(global float *data) { data[1] = TILE; }\n";
-    plant.problem = (clutch_problem){.program = &plant.program,
-                                     .kernel = "work",
-                                     .global = clutch_1d(256),
-                                     .parameters = &tile,
-                                     .parameter_count = 1};
+    plant.problem = (clutch_tune_problem){.program = &plant.program,
+                                          .kernel_name = "work",
+                                          .global = clutch_1d(256),
+                                          .parameters = &tile,
+                                          .parameter_count = 1};
     plant_restart(NULL);
 }
 
@@ -60,7 +60,7 @@ void plant_restart(const clutch_context_desc *desc)
     test_defer(release_queue, plant.queue);
 }
 
-clutch_status plant_try(clutch_tune_desc desc, clutch_settings *settings)
+clutch_status plant_try(clutch_tune_desc desc, clutch_tune_settings *settings)
 {
     static const float data[4] = {1, 2, 3, 4};
     clutch_buffer *buffer = NULL;
@@ -72,18 +72,18 @@ clutch_status plant_try(clutch_tune_desc desc, clutch_settings *settings)
     return status;
 }
 
-clutch_settings plant_tune(clutch_tune_desc desc)
+clutch_tune_settings plant_tune(clutch_tune_desc desc)
 {
-    clutch_settings settings;
+    clutch_tune_settings settings;
     assert_ok(plant_try(desc, &settings));
     return settings;
 }
 
-clutch_settings plant_stored(void)
+clutch_tune_settings plant_stored(void)
 {
-    clutch_settings settings;
+    clutch_tune_settings settings;
     clutch_kernel *kernel = NULL;
-    assert_ok(clutch_tuned(plant.context, &plant.problem, &settings, &kernel));
+    assert_ok(clutch_tune_lookup(plant.context, &plant.problem, &settings, &kernel));
     assert_non_null(kernel);
     clutch_kernel_release(kernel);
     return settings;
@@ -99,7 +99,7 @@ bool is_default(candidate which)
     return !which.group && which.tile == 1 && !which.modifier;
 }
 
-void assert_planted_best(clutch_settings settings)
+void assert_planted_best(clutch_tune_settings settings)
 {
     assert_true(settings.tuned && settings.finished);
     assert_int_equal(settings.values[0], BEST_TILE);
@@ -108,7 +108,7 @@ void assert_planted_best(clutch_settings settings)
     assert_int_equal(settings.time, BEST_TIME);
 }
 
-void assert_default(clutch_settings settings)
+void assert_default(clutch_tune_settings settings)
 {
     assert_false(settings.tuned);
     assert_int_equal(settings.values[0], 1);

@@ -18,7 +18,7 @@ typedef struct planted {
     clutch_context *context;
     clutch_queue *queue;
     clutch_program_desc program;
-    clutch_problem problem;
+    clutch_tune_problem problem;
     /* Changes the usual outcome of a launch. Optional. */
     void (*twist)(candidate which, fake_outcome *outcome);
     uint64_t launches_of_group[MOST_GROUP + 1];
@@ -32,14 +32,14 @@ void plant_begin(const char *settings);
 /* Moves to a new context, as a later process would have. */
 void plant_restart(const clutch_context_desc *desc);
 
-clutch_status plant_try(clutch_tune_desc desc, clutch_settings *settings);
-clutch_settings plant_tune(clutch_tune_desc desc);
-clutch_settings plant_stored(void);
+clutch_status plant_try(clutch_tune_desc desc, clutch_tune_settings *settings);
+clutch_tune_settings plant_tune(clutch_tune_desc desc);
+clutch_tune_settings plant_stored(void);
 uint64_t plant_launches(void);
 
 bool is_default(candidate which);
-void assert_planted_best(clutch_settings settings);
-void assert_default(clutch_settings settings);
+void assert_planted_best(clutch_tune_settings settings);
+void assert_default(clutch_tune_settings settings);
 
 #define EXHAUSTIVE ((clutch_tune_desc){.effort = 100})
 

@@ -6,7 +6,7 @@
 /* Four tiles, the driver's group and seven from 4 to 256, and five modifiers. */
 enum { CANDIDATES = 4 * 8 * 5, DEFAULT_TIME = 1700, OUT_OF_RESOURCES = -5, KILLED = 9 };
 
-static void note_leader(void *user, const clutch_settings *settings)
+static void note_leader(void *user, const clutch_tune_settings *settings)
 {
     uint64_t *times = user;
     times[++times[0]] = settings->time;
@@ -16,8 +16,8 @@ TEST(full_effort_tries_every_candidate_and_finds_the_best)
 {
     plant_begin("");
     uint64_t times[16] = {0};
-    clutch_settings found =
-        plant_tune((clutch_tune_desc){.effort = 100, .leader = note_leader, .user = times});
+    clutch_tune_settings found =
+        plant_tune((clutch_tune_desc){.effort = 100, .leader = note_leader, .leader_user = times});
     assert_planted_best(found);
     assert_int_equal(found.trials, CANDIDATES);
     assert_int_equal(found.default_time, DEFAULT_TIME);
@@ -28,7 +28,7 @@ TEST(full_effort_tries_every_candidate_and_finds_the_best)
 TEST(the_usual_effort_finds_the_best_in_fewer_trials)
 {
     plant_begin("");
-    clutch_settings found = plant_tune((clutch_tune_desc){0});
+    clutch_tune_settings found = plant_tune((clutch_tune_desc){0});
     assert_planted_best(found);
     assert_true(found.trials < CANDIDATES);
 }
@@ -38,7 +38,7 @@ TEST(more_effort_opens_a_finished_search_and_repeats_no_trial)
     plant_begin("");
     assert_true(plant_tune((clutch_tune_desc){.effort = 1}).trials < CANDIDATES);
     plant_restart(NULL);
-    clutch_settings found = plant_tune(EXHAUSTIVE);
+    clutch_tune_settings found = plant_tune(EXHAUSTIVE);
     assert_planted_best(found);
     assert_int_equal(found.trials, CANDIDATES);
 }
@@ -55,7 +55,7 @@ TEST(the_shape_rules_values_out_and_sets_the_sizes)
 {
     plant_begin("");
     plant.problem.shape = tile_sets_sizes;
-    clutch_settings found = plant_tune(EXHAUSTIVE);
+    clutch_tune_settings found = plant_tune(EXHAUSTIVE);
     assert_int_equal(found.values[0], 2);
     assert_int_equal(found.global.size[0], 128);
     assert_int_equal(found.trials, 2 * 5);
@@ -87,7 +87,7 @@ TEST(noise_alone_seldom_unseats_the_default)
     plant_begin("");
     plant.twist = only_noise;
     plant.problem.fixed_group = true;
-    plant_restart(&(clutch_context_desc){.cache_mode = CLUTCH_CACHE_OFF});
+    plant_restart(&(clutch_context_desc){.cache = test_cache(NULL, CLUTCH_CACHE_OFF)});
     size_t unseated = 0;
     for (size_t i = 0; i < 100; i++)
         unseated += plant_tune((clutch_tune_desc){.afresh = true}).tuned;
@@ -116,10 +116,10 @@ static bool stop_at(void *user, size_t done, size_t total)
 TEST(a_cancelled_search_carries_on_where_it_stopped)
 {
     plant_begin("");
-    clutch_settings found;
+    clutch_tune_settings found;
     for (size_t stop = 25; stop <= CANDIDATES; stop += 45) {
         assert_status(
-            plant_try((clutch_tune_desc){.effort = 100, .progress = stop_at, .user = &stop}, &found),
+            plant_try((clutch_tune_desc){.effort = 100, .progress = stop_at, .progress_user = &stop}, &found),
             CLUTCH_CANCELLED);
         assert_int_equal(found.trials, stop);
         assert_false(found.finished);
@@ -142,9 +142,10 @@ TEST(the_final_can_be_cancelled)
 {
     plant_begin("");
     size_t done = 0;
-    clutch_settings found;
+    clutch_tune_settings found;
     assert_status(
-        plant_try((clutch_tune_desc){.effort = 100, .progress = stop_on_a_repeat, .user = &done}, &found),
+        plant_try((clutch_tune_desc){.effort = 100, .progress = stop_on_a_repeat, .progress_user = &done},
+                  &found),
         CLUTCH_CANCELLED);
     assert_int_equal(done, CANDIDATES);
     assert_default(found);
@@ -163,8 +164,8 @@ TEST(no_trial_starts_once_the_budget_is_spent)
 {
     plant_begin("");
     uint64_t launches = 0;
-    clutch_settings found =
-        plant_tune((clutch_tune_desc){.budget = 0.2, .progress = outstay_the_budget, .user = &launches});
+    clutch_tune_settings found = plant_tune(
+        (clutch_tune_desc){.budget = 0.2, .progress = outstay_the_budget, .progress_user = &launches});
     assert_in_range(found.trials, 0, 1);
     assert_true(!found.trials || launches == plant_launches());
     assert_false(found.finished);
@@ -197,7 +198,7 @@ TEST(a_killed_search_keeps_its_work_and_skips_the_candidate)
     plant_begin("");
     assert_in_range(plant_stored().trials, 41, CANDIDATES - 1);
     test_run_child("tune_beside_a_deadly_candidate");
-    clutch_settings found = plant_stored();
+    clutch_tune_settings found = plant_stored();
     assert_true(found.finished);
     assert_int_equal(found.trials, CANDIDATES);
     assert_int_equal(found.time, BEST_TIME + 100);
@@ -212,7 +213,7 @@ TEST(the_default_stays_when_all_candidates_fail)
 {
     plant_begin("");
     plant.twist = only_the_default_runs;
-    clutch_settings found = plant_tune(EXHAUSTIVE);
+    clutch_tune_settings found = plant_tune(EXHAUSTIVE);
     assert_default(found);
     assert_true(found.finished);
     assert_int_equal(found.trials, CANDIDATES);
@@ -223,7 +224,7 @@ TEST(values_that_do_not_compile_are_passed_over)
 {
     plant_begin("");
     plant.program.source = test_format("#if TILE == 2\n#error no\n#endif\n%s", plant.program.source);
-    clutch_settings found = plant_tune(EXHAUSTIVE);
+    clutch_tune_settings found = plant_tune(EXHAUSTIVE);
     assert_planted_best(found);
     assert_int_equal(found.trials, CANDIDATES / 4 * 3 + 1);
 }
@@ -247,7 +248,7 @@ TEST(bad_timestamps_never_win)
 TEST(the_host_keeps_time_when_no_timestamp_is_sound)
 {
     plant_begin("timestamps=2");
-    clutch_settings found = plant_tune((clutch_tune_desc){0});
+    clutch_tune_settings found = plant_tune((clutch_tune_desc){0});
     assert_true(found.finished);
     assert_true(found.default_time > 0);
 }
@@ -272,7 +273,7 @@ TEST(a_wrong_request_names_its_fault)
     plant_begin("");
     assert_fails(plant_try((clutch_tune_desc){.effort = 101}, NULL), CLUTCH_INVALID, "effort");
     assert_fails(plant_try((clutch_tune_desc){.budget = -1}, NULL), CLUTCH_INVALID, "budget");
-    const clutch_parameter twice[] = {*plant.problem.parameters, *plant.problem.parameters};
+    const clutch_tune_parameter twice[] = {*plant.problem.parameters, *plant.problem.parameters};
     plant.problem.parameters = twice;
     plant.problem.parameter_count = 2;
     assert_fails(plant_try(EXHAUSTIVE, NULL), CLUTCH_INVALID, "TILE", "twice");

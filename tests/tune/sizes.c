@@ -10,9 +10,9 @@ TEST(groups_keep_to_the_limits_of_the_kernel_and_the_axes)
         size_t limit = limits[i / COUNT_OF(grids)];
         assert_true(plant.fake->set(test_format("kernel_group_limit=%u", (unsigned)limit)));
         plant_restart(&(clutch_context_desc){
-            .cache_mode = CLUTCH_CACHE_OFF, .log = test_log, .log_level = CLUTCH_LOG_INFO});
+            .cache = test_cache(NULL, CLUTCH_CACHE_OFF), .log = test_log, .log_level = CLUTCH_LOG_INFO});
         plant.problem.global = grids[i % COUNT_OF(grids)];
-        clutch_settings found = plant_tune(EXHAUSTIVE);
+        clutch_tune_settings found = plant_tune(EXHAUSTIVE);
         assert_int_equal(found.values[0], BEST_TILE);
         size_t items = 1;
         for (size_t axis = 0; axis < found.local.dimensions; axis++) {
@@ -53,8 +53,8 @@ TEST(a_prime_grid_is_padded_only_if_the_kernel_checks_bounds)
     plant.problem.checks_bounds = true;
     assert_planted_best(plant_tune(EXHAUSTIVE));
     plant.problem.checks_bounds = false;
-    clutch_settings stored;
-    assert_ok(clutch_tuned(plant.context, &plant.problem, &stored, NULL));
+    clutch_tune_settings stored;
+    assert_ok(clutch_tune_lookup(plant.context, &plant.problem, &stored, NULL));
     assert_int_not_equal(stored.local.size[0], BEST_GROUP);
 }
 

@@ -3,7 +3,7 @@
 
 static void assert_unknown(void)
 {
-    clutch_settings stored = plant_stored();
+    clutch_tune_settings stored = plant_stored();
     assert_default(stored);
     assert_int_equal(stored.trials, 0);
 }
@@ -15,11 +15,11 @@ TEST(results_are_kept_by_program_kernel_size_and_tag)
     const clutch_program_desc edited = {.source =
                                             test_format("%sconstant int more = 1;", plant.program.source)};
     const clutch_program_desc with_option = {.source = plant.program.source, .options = "-cl-mad-enable"};
-    const clutch_problem tuned = plant.problem;
-    clutch_problem others[] = {tuned, tuned, tuned, tuned, tuned, tuned};
+    const clutch_tune_problem tuned = plant.problem;
+    clutch_tune_problem others[] = {tuned, tuned, tuned, tuned, tuned, tuned};
     others[0].program = &edited;
     others[1].program = &with_option;
-    others[2].kernel = "other";
+    others[2].kernel_name = "other";
     others[3].global = clutch_1d(512);
     others[4].global = clutch_2d(256, 1);
     others[5].tag = "stride 2";
@@ -46,7 +46,7 @@ TEST(results_outlive_a_driver_but_belong_to_one_device)
 TEST(with_the_cache_off_results_last_as_long_as_the_context)
 {
     plant_begin("");
-    plant_restart(&(clutch_context_desc){.cache_mode = CLUTCH_CACHE_OFF});
+    plant_restart(&(clutch_context_desc){.cache = test_cache(NULL, CLUTCH_CACHE_OFF)});
     plant_tune(EXHAUSTIVE);
     assert_planted_best(plant_stored());
     assert_int_equal(test_list_files(test_scratch(), NULL, 0), 0);
@@ -60,13 +60,13 @@ TEST(results_travel_in_a_bundle)
     plant_tune(EXHAUSTIVE);
     clutch_bundle bundle = {.file = test_path("tuned.bundle")};
     assert_ok(clutch_cache_export(clutch_context_cache(plant.context), &bundle, NULL));
-    plant_restart(&(clutch_context_desc){.cache_dir = test_path("elsewhere")});
+    plant_restart(&(clutch_context_desc){.cache = test_cache(test_path("elsewhere"), CLUTCH_CACHE_DEFAULT)});
     assert_unknown();
     assert_ok(clutch_cache_attach(clutch_context_cache(plant.context), &bundle));
     assert_planted_best(plant_stored());
 }
 
-static clutch_visit list_tuning(void *user, const clutch_entry *entry)
+static clutch_visit list_tuning(void *user, const clutch_cache_entry *entry)
 {
     const char **list = user;
     if (entry->kind == CLUTCH_ENTRY_TUNING)
@@ -97,7 +97,7 @@ TEST(the_first_format_is_still_read)
     assert_ok(clutch_cache_import(clutch_context_cache(plant.context),
                                   &(clutch_bundle){.file = SAMPLES "/format-1.bundle"}, NULL));
     assert_listed_as_the_sample();
-    clutch_settings found = plant_tune(EXHAUSTIVE);
+    clutch_tune_settings found = plant_tune(EXHAUSTIVE);
     assert_planted_best(found);
     assert_int_equal(found.trials, 160);
     assert_int_equal(plant_launches(), 0);
