@@ -1,0 +1,175 @@
+/* Clutch for C++17: owning handles, and launches with variadic arguments. It needs neither exceptions nor
+ * RTTI. A handle converts to its pointer, so the C functions are the rest of the interface:
+ *
+ *     clutch::context gpu;
+ *     clutch_status failed = clutch_context_create(nullptr, gpu.out());
+ *     ...
+ *     failed = clutch::run(clutch_context_queue(gpu), scale, clutch::launch(clutch_1d(4)), data, 2.0f);
+ */
+#ifndef CLUTCH_HPP
+#define CLUTCH_HPP
+
+#include <clutch/clutch.h>
+
+#include <array>
+#include <type_traits>
+#include <utility>
+
+namespace clutch
+{
+
+/* Holds one reference, or none. A copy takes another. Use it by the names below. */
+template <typename Object, void (*Retain)(Object *), void (*Release)(Object *)> class handle
+{
+  public:
+    handle() noexcept = default;
+
+    /* Takes a reference of its own, as to an object that a function lends. */
+    explicit handle(Object *object) noexcept : object_(object)
+    {
+        Retain(object_);
+    }
+
+    handle(const handle &other) noexcept : handle(other.object_)
+    {
+    }
+
+    handle(handle &&other) noexcept : object_(std::exchange(other.object_, nullptr))
+    {
+    }
+
+    handle &operator=(handle other) noexcept
+    {
+        std::swap(object_, other.object_);
+        return *this;
+    }
+
+    ~handle()
+    {
+        Release(object_);
+    }
+
+    Object *get() const noexcept
+    {
+        return object_;
+    }
+
+    operator Object *() const noexcept
+    {
+        return object_;
+    }
+
+    /* Releases what it holds, and gives the place for a call to put a new object. So the same call must not
+     * also take this handle. */
+    Object **out() noexcept
+    {
+        Release(std::exchange(object_, nullptr));
+        return &object_;
+    }
+
+  private:
+    Object *object_ = nullptr;
+};
+
+/* The deleted function keeps a handle's reference from being released twice. To let go early, assign {}. */
+#define CLUTCH_HANDLE_(name)                                                                 \
+    using name = handle<clutch_##name, ::clutch_##name##_retain, ::clutch_##name##_release>; \
+    void clutch_##name##_release(const name &) = delete
+CLUTCH_HANDLE_(batch);
+CLUTCH_HANDLE_(buffer);
+CLUTCH_HANDLE_(cache);
+CLUTCH_HANDLE_(context);
+CLUTCH_HANDLE_(driver);
+CLUTCH_HANDLE_(event);
+CLUTCH_HANDLE_(image);
+CLUTCH_HANDLE_(kernel);
+CLUTCH_HANDLE_(options);
+CLUTCH_HANDLE_(pinned);
+CLUTCH_HANDLE_(program);
+CLUTCH_HANDLE_(queue);
+CLUTCH_HANDLE_(recording);
+#undef CLUTCH_HANDLE_
+
+/* OpenCL's char is signed on every host. */
+template <typename Integer> clutch_arg integer_arg_(Integer value) noexcept
+{
+    static_assert(sizeof value <= 8, "no kernel takes so wide an integer");
+    constexpr bool is_signed = std::is_signed_v<Integer> || std::is_same_v<Integer, char>;
+    if constexpr (sizeof value == 1)
+        return is_signed ? clutch_arg_i8(static_cast<int8_t>(value))
+                         : clutch_arg_u8(static_cast<uint8_t>(value));
+    else if constexpr (sizeof value == 2)
+        return is_signed ? clutch_arg_i16(static_cast<int16_t>(value))
+                         : clutch_arg_u16(static_cast<uint16_t>(value));
+    else if constexpr (sizeof value == 4)
+        return is_signed ? clutch_arg_i32(static_cast<int32_t>(value))
+                         : clutch_arg_u32(static_cast<uint32_t>(value));
+    else
+        return is_signed ? clutch_arg_i64(static_cast<int64_t>(value))
+                         : clutch_arg_u64(static_cast<uint64_t>(value));
+}
+
+/* Makes an argument of a buffer, an image, nullptr, a number, an enumerator or a clutch_arg, as CLUTCH_ARGS
+ * does in C. A plain struct, such as a cl_int2, goes as its bytes, and must outlive the argument. */
+template <typename Value> clutch_arg arg(const Value &value) noexcept
+{
+    if constexpr (std::is_same_v<Value, clutch_arg>) {
+        return value;
+    } else if constexpr (std::is_convertible_v<const Value &, clutch_buffer *>) {
+        return clutch_arg_buffer(value);
+    } else if constexpr (std::is_convertible_v<const Value &, clutch_image *>) {
+        return clutch_arg_image(value);
+    } else if constexpr (std::is_same_v<Value, float>) {
+        return clutch_arg_f32(value);
+    } else if constexpr (std::is_same_v<Value, double>) {
+        return clutch_arg_f64(value);
+    } else if constexpr (std::is_same_v<Value, bool>) {
+        return clutch_arg_i32(value);
+    } else if constexpr (std::is_enum_v<Value>) {
+        return clutch::arg(static_cast<std::underlying_type_t<Value>>(value));
+    } else if constexpr (std::is_integral_v<Value>) {
+        return integer_arg_(value);
+    } else {
+        static_assert(
+            !std::is_pointer_v<Value> && !std::is_array_v<Value>,
+            "a kernel takes no raw pointer: wrap a cl_mem with clutch_buffer_wrap or clutch_image_wrap");
+        static_assert(!std::is_floating_point_v<Value> && std::is_trivially_copyable_v<Value>,
+                      "a kernel takes only buffers, images, numbers and plain structs");
+        return clutch_arg_bytes(&value, sizeof value);
+    }
+}
+
+/* The array that the C functions take, as for clutch_tune or clutch_gl_acquire. It holds no reference. */
+template <typename... Values> std::array<clutch_arg, sizeof...(Values)> args(const Values &...values) noexcept
+{
+    return {{clutch::arg(values)...}};
+}
+
+/* A launch with only its sizes set. */
+inline clutch_launch launch(clutch_range global, clutch_range local = {}) noexcept
+{
+    clutch_launch made{};
+    made.global = global;
+    made.local = local;
+    return made;
+}
+
+/* clutch_run, with the kernel's arguments last. */
+template <typename... Values>
+[[nodiscard]] clutch_status run(clutch_queue *on, clutch_kernel *what, const clutch_launch &how,
+                                const Values &...values) noexcept
+{
+    return clutch_run(on, what, clutch::args(values...).data(), sizeof...(Values), &how);
+}
+
+/* clutch_record_run, likewise. */
+template <typename... Values>
+[[nodiscard]] clutch_status record_run(clutch_recording *into, size_t step, clutch_kernel *what,
+                                       const clutch_launch &how, const Values &...values) noexcept
+{
+    return clutch_record_run(into, step, what, clutch::args(values...).data(), sizeof...(Values), &how);
+}
+
+} // namespace clutch
+
+#endif
