@@ -1,4 +1,4 @@
-include(ClutchEmbed)
+# The examples. They use the public interface alone, and carry their kernels inside them.
 
 # stb's code is not held to the project's warnings.
 add_library(example_codecs OBJECT common/stb.c)
@@ -33,4 +33,5 @@ foreach(target example_common example_filter clutch_resnet clutch-first clutch-f
     clutch_strict(${target})
 endforeach()
 
-install(TARGETS clutch-classify)
+# It lies beside clutch-classify, here and when installed.
+configure_file(../scripts/fetch-model.py "${PROJECT_BINARY_DIR}/bin/clutch-fetch-model" COPYONLY)

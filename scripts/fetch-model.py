@@ -1,14 +1,21 @@
 #!/usr/bin/env python3
-"""Fetch ResNet-18's weights and class names for clutch-classify, once, and print their folder."""
+"""Fetch ResNet-18's weights and class names for clutch-classify, once, and print their folder.
+
+If this Python lacks huggingface_hub, the hub's client, it is installed into a temporary folder first.
+"""
 
 from __future__ import annotations
 
 import argparse
+import importlib.util
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+CLIENT = "huggingface_hub"
 
 # Each file's name in the folder, with its repository on the hub and its name there.
 FILES = {
@@ -45,12 +52,27 @@ def fetch(repository: str, name: str, destination: Path) -> None:
         Path(shutil.copyfile(downloaded, Path(scratch, "whole"))).replace(destination)
 
 
+def run_with_client() -> int:
+    """Run this script again, in a throwaway environment that has the client, and return its status."""
+    print("Installing huggingface_hub into a temporary folder", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as folder:
+        python = Path(folder, "Scripts" if os.name == "nt" else "bin", "python")
+        install = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", CLIENT]
+        for step in [sys.executable, "-m", "venv", folder], install:
+            if subprocess.run(step, stdout=sys.stderr, check=False).returncode:
+                sys.exit(
+                    f"fetch-model: cannot install {CLIENT}; that needs venv (python3-venv) and a network"
+                )
+        return subprocess.run([python, __file__, *sys.argv[1:], "--no-install"], check=False).returncode
+
+
 def main() -> int:
     """Fetch the files that are missing, and return the exit status."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", type=Path, metavar="DIR", help="the folder to fill")
     parser.add_argument("--force", action="store_true", help="replace files already there")
     parser.add_argument("--check", action="store_true", help="only see if the model is there")
+    parser.add_argument("--no-install", action="store_true", help="fail if the client is missing")
     arguments = parser.parse_args()
     folder = arguments.model or default_folder()
     if folder is None:
@@ -61,6 +83,8 @@ def main() -> int:
             continue
         if arguments.check:
             sys.exit(f"fetch-model: {folder / local_name} is missing")
+        if not arguments.no_install and not importlib.util.find_spec(CLIENT):
+            return run_with_client()
         print(f"Fetching {name} of {repository}", file=sys.stderr)
         try:
             fetch(repository, name, folder / local_name)

@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define FETCHER "clutch-fetch-model"
+#define FETCHER_PLACE "which lies beside this program, and is scripts/fetch-model.py in the source"
+
 /* The first variable that is set names the folder. scripts/fetch-model.py has the same table. */
 static const struct {
     const char *variable;
@@ -26,7 +29,7 @@ static bool locate(const char *folder, const char *below, const char *name, char
         return FAIL(why, "the model's path is longer than %d bytes", MODEL_PATH_SIZE - 1);
     FILE *stream = fopen(path, "rb");
     if (!stream)
-        return FAIL(why, "cannot open %s: %s; scripts/fetch-model.py fetches the model", path,
+        return FAIL(why, "cannot open %s: %s; fetch the model with " FETCHER ", " FETCHER_PLACE, path,
                     strerror(errno));
     (void)fclose(stream);
     return true;
@@ -57,7 +60,7 @@ bool class_names_open(const char *path, int count, class_names *names, failure *
     names->config = cJSON_ParseWithLength((const char *)file.bytes, file.size);
     free(file.bytes);
     if (!names->config)
-        return FAIL(why, "%s is not JSON; fetch the model again with scripts/fetch-model.py --force", path);
+        return FAIL(why, "%s is not JSON; fetch the model again with " FETCHER " --force", path);
     for (int i = 0; i < count; i++)
         if (!class_name(names, i))
             return FAIL(why, "%s has no name for class %d in id2label", path, i);
