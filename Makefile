@@ -8,7 +8,7 @@ BUILD = cmake --build --preset default --parallel $(JOBS)
 FETCH_MODEL = { scripts/fetch-model.py --check 2>/dev/null || \
 	{ scripts/setup.sh model && .deps/venv/bin/python scripts/fetch-model.py; }; } >/dev/null
 
-.PHONY: all configure run test bench lint install
+.PHONY: all configure run test bench lint install package record-abi
 .NOTPARALLEL:
 
 all: configure
@@ -44,5 +44,18 @@ lint: configure
 	scripts/lint.sh
 
 install: configure
-	@$(BUILD) --target clutch clutch_static clutch_opencl_static clutch_command clutch-classify >&2
-	cmake --install build --prefix "$(PREFIX)"
+	@scripts/setup.sh install
+	@$(BUILD) --target clutch_installed >&2
+	@cmake --install build --prefix "$(PREFIX)" >/dev/null
+	@echo "Installed into $(PREFIX)."
+
+package:
+	@scripts/setup.sh build package
+	@$(MAKE) --no-print-directory configure
+	@$(BUILD) --target clutch_installed >&2
+	@cpack --config build/CPackConfig.cmake
+
+record-abi: configure
+	@scripts/setup.sh abi
+	@$(BUILD) --target clutch clutch_layer clutch_opencl >&2
+	@/usr/bin/python3 -B tests/abi/check.py --libraries build/lib --record $(ARGS)

@@ -1,6 +1,5 @@
 # A target for each thing that the project builds with: clutch_opencl_headers, clutch_xxhash, clutch_stb,
 # clutch_cjson and clutch_cmocka. The system's package comes first; without one, a pinned release is fetched.
-include(FetchContent)
 if(POLICY CMP0135)
     cmake_policy(SET CMP0135 NEW)
 endif()
@@ -26,6 +25,7 @@ function(clutch_fetch target result)
     list(GET ${target}_release 0 url)
     list(GET ${target}_release 1 hash)
     message(STATUS "The system has no package for ${target}; using ${url}")
+    include(FetchContent)
     FetchContent_Declare(${target} URL ${url} URL_HASH SHA256=${hash} SOURCE_SUBDIR no-such-folder)
     FetchContent_MakeAvailable(${target})
     set(${result} "${${target}_SOURCE_DIR}" PARENT_SCOPE)

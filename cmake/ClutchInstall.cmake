@@ -1,25 +1,71 @@
 # What `cmake --install` gives. Every path in it is relative, so an installed folder can be moved.
 include(CMakePackageConfigHelpers)
 
-install(DIRECTORY include/clutch TYPE INCLUDE)
-install(TARGETS clutch clutch_static EXPORT clutch-targets)
-install(FILES LICENSE TYPE DOC)
+# The target clutch_installed builds what is installed, and no more.
+add_custom_target(clutch_installed)
+macro(clutch_install_target target)
+    install(TARGETS ${target} ${ARGN})
+    add_dependencies(clutch_installed ${target})
+endmacro()
 
-if(TARGET clutch_command)
-    install(TARGETS clutch_command)
-endif()
+install(DIRECTORY include/clutch TYPE INCLUDE)
+foreach(target clutch clutch_static)
+    clutch_install_target(${target} EXPORT clutch-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+endforeach()
 
 if(TARGET clutch_layer)
-    install(TARGETS clutch_layer clutch_opencl DESTINATION "${CMAKE_INSTALL_LIBDIR}/clutch")
-    install(TARGETS clutch_opencl_static EXPORT clutch-targets DESTINATION "${CMAKE_INSTALL_LIBDIR}/clutch")
+    clutch_install_target(clutch_layer DESTINATION "${CMAKE_INSTALL_LIBDIR}/clutch")
+    clutch_install_target(clutch_opencl DESTINATION "${CMAKE_INSTALL_LIBDIR}/clutch")
+    clutch_install_target(clutch_opencl_static EXPORT clutch-targets DESTINATION "${CMAKE_INSTALL_LIBDIR}/clutch")
 endif()
 
+# Programs look for libraries beside themselves, and then where a tarball has those that a system may lack.
+set(clutch_bundled_folder "${CMAKE_INSTALL_LIBDIR}/clutch/bundled")
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+foreach(program clutch_command clutch-classify)
+    if(TARGET ${program})
+        set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH
+            "${clutch_origin}/${bin_to_lib}" "${clutch_origin}/${bin_to_lib}/clutch/bundled")
+        clutch_install_target(${program})
+    endif()
+endforeach()
+if(TARGET clutch-classify)
+    install(PROGRAMS "${PROJECT_BINARY_DIR}/bin/clutch-fetch-model" TYPE BIN)
+endif()
+
+# The manual, and the notices that the licences of compiled-in code ask for. Each is its header's first comment.
+set(doc_folder "${CMAKE_INSTALL_DATAROOTDIR}/doc/clutch")
+if(PROJECT_IS_TOP_LEVEL)
+    set(doc_folder "${CMAKE_INSTALL_DOCDIR}")
+    install(FILES README.md DESTINATION "${doc_folder}")
+    install(DIRECTORY docs DESTINATION "${doc_folder}")
+endif()
+set(notices "")
+foreach(pair clutch_xxhash:xxhash.h clutch_cjson:cJSON.h)
+    string(REGEX MATCH "(.*):(.*)" pair "${pair}")
+    if(TARGET ${CMAKE_MATCH_1})
+        get_target_property(folder ${CMAKE_MATCH_1} INTERFACE_INCLUDE_DIRECTORIES)
+        file(READ "${folder}/${CMAKE_MATCH_2}" text LIMIT 8192)
+        string(FIND "${text}" "*/" end)
+        string(SUBSTRING "${text}" 0 ${end} text)
+        string(APPEND notices "${text}*/\n\n")
+    endif()
+endforeach()
+file(CONFIGURE OUTPUT THIRD-PARTY CONTENT "@notices@" @ONLY)
+install(FILES LICENSE "${PROJECT_BINARY_DIR}/THIRD-PARTY" DESTINATION "${doc_folder}")
+if(TARGET clutch_command)
+    configure_file(cli/clutch.1.in clutch.1 @ONLY)
+    install(FILES "${PROJECT_BINARY_DIR}/clutch.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+endif()
+
+# For find_package.
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/clutch")
 install(EXPORT clutch-targets NAMESPACE clutch:: DESTINATION "${package_folder}")
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/clutch-config-version.cmake" COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/clutch-config.cmake "${PROJECT_BINARY_DIR}/clutch-config-version.cmake"
-    DESTINATION "${package_folder}")
+    cmake/ClutchEmbed.cmake cmake/ClutchEmbedScript.cmake DESTINATION "${package_folder}")
 
+# For pkg-config.
 file(RELATIVE_PATH pc_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
 string(REGEX REPLACE "/$" "" pc_to_prefix "${pc_to_prefix}")
 file(RELATIVE_PATH pc_libdir "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_LIBDIR}")

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing for the named jobs, and says what. With nothing missing it is silent and changes nothing.
 #
-# usage: scripts/setup.sh [build] [driver] [model] [bench] [ccache] [STAGE of .ci/run...]
+# usage: scripts/setup.sh [build] [driver] [model] [install] [package] [abi] [bench] [ccache] [STAGE of .ci/run...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/places.sh
@@ -62,10 +62,29 @@ needs_of_model() {
     need_python huggingface_hub
 }
 
+# The first program is built with it.
+needs_of_install() { need pkg-config program pkg-config; }
+
+# Only a system with dpkg gets a .deb.
+needs_of_package() {
+    has_program dpkg || return 0
+    need dpkg-dev program dpkg-shlibdeps
+    need file program file
+}
+
+needs_of_abi() {
+    need clang program clang
+    need python3-clang system_module clang.cindex
+}
+
 needs_of_tests() {
     need_pocl
+    needs_of_install
+    needs_of_package
+    needs_of_abi
     need g++ program "${CXX:-c++}"
-    need pkg-config program pkg-config
+    need git program git
+    need mandoc program mandoc
     need ocl-icd-opencl-dev library libOpenCL.so
     need libegl-dev header EGL/egl.h
     need libgles-dev header GLES3/gl31.h

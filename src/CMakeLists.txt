@@ -36,7 +36,11 @@ if(CMAKE_SYSTEM_NAME MATCHES "Linux|Android")
 endif()
 set_target_properties(clutch_static PROPERTIES OUTPUT_NAME clutch EXPORT_NAME static)
 foreach(target clutch clutch_static)
-    target_include_directories(${target} INTERFACE
-        $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
     target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
+
+# A parent builds only what it links, unless it installs Clutch too.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT CLUTCH_INSTALL)
+    set_target_properties(clutch_objects clutch clutch_static PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -6,7 +6,7 @@ try:
     import numpy  # noqa: F401
     import pytest
 except ImportError as error:
-    print(f"Skipped: {error}; run scripts/setup.sh test")
+    print(f"Skipped: {error}; run scripts/setup.sh tests")
     sys.exit(77)
 
 sys.exit(pytest.main(["-q", "-rs", "--tb=short", "-p", "no:cacheprovider", *sys.argv[1:]]))

@@ -1,5 +1,5 @@
-# What `cmake --install` gives, used as another project would use it. A library built with a sanitizer links only
-# into programs that have it too, so such a build leaves these tests out.
+# Clutch as other projects and its users get it: installed, packaged, or as a subproject. A library built with a
+# sanitizer links only into programs that have it too, so such a build leaves these tests out.
 if(CLUTCH_INSTALL AND TARGET clutch_command AND CMAKE_SYSTEM_NAME STREQUAL Linux
    AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
     include(ClutchPytest)

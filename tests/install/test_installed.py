@@ -1,28 +1,12 @@
-"""Installs Clutch, moves the installed folder, and builds the first program against it."""
+"""Installs Clutch, moves the installed folder, and builds programs against it."""
 
 import json
 import os
 import re
 import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
-
-HERE = Path(__file__).resolve().parent
-CMAKE = os.environ["CMAKE"]
-DOUBLED = "2 4 6 8\n"
-needs_dropin = pytest.mark.skipif(os.environ["CLUTCH_HAS_DROPIN"] == "0", reason="the drop-in is not built")
-
-
-def output(*command):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def needed_libraries(path):
-    return re.findall(r"\(NEEDED\).*\[(.*?)\.so", output("readelf", "-d", path))
+from tools import CMAKE, DOUBLED, FIRST, HERE, LIBDIR, needed_libraries, needs_dropin, output
 
 
 def symbols(*arguments):
@@ -30,22 +14,11 @@ def symbols(*arguments):
     return {line.split()[0] for line in lines if line and not line.endswith(":")}
 
 
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("install")
-    output(CMAKE, "--install", os.environ["CLUTCH_BUILD_DIR"], "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved")
-
-
 @pytest.fixture(autouse=True)
 def lib(prefix, tmp_path, monkeypatch):
-    folder = prefix / os.environ["CLUTCH_LIBDIR"]
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PKG_CONFIG_PATH", str(folder / "pkgconfig"))
-    monkeypatch.setenv("CLUTCH_CACHE_DIR", str(prefix.parent / "cache"))
-    monkeypatch.setenv("LC_ALL", "C")
-    shutil.copy(HERE / "../../examples/first.c", tmp_path)
-    return folder
+    monkeypatch.setenv("PKG_CONFIG_PATH", str(prefix / LIBDIR / "pkgconfig"))
+    shutil.copy(FIRST, tmp_path)
+    return prefix / LIBDIR
 
 
 def test_the_first_program_builds_with_pkg_config():
@@ -53,12 +26,27 @@ def test_the_first_program_builds_with_pkg_config():
     assert output("./a.out") == DOUBLED
 
 
-@pytest.fixture(scope="module")
-def consumer(prefix):
-    build = prefix.parent / "consumer"
-    output(CMAKE, "-S", HERE / "consumer", "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
+def test_the_first_program_links_statically_with_pkg_config():
+    output("sh", "-c", "cc first.c -Wl,-Bstatic $(pkg-config --static --cflags --libs clutch) -Wl,-Bdynamic")
+    assert "libclutch" not in needed_libraries("a.out")
+    assert output("./a.out") == DOUBLED
+
+
+def build_consumer(prefix, name):
+    build = prefix.parent / name
+    output(CMAKE, "-S", HERE / "consumers" / name, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
     output(CMAKE, "--build", build)
     return build
+
+
+@pytest.fixture(scope="module")
+def consumer(prefix):
+    return build_consumer(prefix, "find_package")
+
+
+def test_find_package_serves_a_project_of_only_cxx_that_embeds_kernels(prefix):
+    build = build_consumer(prefix, "find_package_cxx")
+    assert output(build / "engine_clutch") == output(build / "engine_static") == DOUBLED
 
 
 def test_find_package_gives_the_shared_and_the_static_library(consumer):
@@ -105,13 +93,6 @@ def test_the_command_finds_the_library_beside_it(prefix):
         "pkg-config", "--modversion", "clutch"
     )
     assert f"=> {prefix}/" in output("ldd", prefix / "bin/clutch")
-
-
-def test_the_shared_library_exports_just_what_the_headers_declare(prefix, lib):
-    headers = "".join(path.read_text() for path in (prefix / "include/clutch").glob("*.h"))
-    declared = set(re.findall(r"^CLUTCH_API [^(;]*?(clutch_\w+)\(", headers, re.MULTILINE))
-    assert "clutch_run_sized" in declared
-    assert symbols("--dynamic", "--defined-only", lib / "libclutch.so") == declared
 
 
 def test_the_static_library_defines_only_its_own_names(lib):
