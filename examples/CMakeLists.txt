@@ -33,5 +33,7 @@ foreach(target example_common example_filter clutch_resnet clutch-first clutch-f
     clutch_strict(${target})
 endforeach()
 
+add_subdirectory(engine)
+
 # It lies beside clutch-classify, here and when installed.
 configure_file(../scripts/fetch-model.py "${PROJECT_BINARY_DIR}/bin/clutch-fetch-model" COPYONLY)

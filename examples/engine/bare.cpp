@@ -1,0 +1,115 @@
+/* The engine's own runtime, which knows nothing of Clutch. */
+#include "bare.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+
+namespace
+{
+
+void check(cl_int error, const char *what)
+{
+    if (error != CL_SUCCESS)
+        throw std::runtime_error(std::string(what) + " failed with OpenCL error " + std::to_string(error));
+}
+
+/* Calls an OpenCL function that makes an object and gives its error last. */
+template <typename Release, typename Create, typename... Arguments>
+auto own(const char *what, Release release, Create create, Arguments... arguments)
+{
+    cl_int error = CL_SUCCESS;
+    auto handle = create(arguments..., &error);
+    check(error, what);
+    return Shared<decltype(handle)>(handle, release);
+}
+
+cl_device_id first_device()
+{
+    std::array<cl_platform_id, 16> platforms{};
+    check(clGetPlatformIDs(platforms.size(), platforms.data(), nullptr), "finding a platform");
+    cl_device_id found = nullptr;
+    for (cl_platform_id platform : platforms)
+        if (platform && clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &found, nullptr) == CL_SUCCESS)
+            return found;
+    throw std::runtime_error("no OpenCL platform has a device");
+}
+
+cl_command_queue_properties queue_properties()
+{
+    return std::getenv("CLUTCH_TRACE") ? CL_QUEUE_PROFILING_ENABLE : 0;
+}
+
+} // namespace
+
+Bare::Bare() : device(first_device())
+{
+    context =
+        own("making a context", clReleaseContext, clCreateContext, nullptr, 1U, &device, nullptr, nullptr);
+    queue = own("making a queue", clReleaseCommandQueue, clCreateCommandQueue, context.get(), device,
+                queue_properties());
+    input = Bare::allocate(make_input(0).size() * sizeof(float));
+    output = Bare::allocate(model.back().outputs * sizeof(float));
+    for (const Layer &layer : model) {
+        weights.push_back(Bare::allocate(layer.weights.size() * sizeof(float)));
+        upload(weights.back(), layer.weights);
+    }
+}
+
+Shared<cl_program> Bare::build(const Layer &layer)
+{
+    std::ostringstream contents;
+    if (!(contents << std::ifstream(LAYERS_FILE).rdbuf()))
+        throw std::runtime_error("cannot read " LAYERS_FILE);
+    const std::string source = contents.str();
+    const char *text = source.c_str();
+    auto program = own("making a program", clReleaseProgram, clCreateProgramWithSource, context.get(), 1U,
+                       &text, nullptr);
+    check(clBuildProgram(program.get(), 1, &device, layer.options.c_str(), nullptr, nullptr), "building");
+    return program;
+}
+
+Shared<cl_mem> Bare::allocate(size_t size)
+{
+    const cl_mem_flags flags = CL_MEM_READ_WRITE;
+    return own("allocating", clReleaseMemObject, clCreateBuffer, context.get(), flags, size, nullptr);
+}
+
+void Bare::upload(const Shared<cl_mem> &memory, const Floats &values)
+{
+    check(clEnqueueWriteBuffer(queue.get(), memory.get(), CL_TRUE, 0, values.size() * sizeof(float),
+                               values.data(), 0, nullptr, nullptr),
+          "writing");
+}
+
+void Bare::forward()
+{
+    Shared<cl_mem> in = input;
+    for (size_t i = 0; i < model.size(); i++) {
+        const Layer &layer = model[i];
+        if (i == kernels.size())
+            kernels.push_back(
+                own(layer.kernel, clReleaseKernel, clCreateKernel, build(layer).get(), layer.kernel));
+        Shared<cl_mem> out = i + 1 == model.size() ? output : allocate(layer.outputs * sizeof(float));
+        cl_uint index = 0;
+        for (cl_mem memory : {in.get(), weights[i].get(), out.get()})
+            check(clSetKernelArg(kernels[i].get(), index++, sizeof memory, &memory), "setting an argument");
+        check(clEnqueueNDRangeKernel(queue.get(), kernels[i].get(), 1, nullptr, &layer.outputs, nullptr, 0,
+                                     nullptr, nullptr),
+              "launching");
+        in = out;
+    }
+}
+
+Floats Bare::infer(const Floats &values)
+{
+    upload(input, values);
+    forward();
+    Floats result(model.back().outputs);
+    check(clEnqueueReadBuffer(queue.get(), output.get(), CL_TRUE, 0, result.size() * sizeof(float),
+                              result.data(), 0, nullptr, nullptr),
+          "reading");
+    return result;
+}
