@@ -1,0 +1,67 @@
+/* Each step of the porting guide gives what the guide says, in the example engine. */
+#include "support/test.h"
+
+#include <string.h>
+
+/* Of each frame's result, from a separate calculation with NumPy. */
+#define SUMS "sums: -10 235 -139 -198\n"
+
+static const char *run_stage(const char *stage)
+{
+    const test_process *run = TEST_RUN(ENGINE, stage);
+    if (run->status != 0)
+        test_fail("%s ended with %d: %s", stage, run->status, run->errors);
+    assert_contains(run->output, SUMS);
+    return run->output;
+}
+
+/* The engine links the system's loader, which knows nothing of CLUTCH_LIBRARY. */
+static void require_the_loader(void)
+{
+    test_skip_on("oclgrind", "it is not registered with the loader");
+}
+
+TEST(the_bare_engine_gives_the_right_sums)
+{
+    require_the_loader();
+    assert_string_equal(run_stage("bare"), SUMS);
+}
+
+TEST(a_second_start_compiles_nothing)
+{
+    require_the_loader();
+    assert_contains(run_stage("cached"), "cache: 0 loaded, 2 compiled\n");
+    assert_contains(run_stage("cached"), "cache: 2 loaded, 0 compiled\n");
+}
+
+TEST(only_the_first_frame_allocates)
+{
+    require_the_loader();
+    test_set_env("CLUTCH_CACHE", "off");
+    assert_contains(run_stage("pooled"), "pool: 6 reused, 2 allocated\n");
+}
+
+TEST(tuned_groups_are_found_again_then_replayed_and_traced)
+{
+    require_the_loader();
+    const char *first = run_stage("tuned");
+    assert_contains(first, "tuner: 3 searches\ngroups: ");
+
+    test_set_env("CLUTCH_TRACE", test_path("trace.json"));
+    const char *second = run_stage("replayed");
+    assert_contains(second,
+                    test_format("tuner: 0 searches\n%srecording: 3 steps\n", strstr(first, "groups: ")));
+
+    const char *trace = test_read_file("trace.json", NULL);
+    size_t launches = 0;
+    while ((trace = strstr(trace + 1, "\"cat\":\"kernel\"")))
+        launches++;
+    assert_int_equal(launches, 12);
+}
+
+TEST(an_unknown_stage_is_a_wrong_call)
+{
+    const test_process *run = TEST_RUN(ENGINE, "polished");
+    assert_int_equal(run->status, 2);
+    assert_contains(run->errors, "usage:");
+}
