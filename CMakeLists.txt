@@ -11,6 +11,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 endif()
 project(clutch ${version_argument} LANGUAGES C DESCRIPTION "An OpenCL runtime for inference engines")
 set(PROJECT_VERSION ${version})
+list(GET version_parts 0 PROJECT_VERSION_MAJOR)
 
 option(CLUTCH_BUILD_TOOLS "Build the clutch command" ${PROJECT_IS_TOP_LEVEL})
 include(CMakeDependentOption)
