@@ -22,7 +22,7 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     file(GLOB busy_sources
         base/digest.c base/os_posix.c memory/plan.c memory/pool.c memory/staging.c source/*.c tune/surrogate.c)
     set_source_files_properties(${busy_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-    set_source_files_properties(launch/arguments.c launch/grid.c launch/replay.c launch/run.c
+    set_source_files_properties(launch/bind.c launch/grid.c launch/replay.c launch/run.c
         PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 endif()
 

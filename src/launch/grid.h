@@ -26,6 +26,37 @@ typedef struct clutch__grid {
 clutch_status clutch__grid_resolve(const clutch_kernel *kernel, const clutch_launch *launch,
                                    clutch__grid *grid);
 
+/* A short cut past that, for sizes that are plainly legal as they stand. False says nothing of the others. */
+static inline bool clutch__grid_as_given(const clutch_kernel *kernel, const clutch_launch *launch,
+                                         clutch__grid *grid)
+{
+    const clutch_device *device = kernel->context->device;
+    const size_t *required = kernel->info.required_group_size;
+    const size_t dimensions = launch->global.dimensions;
+    const bool grouped = launch->local.dimensions != 0;
+    if (dimensions - 1 > 2 || (launch->offset[0] | launch->offset[1] | launch->offset[2]) ||
+        (grouped ? launch->local.dimensions != dimensions
+                 : required[0] || device->quirks[CLUTCH__DEFAULT_GROUP]))
+        return false;
+    /* No id passes 32 bits, and no product 64. */
+    const size_t longest = dimensions == 3 ? 1U << 21 : UINT32_MAX;
+    uint64_t items = 1;
+    for (size_t i = 0; i < dimensions; i++) {
+        const size_t global = grid->global[i] = launch->global.size[i];
+        const size_t local = grid->local[i] = launch->local.size[i];
+        if (global - 1 >= longest ||
+            (grouped && (local - 1 >= clutch__min(global, device->info.max_group_sizes[i]) ||
+                         (uint32_t)global % (uint32_t)local || (required[0] && local != required[i]))))
+            return false;
+        items *= local;
+    }
+    grid->dimensions = (cl_uint)dimensions;
+    grid->grouped = grouped;
+    grid->shifted = false;
+    return !grouped || (items <= kernel->info.max_group_size &&
+                        (!required[0] || items == required[0] * required[1] * required[2]));
+}
+
 enum { CLUTCH__SIZES_TEXT_SIZE = 72 };
 
 /* As in "8 x 4". Returns `text`. */

@@ -164,7 +164,9 @@ static clutch_status hold(clutch__step *step, const clutch_arg *args, size_t cou
 static clutch_status bind(const clutch__step *step, const clutch_arg *args, const clutch_launch *launch)
 {
     clutch_kernel *kernel = step->kernel;
-    clutch_status status = clutch__bind_arguments(kernel, NULL, args, kernel->info.arg_count);
+    clutch_status status = CLUTCH_OK;
+    for (size_t i = 0; i < kernel->info.arg_count && !status; i++)
+        status = clutch__bind_argument(kernel, NULL, args, i);
     if (!status && launch->reached_count)
         status = clutch__bind_reached(kernel, NULL, launch->reached, launch->reached_count);
     return status ? status : clutch__bind_batch_modifier(kernel, step->grid.batch_modifier);
@@ -228,6 +230,7 @@ static clutch_status begin(clutch_recording *recording, size_t *index, bool time
 static clutch_status end(clutch_recording *recording, size_t index, clutch__step *step, clutch_status status)
 {
     clutch__step dropped = *step;
+    recording->ready_on = NULL;
     if (!status && index == recording->count) {
         dropped = (clutch__step){0};
         recording->steps[recording->count++] = *step;

@@ -69,6 +69,8 @@ struct clutch_recording {
     clutch_replay_route taken;
     bool by_default;    /* The caller left the choice to us. */
     unsigned remakings; /* Replays in a row that had to record something again. */
+    /* The queue that the steps' memory has noted. Blocks hold it, and with none there is nothing to note. */
+    const clutch_queue *ready_on;
     clutch__step *steps;
     size_t count;
     size_t capacity;

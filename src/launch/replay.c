@@ -14,6 +14,15 @@ static clutch_status play_launch(clutch_queue *queue, const clutch__step *step, 
     return clutch__launch_end(&command, error, step->kernel, step->label, &step->grid);
 }
 
+static inline clutch_status play_plainly(clutch_queue *queue, const clutch__step *step)
+{
+    cl_int error = clutch__launch_plainly(queue, step->kernel, &step->grid);
+    if (error)
+        return clutch__launch_refused(queue, error, step->kernel, step->label, &step->grid);
+    clutch__queue_launched(queue, 1);
+    return clutch__context_check(queue->context);
+}
+
 #define ORDERED(how) ((how).wait = after, (how).wait_count = after != NULL, (how).event = event, &(how))
 
 /* `after` is one event to wait for. It and `event` may be NULL. */
@@ -87,19 +96,23 @@ static clutch_status blame(clutch_status status, const clutch_recording *recordi
     return status;
 }
 
-/* Readies every step, before any is queued. */
+/* Readies every step, before any is queued. That lasts until a step changes, as the steps hold their memory,
+ * but GL's may have gone back to it. */
 static clutch_status prepare(clutch_recording *recording, clutch_queue *queue)
 {
+    bool lasts = true;
     for (size_t index = 0; index < recording->count; index++) {
         clutch__step *step = &recording->steps[index];
         clutch_status status = step->unbound ? clutch__step_rebind(step) : CLUTCH_OK;
         for (size_t i = 0; i < step->arg_count && !status; i++) {
             const clutch__memory *memory = clutch__memory_of(&step->args[i]);
             status = memory ? clutch__memory_use(memory, queue) : CLUTCH_OK;
+            lasts &= !memory || !memory->gl;
         }
         if (status)
             return blame(status, recording, index);
     }
+    recording->ready_on = lasts ? queue : NULL;
     return CLUTCH_OK;
 }
 
@@ -115,10 +128,13 @@ static clutch_status play_in_order(clutch_recording *recording, clutch_queue *qu
         size_t played = recording->native && !queue->info.profiled
                             ? play_natively(recording, queue, index, &recorded)
                             : 0;
+        clutch__step *step = &recording->steps[index];
         if (played)
             recording->taken = recording->wanted;
+        else if (step->kind == CLUTCH__STEP_RUN && !step->grid.empty && !queue->info.profiled)
+            status = play_plainly(queue, step);
         else
-            status = play_step(queue, &recording->steps[index], NULL, NULL);
+            status = play_step(queue, step, NULL, NULL);
         if (status)
             return blame(status, recording, index);
         index += played ? played : 1;
@@ -172,7 +188,7 @@ clutch_status clutch_replay(clutch_queue *queue, clutch_recording *recording, cl
         return status;
     clutch__lock(&recording->mutex);
     recording->taken = CLUTCH_REPLAY_BY_LIST;
-    status = prepare(recording, queue);
+    status = recording->ready_on == queue ? CLUTCH_OK : prepare(recording, queue);
     if (!status)
         status = (queue->info.out_of_order ? play_chained : play_in_order)(recording, queue, wait, wait_count,
                                                                            event);

@@ -1,6 +1,6 @@
 /* Replay through cl_qcom_recordable_queues, which takes changed arguments and sizes along with each replay.
  */
-#include "launch/arguments.h"
+#include "launch/bind.h"
 #include "launch/recording.h"
 
 #include <stdlib.h>

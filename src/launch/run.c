@@ -30,6 +30,12 @@ __attribute__((cold)) static clutch_status end_refused(clutch__command *command,
     return clutch__command_end(command, error, what, NULL, "clEnqueueNDRangeKernel");
 }
 
+clutch_status clutch__launch_refused(clutch_queue *queue, cl_int error, const clutch_kernel *kernel,
+                                     const char *label, const clutch__grid *grid)
+{
+    return end_refused(&(clutch__command){.queue = queue}, error, kernel, label, grid);
+}
+
 inline clutch_status clutch__launch_check(const clutch_context *context, const clutch_kernel *kernel,
                                           size_t arg_count, const clutch_launch *launch, clutch__grid *grid)
 {
@@ -66,8 +72,9 @@ inline clutch_status clutch__launch_end(clutch__command *command, cl_int error, 
     return status;
 }
 
-static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args, size_t arg_count,
-                         const clutch_launch *launch)
+__attribute__((noinline)) static clutch_status run_any(clutch_queue *queue, clutch_kernel *kernel,
+                                                       const clutch_arg *args, size_t arg_count,
+                                                       const clutch_launch *launch)
 {
     clutch__grid grid;
     clutch__command command;
@@ -79,7 +86,7 @@ static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutc
 
     cl_int error = CL_SUCCESS;
     clutch__lock(&kernel->mutex);
-    status = clutch__bind_arguments(kernel, queue, args, arg_count);
+    status = clutch__bind_arguments(kernel, queue, args);
     if (!status && (launch->reached_count || kernel->reaches))
         status = clutch__bind_reached(kernel, queue, launch->reached, launch->reached_count);
     if (!status && grid.batch_modifier != kernel->batch_modifier)
@@ -95,6 +102,36 @@ static clutch_status run(clutch_queue *queue, clutch_kernel *kernel, const clutc
     return clutch__launch_end(&command, error, kernel, launch->label, &grid);
 }
 
+static inline bool is_plain(const clutch_queue *queue, const clutch_kernel *kernel, size_t arg_count,
+                            const clutch_launch *launch)
+{
+    return !(launch->wait_count | launch->reached_count | (uintptr_t)launch->event |
+             (uint32_t)launch->batch_modifier) &&
+           queue->context == kernel->context && arg_count == kernel->info.arg_count &&
+           !queue->info.profiled && !clutch__forked() &&
+           !atomic_load_explicit(&queue->context->lost, memory_order_relaxed);
+}
+
+/* Nearly every launch of a frame comes this way, which spares it a command. */
+static inline clutch_status run_plain(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args,
+                                      const clutch_launch *launch, const clutch__grid *grid)
+{
+    clutch__lock(&kernel->mutex);
+    if (kernel->reaches || kernel->batch_modifier) {
+        clutch__unlock(&kernel->mutex);
+        return run_any(queue, kernel, args, kernel->info.arg_count, launch);
+    }
+    clutch_status status = clutch__bind_arguments(kernel, queue, args);
+    cl_int error = status ? CL_SUCCESS : clutch__launch_plainly(queue, kernel, grid);
+    clutch__unlock(&kernel->mutex);
+    if (status)
+        return clutch__note_loss(queue->context, clutch__launch_blame(status, kernel, launch));
+    if (error)
+        return clutch__launch_refused(queue, error, kernel, launch->label, grid);
+    clutch__queue_launched(queue, 1);
+    return CLUTCH_OK;
+}
+
 clutch_status clutch_run_sized(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args,
                                size_t arg_count, const clutch_launch *launch, size_t launch_size)
 {
@@ -108,5 +145,8 @@ clutch_status clutch_run_sized(clutch_queue *queue, clutch_kernel *kernel, const
     (void)CLUTCH__CLEAR(launch->event);
     if (!queue || !kernel || (arg_count && !args))
         return CLUTCH__NULL("queue, kernel and args");
-    return run(queue, kernel, args, arg_count, launch);
+    clutch__grid grid;
+    return is_plain(queue, kernel, arg_count, launch) && clutch__grid_as_given(kernel, launch, &grid)
+               ? run_plain(queue, kernel, args, launch, &grid)
+               : run_any(queue, kernel, args, arg_count, launch);
 }

@@ -2,7 +2,7 @@
 #ifndef CLUTCH_LAUNCH_RUN_H
 #define CLUTCH_LAUNCH_RUN_H
 
-#include "launch/arguments.h"
+#include "launch/bind.h"
 #include "launch/grid.h"
 #include "memory/pool.h"
 
@@ -19,5 +19,21 @@ cl_int clutch__launch_enqueue(clutch__command *command, const clutch_kernel *ker
                               const clutch__grid *grid);
 clutch_status clutch__launch_end(clutch__command *command, cl_int error, const clutch_kernel *kernel,
                                  const char *label, const clutch__grid *grid);
+
+/* Words the error of a launch that had no command. */
+__attribute__((cold)) clutch_status clutch__launch_refused(clutch_queue *queue, cl_int error,
+                                                           const clutch_kernel *kernel, const char *label,
+                                                           const clutch__grid *grid);
+
+/* In place of both, for a launch that is not empty, and has no wait list, event or profile. */
+static inline cl_int clutch__launch_plainly(const clutch_queue *queue, const clutch_kernel *kernel,
+                                            const clutch__grid *grid)
+{
+    cl_int error = CL_SUCCESS;
+    CLUTCH__WITH_ROOM(queue->context, error,
+                      queue->context->api->clEnqueueNDRangeKernel(queue->handle, kernel->handle,
+                                                                  CLUTCH__GRID(grid), 0, NULL, NULL));
+    return error;
+}
 
 #endif

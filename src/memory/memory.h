@@ -12,7 +12,9 @@ typedef struct clutch__memory {
     clutch_context *context;
     cl_mem handle;
     uint64_t serial; /* Stands for the handle, whose address the driver may give again. */
-    size_t size;     /* Bytes. */
+    /* A queue on which a launch may take the handle with no more ado, as an earlier one has seen to it. */
+    _Atomic(clutch_queue *) ready_on;
+    size_t size; /* Bytes. */
     const char *label;
     clutch__block *block;          /* NULL for memory that we did not allocate. */
     struct clutch__memory *parent; /* Of a view, which shares its block but has a handle of its own. */

@@ -86,6 +86,7 @@ static clutch_status make_kernel(clutch_program *program, cl_kernel handle, cons
     clutch_program_retain(program);
     made->context = context;
     made->handle = handle;
+    made->set_argument = context->api->clSetKernelArg;
     made->info.program = program;
     made->info.arg_count = count;
     made->info.name = memcpy(made->slots + count, name, strlen(name) + 1);

@@ -1,0 +1,176 @@
+/* Hands arguments to the driver's kernel. */
+#include "launch/bind.h"
+
+#include "base/types.h"
+
+#include <inttypes.h>
+
+enum { LARGEST_VECTOR = 16 * 8 };
+
+const void *clutch__argument_bytes(const clutch_arg *arg, size_t *size)
+{
+    static const cl_mem none = NULL;
+    const clutch__memory *memory = clutch__memory_of(arg);
+    switch (arg->kind) {
+    case CLUTCH_ARG_SCALAR:
+        *size = clutch__types[arg->type].size;
+        return &arg->value;
+    case CLUTCH_ARG_VECTOR:
+    case CLUTCH_ARG_BYTES:
+        *size = clutch__pointed_size(arg);
+        return arg->value.data;
+    case CLUTCH_ARG_LOCAL:
+        *size = arg->size;
+        return NULL;
+    default:
+        *size = sizeof(cl_mem);
+        return memory ? &memory->handle : &none;
+    }
+}
+
+static cl_int set_vector(const clutch_kernel *kernel, cl_uint index, const clutch_arg *arg)
+{
+    _Alignas(LARGEST_VECTOR) unsigned char padded[LARGEST_VECTOR] = {0};
+    memcpy(padded, arg->value.data, (size_t)clutch__types[arg->type].size * arg->size);
+    return kernel->set_argument(kernel->handle, index, clutch__pointed_size(arg), padded);
+}
+
+static cl_int set_argument(const clutch_kernel *kernel, cl_uint index, const clutch_arg *arg)
+{
+    const clutch__memory *memory = clutch__memory_of(arg);
+    if (memory && memory->svm)
+        return kernel->context->api->clSetKernelArgSVMPointer(kernel->handle, index, memory->svm);
+    if (arg->kind == CLUTCH_ARG_VECTOR)
+        return set_vector(kernel, index, arg);
+    size_t size = 0;
+    const void *bytes = clutch__argument_bytes(arg, &size);
+    return kernel->set_argument(kernel->handle, index, size, bytes);
+}
+
+clutch_status clutch__argument_refused(clutch_kernel *kernel, size_t index, cl_int error)
+{
+    kernel->slots[index].form = 0;
+    kernel->slots[index].trust = CLUTCH__TRUSTS_NOTHING;
+    return clutch__argument_blame(clutch__opencl_fail(error, "clSetKernelArg"), kernel, index);
+}
+
+/* The last of the local arguments answers for their sum. */
+static clutch_status check_local_memory(const clutch_kernel *kernel, const clutch_arg *args, size_t index)
+{
+    /* For a caller's own kernel the driver may have counted its local arguments already. */
+    uint64_t total = atomic_load(&kernel->exposed) ? 0 : kernel->info.local_memory;
+    for (size_t i = 0; i < kernel->info.arg_count; i++) {
+        if (args[i].kind == CLUTCH_ARG_LOCAL && i > index)
+            return CLUTCH_OK;
+        total += args[i].kind == CLUTCH_ARG_LOCAL ? args[i].size : 0;
+    }
+    const clutch_device_info *device = &kernel->context->device->info;
+    if (total <= device->local_memory)
+        return CLUTCH_OK;
+    return CLUTCH__FAIL(CLUTCH_INVALID, "it needs %" PRIu64 " bytes of local memory, but %s has %" PRIu64,
+                        total, device->name, device->local_memory);
+}
+
+/* A queue that is marked must outlive the memory, or another could take its address. A block holds its
+ * queues, and the context its own. */
+static clutch_status make_ready(clutch__memory *memory, clutch_queue *queue)
+{
+    clutch_status status = clutch__memory_use(memory, queue);
+    if (!status && !memory->svm && !memory->gl && (memory->block || queue == queue->context->queue))
+        atomic_store_explicit(&memory->ready_on, queue, memory_order_release);
+    return status;
+}
+
+/* An integer of the other signedness fits or not by its value, so it is checked each time. */
+static clutch__trust trust_after(const clutch__slot *slot, const clutch_arg *arg)
+{
+    if (arg->kind == CLUTCH_ARG_BUFFER || arg->kind == CLUTCH_ARG_IMAGE)
+        return CLUTCH__TRUSTS_MEMORY;
+    if (arg->kind == CLUTCH_ARG_LOCAL ||
+        (arg->kind != CLUTCH_ARG_BYTES && arg->type != slot->parameter.type &&
+         slot->parameter.kind == CLUTCH__TAKES_NUMBER))
+        return CLUTCH__TRUSTS_NOTHING;
+    return arg->kind == CLUTCH_ARG_SCALAR ? CLUTCH__TRUSTS_SCALAR : CLUTCH__TRUSTS_BYTES;
+}
+
+/* False if the slot cannot tell this value from another. Plain bytes may be a handle, whose address the
+ * driver gives again, unless they go to a number. */
+static bool sum_up(const clutch__slot *slot, const clutch_arg *arg, uint64_t value[2])
+{
+    const clutch__memory *memory = clutch__memory_of(arg);
+    if (arg->kind != CLUTCH_ARG_VECTOR && arg->kind != CLUTCH_ARG_BYTES) {
+        value[0] = memory ? memory->serial : arg->kind == CLUTCH_ARG_SCALAR ? arg->value.u64 : 0;
+        return true;
+    }
+    size_t size =
+        arg->kind == CLUTCH_ARG_VECTOR ? (size_t)clutch__types[arg->type].size * arg->size : arg->size;
+    if (size > sizeof slot->value ||
+        (arg->kind == CLUTCH_ARG_BYTES && slot->parameter.kind != CLUTCH__TAKES_NUMBER))
+        return false;
+    memcpy(value, arg->value.data, size);
+    return true;
+}
+
+clutch_status clutch__bind_argument(clutch_kernel *kernel, clutch_queue *queue, const clutch_arg *args,
+                                    size_t index)
+{
+    const clutch_arg *arg = &args[index];
+    clutch__slot *slot = &kernel->slots[index];
+    clutch__memory *memory = clutch__memory_of(arg);
+    const bool alike = clutch__argument_form(arg) == slot->form;
+    const bool checked = alike && (memory ? memory->context == kernel->context
+                                          : slot->trust == CLUTCH__TRUSTS_BYTES && arg->value.data);
+    clutch_status status = checked ? CLUTCH_OK : clutch__check_argument(kernel, index, arg);
+    if (!status && memory && queue)
+        status = make_ready(memory, queue);
+    if (!status && arg->kind == CLUTCH_ARG_LOCAL)
+        status = check_local_memory(kernel, args, index);
+    if (status)
+        return status;
+
+    uint64_t value[2] = {0};
+    if (sum_up(slot, arg, value) && alike && value[0] == slot->value[0] && value[1] == slot->value[1] &&
+        !atomic_load_explicit(&kernel->exposed, memory_order_relaxed))
+        return CLUTCH_OK;
+    memcpy(slot->value, value, sizeof value);
+    slot->form = clutch__argument_form(arg);
+    slot->size = arg->kind == CLUTCH_ARG_SCALAR ? clutch__types[arg->type].size : sizeof(cl_mem);
+    slot->trust = trust_after(slot, arg);
+    cl_int error = set_argument(kernel, (cl_uint)index, arg);
+    return error ? clutch__argument_refused(kernel, index, error) : CLUTCH_OK;
+}
+
+clutch_status clutch__bind_batch_modifier(clutch_kernel *kernel, int32_t modifier)
+{
+    enum { BATCH_SIZE_MODIFIER_ARM = 0x41E6 };
+    if (modifier == kernel->batch_modifier)
+        return CLUTCH_OK;
+    cl_int error = kernel->context->api->clSetKernelExecInfo(kernel->handle, BATCH_SIZE_MODIFIER_ARM,
+                                                             sizeof modifier, &modifier);
+    if (!error)
+        kernel->batch_modifier = modifier;
+    return clutch__opencl_check(error, "clSetKernelExecInfo");
+}
+
+clutch_status clutch__bind_reached(clutch_kernel *kernel, clutch_queue *queue, clutch_buffer *const *buffers,
+                                   size_t count)
+{
+    enum { MOST = 64 };
+    void *pointers[MOST] = {NULL};
+    if (count > MOST || (count && !buffers))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it may reach up to %d buffers, given in an array, not %zu", MOST,
+                            count);
+    for (size_t i = 0; i < count; i++) {
+        if (!buffers[i] || !buffers[i]->memory.svm || buffers[i]->memory.context != kernel->context)
+            return CLUTCH__FAIL(CLUTCH_INVALID, "reached buffer %zu is not SVM of its context", i);
+        clutch_status status = queue ? clutch__memory_use(&buffers[i]->memory, queue) : CLUTCH_OK;
+        if (status)
+            return status;
+        pointers[i] = buffers[i]->memory.svm;
+    }
+    /* The driver keeps the last list, which may since have been freed. Not all of them take an empty one. */
+    cl_int error = kernel->context->api->clSetKernelExecInfo(kernel->handle, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                                             count * sizeof(void *), pointers);
+    kernel->reaches = count != 0;
+    return count ? clutch__opencl_check(error, "clSetKernelExecInfo") : CLUTCH_OK;
+}
