@@ -58,4 +58,4 @@ package:
 record-abi: configure
 	@scripts/setup.sh abi
 	@$(BUILD) --target clutch clutch_layer clutch_opencl >&2
-	@/usr/bin/python3 -B tests/abi/check.py --libraries build/lib --record $(ARGS)
+	@/usr/bin/python3 -B tests/abi/check.py --build build --record $(ARGS)

@@ -73,6 +73,12 @@ function(clutch_list_cases target result)
     set(${result} ${cases} PARENT_SCOPE)
 endfunction()
 
+# A library built with a sanitizer or for coverage has more exports, and links only into programs built likewise.
+set(clutch_instrumented OFF)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage" OR CMAKE_BUILD_TYPE STREQUAL Coverage)
+    set(clutch_instrumented ON)
+endif()
+
 add_subdirectory(support)
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
 list(REMOVE_ITEM lists support/CMakeLists.txt)

@@ -1,7 +1,5 @@
-# Clutch as other projects and its users get it: installed, packaged, or as a subproject. A library built with a
-# sanitizer links only into programs that have it too, so such a build leaves these tests out.
-if(CLUTCH_INSTALL AND TARGET clutch_command AND CMAKE_SYSTEM_NAME STREQUAL Linux
-   AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
+# Clutch as other projects and its users get it: installed, packaged, or as a subproject.
+if(CLUTCH_INSTALL AND TARGET clutch_command AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT clutch_instrumented)
     include(ClutchPytest)
     clutch_add_pytests(install ENVIRONMENT
         "CLUTCH_BUILD_DIR=${PROJECT_BINARY_DIR}" "CLUTCH_LIBDIR=${CMAKE_INSTALL_LIBDIR}" "CMAKE=${CMAKE_COMMAND}"
