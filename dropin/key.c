@@ -15,16 +15,14 @@ static clutch_status describe(known_device *known, cl_device_id id)
 {
     static const clutch__library nameless = {.name = ""};
     clutch__platform *platform = &known->platform;
-    char quirks[CLUTCH__PATH_SIZE];
     *platform = (clutch__platform){.library = &nameless, .api = clutch__next};
     if (clutch__next.clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform->id, NULL))
         return CLUTCH_DRIVER_ERROR;
     clutch_status status = clutch__platform_read_names(platform);
     clutch__api_limit(&platform->api, platform->opencl_version);
     if (!status && !(status = clutch__device_read(&known->device, platform, id))) {
-        if (clutch__os_variable("CLUTCH_QUIRKS", quirks) &&
-            clutch__quirks_override(&known->device, quirks, "CLUTCH_QUIRKS sets it"))
-            clutch__log(&clutch__dropin_logger, CLUTCH_LOG_WARN, "CLUTCH_QUIRKS: %s", clutch_last_error());
+        if (clutch__quirks_from_environment(&known->device))
+            clutch__log(&clutch__dropin_logger, CLUTCH_LOG_WARN, "%s", clutch_last_error());
         if ((status = clutch__device_key(&known->device, &known->key)) != CLUTCH_OK)
             clutch__device_free(&known->device);
     }

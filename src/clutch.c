@@ -8,20 +8,9 @@
 
 #include <stdlib.h>
 
-/* The one shared context. It is not counted here, and clears the pointer when it ends. */
-static struct {
-    clutch__mutex mutex;
-    clutch_context *context;
-} shared = {CLUTCH__MUTEX_INIT, NULL};
-
 /* Safe on a context that is half made. */
 static void destroy(clutch_context *context)
 {
-    clutch__lock(&shared.mutex);
-    if (shared.context == context)
-        shared.context = NULL;
-    clutch__unlock(&shared.mutex);
-
     clutch__results_close(context);
     clutch__saver_close(context);
     clutch__programs_close(context);
@@ -32,12 +21,6 @@ static void destroy(clutch_context *context)
     clutch__named_close(&context->target.named);
     clutch_driver_release(context->driver);
     free(context);
-}
-
-static uint32_t required_features(const clutch_context_desc *desc)
-{
-    return desc->required_features |
-           (desc->precision == CLUTCH_PRECISION_REQUIRE_HALF ? CLUTCH_FEATURE_FP16 : 0U);
 }
 
 /* The caller's handles, when it wraps them. */
@@ -64,12 +47,13 @@ static clutch_status open_device(clutch_context *context, const clutch_context_d
     if (wrapped) {
         status = clutch__context_adopt(context, wrapped->context, wrapped->device, wrapped->queue, desc);
         return status ? status
-                      : clutch__device_require(context->device, required_features(desc), CLUTCH_UNSUPPORTED);
+                      : clutch__device_require(context->device, clutch__required_features(desc),
+                                               CLUTCH_UNSUPPORTED);
     }
 
     status = clutch_driver_choose(context->driver, desc->device, desc->required_features, &context->device);
-    if (!status &&
-        clutch_driver_choose(context->driver, desc->device, required_features(desc), &context->device))
+    if (!status && clutch_driver_choose(context->driver, desc->device, clutch__required_features(desc),
+                                        &context->device))
         status = CLUTCH_UNSUPPORTED;
     uint64_t start = clutch__os_now();
     if (!status)
@@ -87,13 +71,8 @@ static clutch_status open_cache(clutch_context *context, const clutch_context_de
     return desc->cache ? CLUTCH_OK : clutch_cache_create(&own, &context->cache);
 }
 
-static clutch_status assemble(clutch_context *context, const clutch_context_desc *desc,
-                              const handles *wrapped)
+static clutch_status take_settings(clutch_context *context, const clutch_context_desc *desc, bool wrapped)
 {
-    atomic_init(&context->references, 1);
-    clutch__mutex_init(&context->mutex);
-    context->destroy = destroy;
-
     if ((unsigned)desc->precision > CLUTCH_PRECISION_NONE)
         return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a precision", (unsigned)desc->precision);
     context->target.precision = desc->precision ? desc->precision
@@ -111,10 +90,31 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
     context->gl.display = desc->egl_display;
     context->gl.context = desc->egl_context;
     context->gl.lookup = desc->egl_lookup;
-
     clutch_status status = clutch__logger_open(&context->logger, desc->log_level, desc->log, desc->log_user);
-    if (!status)
-        status = clutch__check_hints(desc->performance, desc->priority);
+    return status ? status : clutch__check_hints(desc->performance, desc->priority);
+}
+
+/* Logs the device, and what was asked for that it cannot give. */
+static void introduce(const clutch_context *context, const clutch_context_desc *desc)
+{
+    clutch__log(&context->logger, CLUTCH_LOG_INFO, "using %s (%s)", context->device->info.name,
+                context->device->info.platform_name);
+    if (clutch__wants_half(desc->precision) && !context->info.half)
+        clutch__log(&context->logger, CLUTCH_LOG_WARN,
+                    "half is preferred, but %s lacks fp16, so FLT is float", context->device->info.name);
+    if (desc->egl_context && !context->info.shares_gl)
+        clutch__log(&context->logger, CLUTCH_LOG_INFO, "%s cannot share with GL, so objects are copied",
+                    context->device->info.name);
+}
+
+static clutch_status assemble(clutch_context *context, const clutch_context_desc *desc,
+                              const handles *wrapped)
+{
+    atomic_init(&context->references, 1);
+    clutch__mutex_init(&context->mutex);
+    context->destroy = destroy;
+
+    clutch_status status = take_settings(context, desc, wrapped != NULL);
     if (!status)
         status = clutch__named_open(&context->target.named, desc->source_dir);
     if (!status)
@@ -132,31 +132,18 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
     if (status)
         return status;
     context->target.device = context->device;
-    clutch__log(&context->logger, CLUTCH_LOG_INFO, "using %s (%s)", context->device->info.name,
-                context->device->info.platform_name);
-    bool wants_half =
-        desc->precision == CLUTCH_PRECISION_PREFER_HALF || desc->precision == CLUTCH_PRECISION_REQUIRE_HALF;
-    context->info.half = wants_half && clutch__device_has(context->device, CLUTCH_FEATURE_FP16);
-    if (wants_half && !context->info.half)
-        clutch__log(&context->logger, CLUTCH_LOG_WARN,
-                    "half is preferred, but %s lacks fp16, so FLT is float", context->device->info.name);
-    if (desc->egl_context && !context->info.shares_gl)
-        clutch__log(&context->logger, CLUTCH_LOG_INFO, "%s cannot share with GL, so objects are copied",
-                    context->device->info.name);
+    context->info.half =
+        clutch__wants_half(desc->precision) && clutch__device_has(context->device, CLUTCH_FEATURE_FP16);
+    introduce(context, desc);
     return clutch__device_key(context->device, &context->target.device_key);
-}
-
-static clutch_status read_desc(clutch_context_desc *wanted, const clutch_context_desc *desc, size_t desc_size)
-{
-    return clutch__forked() ? CLUTCH__FORK_ERROR()
-                            : clutch__struct_in(wanted, sizeof *wanted, desc, desc_size);
 }
 
 static clutch_status create(const clutch_context_desc *desc, size_t desc_size, const handles *wrapped,
                             clutch_context **context)
 {
     clutch_context_desc wanted;
-    clutch_status status = read_desc(&wanted, desc, desc_size);
+    clutch_status status =
+        clutch__forked() ? CLUTCH__FORK_ERROR() : clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
     if (status)
         return status;
     clutch_context *made = calloc(1, sizeof *made);
@@ -183,46 +170,4 @@ clutch_status clutch_context_wrap_sized(cl_context handle, cl_device_id device, 
     if (!CLUTCH__CLEAR(context) || !handle)
         return CLUTCH__NULL("handle and context");
     return create(desc, desc_size, &(handles){handle, device, queue}, context);
-}
-
-/* Takes the shared context if it lives; otherwise `offer`, which may be NULL, becomes it. */
-static clutch_context *take_shared(clutch_context *offer)
-{
-    clutch__lock(&shared.mutex);
-    if (!shared.context || !clutch__reference_if_alive(&shared.context->references))
-        shared.context = offer;
-    clutch_context *context = shared.context;
-    clutch__unlock(&shared.mutex);
-    return context;
-}
-
-/* Opening a device is slow and calls the log, so racing threads each open one, and all but the first give
- * way. */
-clutch_status clutch_context_shared_sized(const clutch_context_desc *desc, size_t desc_size,
-                                          clutch_context **context)
-{
-    if (!CLUTCH__CLEAR(context))
-        return CLUTCH__NULL("context");
-    clutch_context_desc wanted;
-    clutch_status status = read_desc(&wanted, desc, desc_size);
-    if (status)
-        return status;
-    clutch_context *taken = take_shared(NULL);
-    if (!taken) {
-        clutch_context *made = NULL;
-        status = create(desc, desc_size, NULL, &made);
-        if (status)
-            return status;
-        taken = take_shared(made);
-        if (taken != made)
-            clutch_context_release(made);
-    }
-    status = clutch__device_require(taken->device, required_features(&wanted), CLUTCH_UNAVAILABLE);
-    if (status) {
-        clutch__error_prefix("the shared context is open already");
-        clutch_context_release(taken);
-        return status;
-    }
-    *context = taken;
-    return CLUTCH_OK;
 }

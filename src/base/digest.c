@@ -18,7 +18,6 @@ clutch__digest clutch__digest_of(const void *data, size_t size)
 
 char *clutch__digest_text(const clutch__digest *digest, char text[CLUTCH__DIGEST_TEXT_SIZE])
 {
-
     for (size_t i = 0; i < sizeof digest->bytes; i++) {
         text[2 * i] = digits[digest->bytes[i] >> 4];
         text[2 * i + 1] = digits[digest->bytes[i] & 15];

@@ -1,6 +1,8 @@
 /* The calling thread's error text, and the names of status codes. */
 #include "base/error.h"
 
+#include "base/strings.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,13 +13,10 @@ static _Thread_local struct {
     char text[CLUTCH__ERROR_SIZE];
 } last;
 
-/* Ends a text that did not fit with dots, on a whole UTF-8 character. */
+/* Ends a text that did not fit with dots. */
 static void mark_cut(void)
 {
-    size_t end = sizeof last.text - sizeof "...";
-    while (end > 0 && ((unsigned char)last.text[end] & 0xC0) == 0x80)
-        end--;
-    memcpy(last.text + end, "...", sizeof "...");
+    memcpy(last.text + clutch__utf8_cut(last.text, sizeof last.text - sizeof "..."), "...", sizeof "...");
 }
 
 void clutch__error_set(int32_t opencl_error, const char *format, ...)
@@ -50,6 +49,14 @@ void clutch__error_prefix(const char *format, ...)
         mark_cut();
 }
 
+void clutch__error_about(const char *kind, const char *label)
+{
+    if (label && *label)
+        clutch__error_prefix("%s \"%s\"", kind, label);
+    else
+        clutch__error_prefix("%s", kind);
+}
+
 const char *clutch_last_error(void)
 {
     return last.text;
@@ -80,25 +87,4 @@ const char *clutch_status_name(clutch_status status)
         NAME(CLUTCH_DRIVER_ERROR),
     };
     return (size_t)status < CLUTCH__COUNT(names) ? names[status] : "an unknown status";
-}
-
-clutch_status clutch__struct_in(void *ours, size_t our_size, const void *theirs, size_t their_size)
-{
-    clutch__struct_out(ours, our_size, theirs, theirs ? their_size : 0);
-    for (size_t i = our_size; theirs && i < their_size; i++)
-        if (((const unsigned char *)theirs)[i])
-            return CLUTCH__FAIL(
-                CLUTCH_UNSUPPORTED,
-                "an option at byte %zu of a struct is newer than Clutch %s, which knows %zu bytes; "
-                "update the library",
-                i, clutch_version(), our_size);
-    return CLUTCH_OK;
-}
-
-void clutch__struct_out(void *theirs, size_t their_size, const void *ours, size_t our_size)
-{
-    size_t shared = our_size < their_size ? our_size : their_size;
-    if (shared)
-        memcpy(theirs, ours, shared);
-    memset((char *)theirs + shared, 0, their_size - shared);
 }

@@ -18,6 +18,9 @@ __attribute__((cold)) void clutch__error_set(int32_t opencl_error, const char *f
 /* Puts "text: " before the error, which so gains context on its way up. */
 __attribute__((cold)) void clutch__error_prefix(const char *format, ...) CLUTCH__PRINTF(1);
 
+/* The same with `kind "label"`, or with the kind alone if the label is NULL or empty. */
+__attribute__((cold)) void clutch__error_about(const char *kind, const char *label);
+
 /* Each sets the error text and yields the status. */
 #define CLUTCH__FAIL(status, ...) (clutch__error_set(0, __VA_ARGS__), (clutch_status)(status))
 #define CLUTCH__NO_MEMORY() CLUTCH__FAIL(CLUTCH_OUT_OF_HOST_MEMORY, "the host is out of memory")

@@ -123,7 +123,6 @@ uint64_t clutch__date_of(FILETIME time)
 
 int clutch__os_file_facts(int file, clutch__file_facts *facts)
 {
-
     BY_HANDLE_FILE_INFORMATION info;
     if (!GetFileInformationByHandle(LongToHandle(file), &info))
         return last_error();

@@ -4,6 +4,9 @@
 
 #include <errno.h>
 
+/* A lock here bars reading, so it covers a byte far past the end. */
+static const uint64_t held_byte = UINT64_C(1) << 40;
+
 int clutch__os_open_shared(const char *path, bool append, int *file)
 {
     return clutch__open_handle(path, GENERIC_READ | (append ? FILE_APPEND_DATA : GENERIC_WRITE), OPEN_ALWAYS,
@@ -19,8 +22,8 @@ int clutch__os_read_at(int file, uint64_t offset, void *data, size_t size)
 {
     OVERLAPPED place = at(offset);
     DWORD count = 0;
-    return !size || (ReadFile(LongToHandle(file), data, (DWORD)size, &count, &place) && count == size) ? 0
-                                                                                                       : EIO;
+    bool whole = !size || (ReadFile(LongToHandle(file), data, (DWORD)size, &count, &place) && count == size);
+    return whole ? 0 : EIO;
 }
 
 int clutch__os_write_at(int file, uint64_t offset, const void *data, size_t size)
@@ -40,20 +43,19 @@ int clutch__os_cut(int file, uint64_t size)
 
 int clutch__os_await_hold(int file)
 {
-    OVERLAPPED place = at((uint64_t)1 << 40);
+    OVERLAPPED place = at(held_byte);
     return LockFileEx(LongToHandle(file), LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &place) ? 0 : EIO;
 }
 
 void clutch__os_let_go(int file)
 {
-    OVERLAPPED place = at((uint64_t)1 << 40);
+    OVERLAPPED place = at(held_byte);
     UnlockFileEx(LongToHandle(file), 0, 1, 0, &place);
 }
 
-/* A lock here bars reading, so it covers a byte far past the end. */
 int clutch__os_hold(int file)
 {
-    OVERLAPPED place = at((uint64_t)1 << 40);
+    OVERLAPPED place = at(held_byte);
     return LockFileEx(LongToHandle(file), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0,
                       &place)
                ? 0

@@ -1,69 +1,7 @@
 /* What every queued command shares: its wait list, its event, and its errors. */
 #include "context/command.h"
 
-#include "base/os_process.h"
-
 #include <stdlib.h>
-
-enum { NVIDIA_FAULT = -9999 };
-
-/* Our queue is alive, so a driver that calls it invalid has lost it. */
-static bool means_lost(cl_int error)
-{
-    return error == CL_INVALID_COMMAND_QUEUE || error == CL_DEVICE_NOT_AVAILABLE || error == NVIDIA_FAULT;
-}
-
-clutch_status clutch__note_loss(clutch_context *context, clutch_status status)
-{
-    if (!status || status == CLUTCH_DEVICE_LOST || !means_lost(clutch_last_opencl_error()))
-        return status;
-    clutch__context_lose(context);
-    return CLUTCH_DEVICE_LOST;
-}
-
-clutch_status clutch__check_wait(clutch_context *context, cl_int error, const char *call)
-{
-    clutch_status status = clutch__opencl_check(error, call);
-    if (!means_lost(error) && error != CL_OUT_OF_RESOURCES)
-        return status;
-    clutch__context_lose(context);
-    return CLUTCH_DEVICE_LOST;
-}
-
-void clutch__sleep_until(const clutch_context *context, cl_event event)
-{
-    enum { FIRST_PAUSE = 20000, LONGEST_PAUSE = 500000 };
-    cl_int state = CL_QUEUED;
-    /* Such a driver works only inside a flush or a wait. */
-    if (context->device->quirks[CLUTCH__FLUSH_BLOCKS])
-        return;
-    for (size_t pause = FIRST_PAUSE; !context->api->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                                                                   sizeof state, &state, NULL) &&
-                                     state > CL_COMPLETE;
-         pause = clutch__min(pause + pause / 4, LONGEST_PAUSE))
-        clutch__os_sleep(pause);
-}
-
-void clutch__waited(const clutch_context *context, uint64_t start, const char *name, const char *detail)
-{
-    clutch__trace_since(context->trace, start, "wait", name, detail);
-    clutch__profiler_collect(context->profiler);
-}
-
-clutch_status clutch__wait_for(clutch_context *context, cl_event event)
-{
-    if (context->sleeps)
-        clutch__sleep_until(context, event);
-    cl_int error = context->api->clWaitForEvents(1, &event);
-    cl_int state = CL_COMPLETE;
-    if (error && error != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-        return clutch__check_wait(context, error, "clWaitForEvents");
-    /* Some drivers report a failed command here alone. */
-    context->api->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    if (means_lost(state))
-        return clutch__check_wait(context, state, "the event's work");
-    return clutch__opencl_check(state < 0 ? state : error, "the event's work");
-}
 
 static clutch_status gather_waits(clutch__command *command, clutch_event *const *wait, size_t wait_count)
 {
@@ -117,13 +55,13 @@ void clutch__command_abandon(clutch__command *command)
 static void note_profiled(const clutch__command *command, const char *what, const char *name)
 {
     const clutch_context *context = command->queue->context;
-    clutch__queued queued = {command->handle,
-                             what,
-                             name,
-                             command->is_kernel,
-                             command->queue->track,
-                             command->begun,
-                             command->queue->info.out_of_order};
+    clutch__queued queued = {.event = command->handle,
+                             .name = what,
+                             .label = name,
+                             .is_kernel = command->is_kernel,
+                             .track = command->queue->track,
+                             .begun = command->begun,
+                             .out_of_order = command->queue->info.out_of_order};
     if (!command->wait_after && !command->blocks)
         clutch__trace_since(context->trace, command->begun, "queue", what, name);
     clutch__profiler_add(context->profiler, &queued);
@@ -153,10 +91,7 @@ clutch_status clutch__command_conclude(clutch__command *command, cl_int error, c
     if (!status || status == CLUTCH_DEVICE_LOST)
         return status;
 
-    if (name && *name)
-        clutch__error_prefix("%s \"%s\"", what, name);
-    else
-        clutch__error_prefix("%s", what);
+    clutch__error_about(what, name);
     if (command->queue->label[0])
         clutch__error_prefix("on queue \"%s\"", command->queue->label);
     return clutch__note_loss(context, status);

@@ -1,4 +1,4 @@
-/* The context, as all the parts below it see it. src/clutch.c makes and ends it. */
+/* The context, as the rest of the library sees it. src/clutch.c makes and ends it. */
 #ifndef CLUTCH_CONTEXT_CONTEXT_H
 #define CLUTCH_CONTEXT_CONTEXT_H
 
@@ -50,8 +50,8 @@ struct clutch_context {
     clutch__table tunings;      /* Guarded by `mutex`. */
     bool polite;
     bool sleeps;
-    _Atomic(cl_command_queue)
-        service_queue;             /* For the library's own maps, which must not wait behind the caller. */
+    /* For the library's own maps, which must not wait behind the caller. */
+    _Atomic(cl_command_queue) service_queue;
     atomic_bool several_queues;    /* A second queue has been made. */
     atomic_bool solo_reuse;        /* The pool may have relied on there being one. */
     _Atomic(cl_event) end_of_solo; /* Marks the work that the one queue had by then. */
@@ -64,22 +64,31 @@ clutch_status clutch__context_open(clutch_context *context, const clutch_context
 clutch_status clutch__context_adopt(clutch_context *context, cl_context handle, cl_device_id device,
                                     cl_command_queue queue, const clutch_context_desc *desc);
 
-/* Call it before any queue is made. */
-clutch_status clutch__profile_open(clutch_context *context, const clutch_context_desc *desc);
 void clutch__context_close(clutch_context *context);
 
-/* Keeps the thread's error as the reason why the device was lost, unless there is one already. */
-void clutch__context_lose(clutch_context *context);
+/* Applies the caller's quirks to `device`, and turns on profiling. Call it before any queue is made. */
+clutch_status clutch__context_use_device(clutch_context *context, const clutch_context_desc *desc);
+clutch_status clutch__profile_open(clutch_context *context, const clutch_context_desc *desc);
+
+/* The error of a context that is lost, or in the child of a fork. */
+__attribute__((cold)) clutch_status clutch__context_refusal(const clutch_context *context);
 
 /* Fails if nothing may be asked of the driver any more. */
 static inline clutch_status clutch__context_check(const clutch_context *context)
 {
-    if (clutch__forked())
-        return CLUTCH__FORK_ERROR();
-    if (!atomic_load_explicit(&context->lost, memory_order_acquire))
+    if (!clutch__forked() && !atomic_load_explicit(&context->lost, memory_order_acquire))
         return CLUTCH_OK;
-    clutch__error_set(context->lost_error, "%s", context->lost_reason);
-    return CLUTCH_DEVICE_LOST;
+    return clutch__context_refusal(context);
+}
+
+/* How a call that makes an object begins: clutch__struct_in, and then that check. */
+clutch_status clutch__context_read_desc(const clutch_context *context, void *ours, size_t our_size,
+                                        const void *theirs, size_t their_size);
+
+static inline uint32_t clutch__required_features(const clutch_context_desc *desc)
+{
+    return desc->required_features |
+           (desc->precision == CLUTCH_PRECISION_REQUIRE_HALF ? CLUTCH_FEATURE_FP16 : 0U);
 }
 
 /* Fails unless an object, described as in "the buffer", belongs to the context. */

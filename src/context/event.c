@@ -1,4 +1,4 @@
-/* Events. */
+/* The event object. */
 #include "context/command.h"
 
 #include <clutch/opencl.h>
@@ -54,7 +54,7 @@ clutch_status clutch_event_wrap(clutch_context *context, cl_event handle, clutch
     if (!error)
         error = api->clGetEventInfo(handle, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, NULL);
     if (!error)
-        error = api->clGetEventInfo(handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+        error = clutch__event_state(api, handle, &state);
     status = clutch__check_wrapped(context, error, owner, "the cl_event");
     /* Sending its work now spares holding its queue, which may be another device's. */
     if (!status && queue && state == CL_QUEUED)
@@ -119,11 +119,8 @@ clutch_status clutch_event_poll(clutch_event *event, bool *done)
     cl_int state = CL_QUEUED;
     clutch_status status = clutch__context_check(context);
     if (!status)
-        status =
-            clutch__check_wait(context,
-                               context->api->clGetEventInfo(event->handle, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                                                            sizeof state, &state, NULL),
-                               "clGetEventInfo");
+        status = clutch__check_wait(context, clutch__event_state(context->api, event->handle, &state),
+                                    "clGetEventInfo");
     if (status)
         return status;
     if (state > CL_COMPLETE)

@@ -1,4 +1,4 @@
-/* Queues. */
+/* The queue object. */
 #include "context/queue.h"
 
 #include "context/command.h"
@@ -128,14 +128,6 @@ cl_command_queue clutch__service_queue(clutch_context *context, cl_int *error)
     return known;
 }
 
-static cl_int flush(const clutch_queue *queue)
-{
-    const clutch_context *context = queue->context;
-    bool would_hang =
-        context->device->quirks[CLUTCH__FLUSH_BLOCKS] && atomic_load(&context->open_user_events);
-    return would_hang ? CL_SUCCESS : context->api->clFlush(queue->handle);
-}
-
 /* Memory that was passed on in the order of the one queue is not yet safe on another. */
 static clutch_status admit_another_queue(clutch_context *context)
 {
@@ -149,20 +141,6 @@ static clutch_status admit_another_queue(clutch_context *context)
     return status;
 }
 
-static cl_int finish(clutch_queue *queue)
-{
-    const clutch_context *context = queue->context;
-    cl_event marker = NULL;
-    cl_int error = CL_SUCCESS;
-    if (context->device->quirks[CLUTCH__FINISH_BY_MARKER])
-        error = clutch__command_nothing(&(clutch__command){.queue = queue, .signal = &marker});
-    if (!error)
-        error = context->api->clFinish(queue->handle);
-    if (marker)
-        context->api->clReleaseEvent(marker);
-    return error;
-}
-
 void clutch__queue_drop(clutch_queue *queue)
 {
     if (!queue || !clutch__unreference(&queue->references))
@@ -171,7 +149,7 @@ void clutch__queue_drop(clutch_queue *queue)
     /* Drivers crash at exit while their threads still work, so the end of a context waits. Printing calls
      * back into the context, which must outlive it. */
     if ((queue == context->queue || context->print) && !queue->wrapped && !atomic_load(&context->lost))
-        finish(queue);
+        clutch__queue_finish_quietly(queue);
     if (queue->pace_marker)
         context->api->clReleaseEvent(queue->pace_marker);
     context->api->clReleaseCommandQueue(queue->handle);
@@ -184,9 +162,7 @@ clutch_status clutch_queue_create_sized(clutch_context *context, const clutch_qu
     if (!CLUTCH__CLEAR(queue) || !context)
         return CLUTCH__NULL("context and queue");
     clutch_queue_desc wanted;
-    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
-    if (!status)
-        status = clutch__context_check(context);
+    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (!status)
         status = admit_another_queue(context);
     if (!status)
@@ -231,7 +207,7 @@ void clutch_queue_release(clutch_queue *queue)
     /* Events and memory may hold the queue for long, and the driver sends its work only at the last release.
      */
     if (queue != context->queue && atomic_load(&queue->references) > 1 && !atomic_load(&context->lost))
-        flush(queue);
+        clutch__queue_flush_quietly(queue);
     clutch__queue_drop(queue);
     clutch_context_release(context);
 }
@@ -244,75 +220,4 @@ cl_command_queue clutch_queue_handle(clutch_queue *queue)
 const clutch_queue_info *clutch_queue_get_info(const clutch_queue *queue)
 {
     return queue ? &queue->info : NULL;
-}
-
-clutch_status clutch_queue_flush(clutch_queue *queue)
-{
-    if (!queue)
-        return CLUTCH__NULL("queue");
-    clutch_status status = clutch__context_check(queue->context);
-    return status ? status : clutch__check_wait(queue->context, flush(queue), "clFlush");
-}
-
-cl_int clutch__queue_mark_quietly(clutch_queue *queue, cl_event *marker)
-{
-    cl_int error = clutch__command_nothing(&(clutch__command){.queue = queue, .signal = marker});
-    if (!error && (error = flush(queue)) != CL_SUCCESS)
-        queue->context->api->clReleaseEvent(*marker);
-    if (error)
-        *marker = NULL;
-    return error;
-}
-
-clutch_status clutch__queue_mark(clutch_queue *queue, cl_event *marker)
-{
-    return clutch__note_loss(queue->context, clutch__opencl_check(clutch__queue_mark_quietly(queue, marker),
-                                                                  "clEnqueueMarker or clFlush"));
-}
-
-clutch_status clutch_queue_finish(clutch_queue *queue)
-{
-    if (!queue)
-        return CLUTCH__NULL("queue");
-    clutch_context *context = queue->context;
-    uint64_t start = context->trace ? clutch__os_now() : 0;
-    cl_event marker = NULL;
-    clutch_status status = clutch__context_check(context);
-    if (!status && context->sleeps && !(status = clutch__queue_mark(queue, &marker))) {
-        clutch__sleep_until(context, marker);
-        context->api->clReleaseEvent(marker);
-    }
-    if (!status)
-        status = clutch__check_wait(context, finish(queue), "clFinish");
-    if (status != CLUTCH_FORKED)
-        clutch__waited(context, start, "finish", queue->label);
-    return status;
-}
-
-clutch_status clutch_queue_barrier(clutch_queue *queue, clutch_event *const *wait, size_t wait_count,
-                                   clutch_event **event)
-{
-    (void)CLUTCH__CLEAR(event);
-    if (!queue)
-        return CLUTCH__NULL("queue");
-    clutch__command command;
-    clutch_status status = clutch__command_begin(&command, queue, wait, wait_count, event);
-    if (status)
-        return status;
-    /* A barrier with a wait list waits for that list alone. PoCL 3.1 keeps the order only if that one comes
-     * first. */
-    const clutch__api *api = queue->context->api;
-    cl_int error = CL_SUCCESS;
-    if (queue->info.out_of_order && api->clEnqueueBarrierWithWaitList) {
-        if (wait_count)
-            error = api->clEnqueueBarrierWithWaitList(queue->handle, command.wait_count, command.wait, NULL);
-        if (!error)
-            error = api->clEnqueueBarrierWithWaitList(queue->handle, 0, NULL, command.signal);
-    } else {
-        if (queue->info.out_of_order)
-            error = api->clEnqueueBarrier ? api->clEnqueueBarrier(queue->handle) : CL_INVALID_OPERATION;
-        if (!error)
-            error = clutch__command_nothing(&command);
-    }
-    return clutch__command_end(&command, error, "a barrier", NULL, "clEnqueueBarrier");
 }

@@ -1,4 +1,4 @@
-/* Queues and events, as the parts below see them. */
+/* Queues and events, as the rest of the library sees them. */
 #ifndef CLUTCH_CONTEXT_QUEUE_H
 #define CLUTCH_CONTEXT_QUEUE_H
 
@@ -33,7 +33,6 @@ struct clutch_event {
 clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_desc *desc,
                                  clutch_queue **queue);
 clutch_status clutch__queue_adopt(clutch_context *context, cl_command_queue handle, clutch_queue **queue);
-
 void clutch__queue_drop(clutch_queue *queue);
 
 /* One for the library's own work, which is neither traced nor paced, and must touch no pooled memory. */
@@ -48,7 +47,9 @@ void clutch__event_init(clutch_event *event, clutch_context *context, clutch_que
 /* Queues a marker for all the work so far, and sends it. The caller releases the event. */
 clutch_status clutch__queue_mark(clutch_queue *queue, cl_event *marker);
 
-/* The same for a release, which must leave the thread's error alone. */
+/* For a release, which must leave the thread's error alone. */
+cl_int clutch__queue_flush_quietly(const clutch_queue *queue);
+cl_int clutch__queue_finish_quietly(clutch_queue *queue);
 cl_int clutch__queue_mark_quietly(clutch_queue *queue, cl_event *marker);
 
 /* Raw in-order queues: a new one, and the context's own service queue. NULL on failure. */

@@ -29,8 +29,8 @@ typedef enum clutch__extension_function {
 } clutch__extension_function;
 
 struct clutch_device {
-    clutch__api
-        api; /* Limited to the device's version; an extension's twin stands in for a missing core call. */
+    /* Limited to the device's version; an extension's twin stands in for a missing core call. */
+    clutch__api api;
     clutch_device_info info;
     clutch_identity identity;
     const clutch__platform *platform;
@@ -38,8 +38,8 @@ struct clutch_device {
     cl_command_queue_properties queue_properties;
     bool core_non_uniform; /* Non-uniform groups come with -cl-std, not with a vendor's flag. */
     bool batch_size_adds;  /* Arm's batch size modifier is a number of groups, not of doublings. */
-    void *
-        extensions[CLUTCH__EXTENSION_FUNCTION_COUNT]; /* NULL where the device does not list the extension. */
+    /* NULL where the device does not list the extension. */
+    void *extensions[CLUTCH__EXTENSION_FUNCTION_COUNT];
     uint32_t quirks[CLUTCH__QUIRK_COUNT];
     const char *quirk_reasons[CLUTCH__QUIRK_COUNT];
 };
@@ -51,6 +51,12 @@ void clutch__device_free(clutch_device *device);
 static inline bool clutch__device_has(const clutch_device *device, uint32_t features)
 {
     return (device->info.features & features) == features;
+}
+
+static inline bool clutch__device_is_gpu(const clutch_device *device)
+{
+    return device->info.kind == CLUTCH_DEVICE_DISCRETE_GPU ||
+           device->info.kind == CLUTCH_DEVICE_INTEGRATED_GPU;
 }
 
 static inline bool clutch__has_large_buffers(const clutch_device *device)

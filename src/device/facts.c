@@ -56,33 +56,26 @@ static const char *read_string(reader *in, cl_uint name, bool ask)
 
 static void read_limits(reader *in)
 {
-#define FACT(name, field)                                                                 \
-    {                                                                                     \
-        name, offsetof(clutch_device_info, field), sizeof((clutch_device_info *)0)->field \
-    }
-    static const struct {
-        cl_uint name;
-        uint16_t offset;
-        uint16_t size;
-    } facts[] = {
-        FACT(CL_DEVICE_ADDRESS_BITS, address_bits),
-        FACT(CL_DEVICE_MAX_COMPUTE_UNITS, compute_units),
-        FACT(CL_DEVICE_MAX_CLOCK_FREQUENCY, clock_mhz),
-        FACT(CL_DEVICE_GLOBAL_MEM_SIZE, global_memory),
-        FACT(CL_DEVICE_LOCAL_MEM_SIZE, local_memory),
-        FACT(CL_DEVICE_MAX_MEM_ALLOC_SIZE, max_allocation),
-        FACT(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, cache_size),
-        FACT(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, cache_line),
-        FACT(CL_DEVICE_MEM_BASE_ADDR_ALIGN, buffer_alignment),
-        FACT(CL_DEVICE_MAX_WORK_GROUP_SIZE, max_group_size),
-        FACT(CL_DEVICE_IMAGE2D_MAX_WIDTH, max_image_width),
-        FACT(CL_DEVICE_IMAGE2D_MAX_HEIGHT, max_image_height),
+#define INFO(field) CLUTCH__FIELD_OF(clutch_device_info, field)
+    static const clutch__fact facts[] = {
+        {CL_DEVICE_ADDRESS_BITS, INFO(address_bits)},
+        {CL_DEVICE_MAX_COMPUTE_UNITS, INFO(compute_units)},
+        {CL_DEVICE_MAX_CLOCK_FREQUENCY, INFO(clock_mhz)},
+        {CL_DEVICE_GLOBAL_MEM_SIZE, INFO(global_memory)},
+        {CL_DEVICE_LOCAL_MEM_SIZE, INFO(local_memory)},
+        {CL_DEVICE_MAX_MEM_ALLOC_SIZE, INFO(max_allocation)},
+        {CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, INFO(cache_size)},
+        {CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, INFO(cache_line)},
+        {CL_DEVICE_MEM_BASE_ADDR_ALIGN, INFO(buffer_alignment)},
+        {CL_DEVICE_MAX_WORK_GROUP_SIZE, INFO(max_group_size)},
+        {CL_DEVICE_IMAGE2D_MAX_WIDTH, INFO(max_image_width)},
+        {CL_DEVICE_IMAGE2D_MAX_HEIGHT, INFO(max_image_height)},
     };
     clutch_device_info *info = &in->device->info;
     for (size_t i = 0; i < CLUTCH__COUNT(facts); i++)
         query(in, facts[i].name, false, (char *)info + facts[i].offset, facts[i].size);
-    info->buffer_alignment =
-        info->buffer_alignment >= 8 ? info->buffer_alignment / 8 : 1; /* Given in bits. */
+    /* The driver gives it in bits. */
+    info->buffer_alignment = info->buffer_alignment >= 8 ? info->buffer_alignment / 8 : 1;
 
     size_t sizes[16] = {0}; /* A device may have more than three dimensions. */
     query(in, CL_DEVICE_MAX_WORK_ITEM_SIZES, false, sizes, sizeof sizes);
@@ -109,18 +102,15 @@ static void read_language_version(reader *in)
 
 static void use_extension_twins(clutch_device *device)
 {
-#define TWIN(extension, name)                               \
-    {                                                       \
-        extension, #name "KHR", offsetof(clutch__api, name) \
-    }
+#define TWIN(name) #name "KHR", offsetof(clutch__api, name)
     static const struct {
         const char *extension;
         const char *name;
         size_t offset;
     } twins[] = {
-        TWIN("cl_khr_create_command_queue", clCreateCommandQueueWithProperties),
-        TWIN("cl_khr_il_program", clCreateProgramWithIL),
-        TWIN("cl_khr_subgroups", clGetKernelSubGroupInfo),
+        {"cl_khr_create_command_queue", TWIN(clCreateCommandQueueWithProperties)},
+        {"cl_khr_il_program", TWIN(clCreateProgramWithIL)},
+        {"cl_khr_subgroups", TWIN(clGetKernelSubGroupInfo)},
     };
     for (size_t i = 0; i < CLUTCH__COUNT(twins); i++) {
         void *function = NULL;

@@ -100,8 +100,7 @@ static void set_field(char *field, size_t size, const char *text, const char *st
 {
     size_t length = strcspn(text, stops);
     if (length >= size)
-        for (length = size - 1; length && ((unsigned char)text[length] & 0xC0) == 0x80;)
-            length--;
+        length = clutch__utf8_cut(text, size - 1);
     memcpy(field, text, length);
     field[length] = '\0';
     clutch__trim(field);

@@ -1,4 +1,4 @@
-/* The driver object: lists the devices of every platform, and chooses among them. */
+/* The driver object: lists the devices of every platform, best first. */
 #include "device/list.h"
 
 #include "base/log.h"
@@ -10,16 +10,10 @@
 
 enum { MAX_PLATFORM_DEVICES = 256 };
 
-static bool is_gpu(const clutch_device *device)
-{
-    return device->info.kind == CLUTCH_DEVICE_DISCRETE_GPU ||
-           device->info.kind == CLUTCH_DEVICE_INTEGRATED_GPU;
-}
-
 /* Equals keep their order. An accelerator ranks with the processors. */
 static unsigned rank(const clutch_device *device)
 {
-    return is_gpu(device) ? (unsigned)device->info.kind : 0;
+    return clutch__device_is_gpu(device) ? (unsigned)device->info.kind : 0;
 }
 
 static clutch_status add_device(clutch_driver *driver, const clutch__platform *platform, cl_device_id id)
@@ -41,7 +35,7 @@ static clutch_status add_device(clutch_driver *driver, const clutch__platform *p
     for (; place && rank(&driver->devices[place - 1]) < rank(&device); place--)
         driver->devices[place] = driver->devices[place - 1];
     driver->devices[place] = device;
-    search->gpu_count += is_gpu(&device);
+    search->gpu_count += clutch__device_is_gpu(&device);
     return CLUTCH_OK;
 }
 
@@ -64,18 +58,6 @@ static clutch_status take_platform(clutch__search *search, const clutch__platfor
     clutch_status status = CLUTCH_OK;
     for (size_t i = 0; !error && !status && i < count && i < MAX_PLATFORM_DEVICES; i++)
         status = add_device(search->user, platform, ids[i]);
-    return status;
-}
-
-static clutch_status apply_environment(clutch_driver *driver)
-{
-    char quirks[CLUTCH__PATH_SIZE];
-    clutch_status status = CLUTCH_OK;
-    for (size_t i = 0;
-         i < driver->search.device_count && !status && clutch__os_variable("CLUTCH_QUIRKS", quirks); i++)
-        status = clutch__quirks_override(&driver->devices[i], quirks, "CLUTCH_QUIRKS sets it");
-    if (status)
-        clutch__error_prefix("CLUTCH_QUIRKS");
     return status;
 }
 
@@ -117,8 +99,8 @@ clutch_status clutch_driver_create_sized(const clutch_driver_desc *desc, size_t 
     made->unload = wanted.unload;
     made->search = (clutch__search){.take = take_platform, .user = made};
     status = clutch__search_run(&made->search, &wanted);
-    if (!status)
-        status = apply_environment(made);
+    for (size_t i = 0; i < made->search.device_count && !status; i++)
+        status = clutch__quirks_from_environment(&made->devices[i]);
     if (status) {
         clutch_driver_release(made);
         return status;
@@ -158,66 +140,4 @@ size_t clutch_driver_device_count(const clutch_driver *driver)
 const clutch_device *clutch_driver_device(const clutch_driver *driver, size_t index)
 {
     return index < clutch_driver_device_count(driver) ? &driver->devices[index] : NULL;
-}
-
-/* A number past the list, such as 750, can only be part of a name. */
-static bool selects(const clutch_driver *driver, const char *selector, size_t index)
-{
-    static const char *const kinds[] = {"gpu", "cpu"};
-    enum { SMALLEST_MODEL_NUMBER = 100 };
-    const clutch_device *device = &driver->devices[index];
-    int kind = clutch__word_index(selector, kinds, CLUTCH__COUNT(kinds));
-    if (kind >= 0)
-        return kind == 0 ? is_gpu(device) : device->info.kind == CLUTCH_DEVICE_CPU;
-    const char *end = selector;
-    uint64_t number = 0;
-    if (clutch__parse_number(&end, &number) && !*end &&
-        (number < SMALLEST_MODEL_NUMBER || number < driver->search.device_count))
-        return number == index;
-    return clutch__find(device->info.name, selector) || clutch__find(device->info.platform_name, selector);
-}
-
-static clutch_status list_choices(const clutch_driver *driver, const char *selector, bool from_variable,
-                                  uint32_t required_features)
-{
-    clutch__text text = {0};
-    clutch__text_add(&text, "no device");
-    if (*selector)
-        clutch__text_format(&text, " matches %s\"%s\"%s", from_variable ? "CLUTCH_DEVICE=" : "", selector,
-                            required_features ? " and" : "");
-    if (required_features)
-        clutch__text_add(&text, " has ");
-    clutch__add_feature_names(&text, required_features);
-    clutch__text_add(&text, "; the choices are:");
-    for (size_t i = 0; i < driver->search.device_count; i++) {
-        const clutch_device_info *info = &driver->devices[i].info;
-        clutch__text_format(&text, "\n  %zu: %s (%s)%s", i, info->name, info->platform_name,
-                            required_features & ~info->features ? ", which lacks " : "");
-        clutch__add_feature_names(&text, required_features & ~info->features);
-    }
-    clutch__error_set(0, "%s", text.failed ? "no device fits" : text.data);
-    clutch__text_free(&text);
-    return CLUTCH_UNAVAILABLE;
-}
-
-clutch_status clutch_driver_choose(const clutch_driver *driver, const char *selector,
-                                   uint32_t required_features, const clutch_device **device)
-{
-    if (!CLUTCH__CLEAR(device) || !driver)
-        return CLUTCH__NULL("driver and device");
-    if (clutch__forked())
-        return CLUTCH__FORK_ERROR();
-    char variable[CLUTCH__PATH_SIZE] = "";
-    bool from_variable = !selector && clutch__os_variable("CLUTCH_DEVICE", variable);
-    if (!selector) {
-        clutch__trim(variable);
-        selector = variable;
-    }
-    for (size_t i = 0; i < driver->search.device_count; i++) {
-        if (selects(driver, selector, i) && clutch__device_has(&driver->devices[i], required_features)) {
-            *device = &driver->devices[i];
-            return CLUTCH_OK;
-        }
-    }
-    return list_choices(driver, selector, from_variable, required_features);
 }

@@ -1,4 +1,5 @@
 /* The one table of quirks, and the caller's overrides. */
+#include "base/os.h"
 #include "device/device.h"
 
 #include <string.h>
@@ -19,7 +20,6 @@ typedef struct row {
     const char *drivers; /* Words, as is the next. */
     const char *models;  /* Architectures or models. */
     const char *extension;
-
     uint16_t below_model; /* Of the number in the model's name. */
     uint16_t from_release;
     uint16_t below_release;
@@ -184,6 +184,17 @@ clutch_status clutch__quirks_override(clutch_device *device, const char *text, c
     }
     derive_features(device);
     return CLUTCH_OK;
+}
+
+clutch_status clutch__quirks_from_environment(clutch_device *device)
+{
+    char text[CLUTCH__PATH_SIZE];
+    if (!clutch__os_variable("CLUTCH_QUIRKS", text))
+        return CLUTCH_OK;
+    clutch_status status = clutch__quirks_override(device, text, "CLUTCH_QUIRKS sets it");
+    if (status)
+        clutch__error_prefix("CLUTCH_QUIRKS");
+    return status;
 }
 
 bool clutch_device_quirk_sized(const clutch_device *device, size_t index, clutch_quirk *quirk,

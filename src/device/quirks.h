@@ -53,4 +53,7 @@ void clutch__quirks_choose(clutch_device *device);
 /* Applies text such as "flush_period=1,no_rectangles=1". `reason` must be a literal. */
 clutch_status clutch__quirks_override(clutch_device *device, const char *text, const char *reason);
 
+/* The same for $CLUTCH_QUIRKS. */
+clutch_status clutch__quirks_from_environment(clutch_device *device);
+
 #endif

@@ -5,29 +5,22 @@
 #include "base/error.h"
 #include "driver/api.h"
 
+enum { CLUTCH__NVIDIA_FAULT = -9999 };
+
 /* As in "CL_INVALID_VALUE". */
 const char *clutch__opencl_error_name(cl_int error);
 
-/* The status for a code other than CL_SUCCESS. */
-static inline clutch_status clutch__opencl_status(cl_int error)
-{
-    if (error == CL_OUT_OF_HOST_MEMORY)
-        return CLUTCH_OUT_OF_HOST_MEMORY;
-    if (error == CL_OUT_OF_RESOURCES || error == CL_MEM_OBJECT_ALLOCATION_FAILURE)
-        return CLUTCH_OUT_OF_DEVICE_MEMORY;
-    if (error == CL_IMAGE_FORMAT_NOT_SUPPORTED)
-        return CLUTCH_UNSUPPORTED;
-    if (error == CL_INVALID_VALUE || error == CL_MEM_COPY_OVERLAP ||
-        (error <= CL_INVALID_ARG_INDEX && error >= CL_INVALID_GLOBAL_OFFSET))
-        return CLUTCH_INVALID;
-    return CLUTCH_DRIVER_ERROR;
-}
+/* Sets the error text, and gives the status, which is never CLUTCH_OK. */
+__attribute__((cold)) clutch_status clutch__opencl_explain(cl_int error, const char *call);
 
-/* For a call that returned no object or an error: some drivers give NULL with CL_SUCCESS. */
+/* For a call that returned no object or an error: some drivers give NULL with CL_SUCCESS. It shows compilers
+ * and analysers that the result is a failure. */
 static inline clutch_status clutch__opencl_fail(cl_int error, const char *call)
 {
-    clutch__error_set(error, "%s failed with %s (%d)", call, clutch__opencl_error_name(error), (int)error);
-    return clutch__opencl_status(error);
+    clutch_status status = clutch__opencl_explain(error, call);
+    if (!status)
+        __builtin_unreachable();
+    return status;
 }
 
 static inline clutch_status clutch__opencl_check(cl_int error, const char *call)

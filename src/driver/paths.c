@@ -95,9 +95,9 @@ const char *clutch__system_advice(clutch__system system)
         const char *advice;
     } table[] = {
         {CLUTCH__ANDROID,
-         "An app that targets Android 12 or later sees the driver only if <application> in its manifest "
-         "holds "
-         "<uses-native-library android:name=\"libOpenCL.so\" android:required=\"false\"/>, and the same for "
+         "An app that targets Android 12 or later sees the driver only if <application> in its "
+         "manifest holds <uses-native-library android:name=\"libOpenCL.so\" android:required=\"false\"/>, "
+         "and the same for "
          "libOpenCL-pixel.so, libOpenCL-car.so and libvndksupport.so. Some phones have no OpenCL."},
         {CLUTCH__OPENHARMONY, "The device must let apps load its GPU library from /vendor/lib64/chipsetsdk."},
         {CLUTCH__MACOS, "OpenCL is part of macOS; a virtual machine or a sandbox may hide the GPU."},
@@ -107,6 +107,5 @@ const char *clutch__system_advice(clutch__system system)
         if (table[i].systems & system)
             return table[i].advice;
     return "Install the GPU's OpenCL driver, or PoCL (Debian: pocl-opencl-icd) to run on the CPU. In a "
-           "container, "
-           "pass the GPU through. CLUTCH_LIBRARY names a library that lies elsewhere.";
+           "container, pass the GPU through. CLUTCH_LIBRARY names a library that lies elsewhere.";
 }

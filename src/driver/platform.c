@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PLATFORMS = 64, MAX_STRING = 16 << 20 };
+enum { MAX_PLATFORMS = 64 };
 
 typedef enum group { CORE, LEGACY, SVM, GL, EXTENSION, GROUP_COUNT } group;
 
@@ -75,36 +75,6 @@ bool clutch__api_find(const clutch__api *api, const char *name, void **function)
         }
     }
     return false;
-}
-
-unsigned clutch__parse_version(const char *text)
-{
-    const char *at = text + strcspn(text, "0123456789");
-    uint64_t major = 0;
-    if (!clutch__parse_number(&at, &major) || major > 99 || at[0] != '.' || !clutch__is_digit(at[1]))
-        return 0;
-    return (unsigned)major * 100 + (unsigned)(at[1] - '0') * 10;
-}
-
-clutch_status clutch__query_string(clutch__query_fn query, const void *subject, cl_uint name,
-                                   const char *call, char **string)
-{
-    size_t size = 0;
-    *string = NULL;
-    cl_int error = query(subject, name, 0, NULL, &size);
-    if (error || size > MAX_STRING)
-        return clutch__opencl_fail(error, call);
-    char *text = calloc(size + 1, 1);
-    if (!text)
-        return CLUTCH__NO_MEMORY();
-    error = size ? query(subject, name, size, text, NULL) : CL_SUCCESS;
-    if (error) {
-        free(text);
-        return clutch__opencl_fail(error, call);
-    }
-    clutch__trim(text);
-    *string = text;
-    return CLUTCH_OK;
 }
 
 static void *look_up_on_pixel(void *resolver, const char *name)
@@ -198,13 +168,16 @@ static cl_int query_platform(const void *subject, cl_uint name, size_t size, voi
     return platform->api.clGetPlatformInfo(platform->id, name, size, value, size_out);
 }
 
+clutch_status clutch__platform_string(const clutch__platform *platform, cl_uint name, char **string)
+{
+    return clutch__query_string(query_platform, platform, name, "clGetPlatformInfo", string);
+}
+
 clutch_status clutch__platform_read_names(clutch__platform *platform)
 {
-    clutch_status status = clutch__query_string(query_platform, platform, CL_PLATFORM_NAME,
-                                                "clGetPlatformInfo", &platform->name);
+    clutch_status status = clutch__platform_string(platform, CL_PLATFORM_NAME, &platform->name);
     if (!status)
-        status = clutch__query_string(query_platform, platform, CL_PLATFORM_VERSION, "clGetPlatformInfo",
-                                      &platform->version);
+        status = clutch__platform_string(platform, CL_PLATFORM_VERSION, &platform->version);
     if (status)
         return status;
     platform->opencl_version = clutch__parse_version(platform->version);

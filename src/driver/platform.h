@@ -3,7 +3,7 @@
 #define CLUTCH_DRIVER_PLATFORM_H
 
 #include "base/text.h"
-#include "driver/api.h"
+#include "driver/query.h"
 
 #include <clutch/driver.h>
 
@@ -35,6 +35,9 @@ void clutch__library_use_handle(clutch__library *library, void *handle);
 clutch_status clutch__library_platforms(const clutch__library *library, bool vendor_driver,
                                         clutch__text *report, clutch__platform **platforms);
 
+/* The string is for free(). */
+clutch_status clutch__platform_string(const clutch__platform *platform, cl_uint name, char **string);
+
 /* Reads the name and the version through the platform's `api`. */
 clutch_status clutch__platform_read_names(clutch__platform *platform);
 void clutch__platform_free(clutch__platform *platform);
@@ -47,15 +50,6 @@ void clutch__api_limit(clutch__api *api, unsigned version);
 
 /* False unless the name is a core entry point; `function` is NULL for one that the table lacks. */
 bool clutch__api_find(const clutch__api *api, const char *name, void **function);
-
-/* Reads a version from text such as "OpenCL 1.2 Mesa" or "CL2.0": 120 or 200. Gives 0 if there is none. */
-unsigned clutch__parse_version(const char *text);
-
-/* Reads a string of any length through a clGet...Info call. The result is trimmed, and for free(). */
-typedef cl_int (*clutch__query_fn)(const void *subject, cl_uint name, size_t size, void *value,
-                                   size_t *size_out);
-clutch_status clutch__query_string(clutch__query_fn query, const void *subject, cl_uint name,
-                                   const char *call, char **string);
 
 /* ISO C has no cast between data and function pointers, though every system with dlsym allows it. */
 #define CLUTCH__SET_FUNCTION(function, address) \

@@ -97,8 +97,7 @@ static bool has_ended(const clutch_context *context, cl_event fence, bool wait)
     cl_int state = CL_QUEUED;
     if (wait)
         context->api->clWaitForEvents(1, &fence);
-    if (context->api->clGetEventInfo(fence, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL) ||
-        state > CL_COMPLETE)
+    if (clutch__event_state(context->api, fence, &state) || state > CL_COMPLETE)
         return false;
     if (!wait)
         context->api->clWaitForEvents(1, &fence);

@@ -34,17 +34,13 @@ clutch_status clutch_buffer_create_sized(clutch_context *context, const clutch_b
     if (!CLUTCH__CLEAR(buffer) || !context)
         return CLUTCH__NULL("context and buffer");
     clutch_buffer_desc wanted;
-    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
-    if (!status)
-        status = clutch__context_check(context);
+    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (status)
         return status;
     clutch_buffer *made = clutch__memory_allocate(context, sizeof *made, wanted.label);
     status = made ? create_handle(&made->memory, &wanted) : CLUTCH__NO_MEMORY();
-    if (status) {
-        clutch_buffer_release(made);
-        return clutch__note_loss(context, clutch__memory_blame(status, "buffer", wanted.label));
-    }
+    if (status)
+        return clutch__memory_give_up(context, made, status, "buffer", wanted.label);
     *buffer = clutch__buffer_complete(made);
     return CLUTCH_OK;
 }

@@ -11,7 +11,6 @@ static clutch_status read_options(clutch_buffer_transfer *options, const clutch_
     options->rows = clutch__max(options->rows, 1);
     size_t *pitches[] = {&options->row_pitch, &options->host_row_pitch, &options->source_row_pitch};
     for (size_t i = 0; i < CLUTCH__COUNT(pitches) && !status; i++) {
-
         if (!*pitches[i] || options->rows == 1)
             *pitches[i] = size;
         status = clutch__check_pitch(*pitches[i], size, options->rows);
@@ -39,7 +38,6 @@ static clutch_status begin(clutch__transfer *move, clutch_queue *queue, clutch_b
                            bool to_host)
 {
     clutch_status status = check_range(buffer, how->offset, size, how->rows, how->row_pitch);
-
     if (!status)
         status = clutch__transfer_begin(move, queue, &buffer->memory, (clutch__memory *)source,
                                         CLUTCH__TIMING(how), to_host && size);

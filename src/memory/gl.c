@@ -7,7 +7,9 @@ enum { MOST_OBJECTS = 64 };
 
 static clutch_status share(clutch__memory *memory, bool texture)
 {
-    static const cl_mem_flags flags[] = {CL_MEM_READ_WRITE, CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY};
+    static const cl_mem_flags flags[] = {[CLUTCH_ACCESS_READ_WRITE] = CL_MEM_READ_WRITE,
+                                         [CLUTCH_ACCESS_READ] = CL_MEM_READ_ONLY,
+                                         [CLUTCH_ACCESS_OVERWRITE] = CL_MEM_WRITE_ONLY};
     const clutch_context *context = memory->context;
     const clutch__api *api = context->api;
     cl_int error = CL_INVALID_OPERATION;
@@ -34,9 +36,7 @@ static clutch_status create(clutch_context *context, const clutch_gl_desc *desc,
                             bool texture, clutch__memory **memory)
 {
     clutch_gl_desc wanted;
-    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
-    if (!status)
-        status = clutch__context_check(context);
+    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (status)
         return status;
     if (!context->gl.lookup)
@@ -54,11 +54,9 @@ static clutch_status create(clutch_context *context, const clutch_gl_desc *desc,
                  : texture               ? clutch__gl_mirror_texture((clutch_image *)made)
                                          : clutch__gl_mirror_buffer((clutch_buffer *)made);
     }
-    if (status) {
-        clutch__memory_release(made);
-        return clutch__note_loss(
-            context, clutch__memory_blame(status, texture ? "GL texture" : "GL buffer", wanted.label));
-    }
+    if (status)
+        return clutch__memory_give_up(context, made, status, texture ? "GL texture" : "GL buffer",
+                                      wanted.label);
     *memory = made;
     return CLUTCH_OK;
 }

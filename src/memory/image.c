@@ -93,9 +93,7 @@ clutch_status clutch_image_fits_sized(clutch_context *context, const clutch_imag
     clutch_image_desc wanted;
     clutch_image_info info;
     clutch__shape shape;
-    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
-    if (!status)
-        status = clutch__context_check(context);
+    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (!status)
         status = clutch__image_describe(context->device, &wanted, &info, &shape);
     if (!status)
@@ -131,9 +129,7 @@ clutch_status clutch_image_create_sized(clutch_context *context, const clutch_im
     if (!CLUTCH__CLEAR(image) || !context)
         return CLUTCH__NULL("context and image");
     clutch_image_desc wanted;
-    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
-    if (!status)
-        status = clutch__context_check(context);
+    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (status)
         return status;
     clutch_image *made = clutch__memory_allocate(context, sizeof *made, wanted.label);
@@ -142,10 +138,8 @@ clutch_status clutch_image_create_sized(clutch_context *context, const clutch_im
         made ? clutch__image_describe(context->device, &wanted, &made->info, &shape) : CLUTCH__NO_MEMORY();
     if (!status)
         status = create_with_data(made, &shape, &wanted);
-    if (status) {
-        clutch_image_release(made);
-        return clutch__note_loss(context, clutch__memory_blame(status, "image", wanted.label));
-    }
+    if (status)
+        return clutch__memory_give_up(context, made, status, "image", wanted.label);
     *image = made;
     return CLUTCH_OK;
 }

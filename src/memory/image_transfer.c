@@ -1,5 +1,5 @@
 /* Reading, writing, copying, filling and mapping images. */
-#include "memory/memory.h"
+#include "memory/transfer.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,7 @@
 
 #include <clutch/import.h>
 
-typedef cl_mem (*import_route)(const clutch_context *context, const clutch_import_desc *desc,
-                               clutch__text *why);
+typedef cl_mem (*route_fn)(const clutch_context *context, const clutch_import_desc *desc, clutch__text *why);
 
 static cl_mem decline(clutch__text *why, const char *reason, const char *subject)
 {
@@ -126,7 +125,7 @@ static clutch_status check_held_size(const clutch__memory *memory)
 static clutch_status import(clutch__memory *memory, const clutch_import_desc *desc,
                             clutch_import_route *route)
 {
-    static const import_route routes[] = {
+    static const route_fn routes[] = {
         [CLUTCH_IMPORT_BY_ARM] = by_arm,
         [CLUTCH_IMPORT_BY_QUALCOMM] = by_qualcomm,
         [CLUTCH_IMPORT_BY_HOST_POINTER] = by_host_pointer,
@@ -171,19 +170,15 @@ clutch_status clutch_buffer_import_sized(clutch_context *context, const clutch_i
         return CLUTCH__NULL("context and buffer");
     clutch_import_desc wanted;
     clutch_import_route unasked = CLUTCH_IMPORT_BY_COPY;
-    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
-    if (!status)
-        status = clutch__context_check(context);
+    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (status)
         return status;
     clutch_buffer *made = clutch__memory_allocate(context, sizeof *made, wanted.label);
     status = made ? check_desc(context, &wanted) : CLUTCH__NO_MEMORY();
     if (!status)
         status = import(&made->memory, &wanted, route ? route : &unasked);
-    if (status) {
-        clutch_buffer_release(made);
-        return clutch__note_loss(context, clutch__memory_blame(status, "imported buffer", wanted.label));
-    }
+    if (status)
+        return clutch__memory_give_up(context, made, status, "imported buffer", wanted.label);
     *buffer = clutch__buffer_complete(made);
     return CLUTCH_OK;
 }

@@ -1,4 +1,4 @@
-/* What buffers and images share. */
+/* What buffers and images share as objects: their making, their checks and their end. */
 #ifndef CLUTCH_MEMORY_MEMORY_H
 #define CLUTCH_MEMORY_MEMORY_H
 
@@ -101,29 +101,11 @@ clutch_status clutch__image_read_info(clutch_image *image);
 /* Puts `buffer "label"`, or the like, before the error. Returns `status`. */
 clutch_status clutch__memory_blame(clutch_status status, const char *kind, const char *label);
 
+/* The same for a failure in making an object, which it releases. `made` may be NULL. */
+clutch_status clutch__memory_give_up(clutch_context *context, void *made, clutch_status status,
+                                     const char *kind, const char *label);
+
 clutch_status clutch__check_pitch(size_t pitch, size_t row_size, size_t rows);
-
-/* One transfer, whatever its shape. */
-typedef struct clutch__transfer {
-    clutch__command command;
-    const clutch__api *api;
-    cl_command_queue queue;
-    cl_bool blocking; /* For a call that has a blocking form. */
-} clutch__transfer;
-
-/* When a transfer happens: the fields that all the public transfer structs share. */
-typedef struct clutch__timing {
-    clutch_blocking blocking;
-    clutch_event *const *wait;
-    size_t wait_count;
-    clutch_event **event;
-} clutch__timing;
-#define CLUTCH__TIMING(how) (&(clutch__timing){(how)->blocking, (how)->wait, (how)->wait_count, (how)->event})
-
-/* Begins a command on `memory`, and on `source` unless that is NULL. `to_host` says that the driver's call
- * has a blocking form. */
-clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *queue, clutch__memory *memory,
-                                     clutch__memory *source, const clutch__timing *timing, bool to_host);
 
 /* The checks of transfers that can also be recorded. Each settles the defaults in the options. */
 clutch_status clutch__buffer_copy_check(const clutch_buffer *buffer, const clutch_buffer *source, size_t size,
@@ -134,14 +116,5 @@ clutch_status clutch__buffer_fill_check(const clutch_buffer *buffer, const void 
                                         clutch_buffer_transfer *options);
 clutch_status clutch__image_transfer_check(const clutch_image *image, const clutch_image *source,
                                            clutch_image_transfer *how);
-
-clutch_status clutch__map_flags(const clutch_context *context, clutch_access access, cl_map_flags *flags);
-clutch_status clutch__memory_unmap(clutch_queue *queue, clutch__memory *memory, void *host,
-                                   const clutch__timing *timing, const char *what);
-
-/* For OpenCL 1.1, which has no fill: `size` bytes of the repeated pattern, for free(). NULL if memory has run
- * out. */
-void *clutch__repeat_pattern(const clutch_context *context, const void *pattern, size_t pattern_size,
-                             size_t size);
 
 #endif

@@ -14,9 +14,8 @@ clutch_status clutch__pin(clutch_context *context, size_t size, clutch_pinned *p
         api->clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, &error);
     if (!handle)
         return clutch__opencl_fail(error, "clCreateBuffer");
-    cl_map_flags flags = 0;
-    clutch__map_flags(context, CLUTCH_ACCESS_READ_WRITE, &flags);
-    pinned->data = api->clEnqueueMapBuffer(queue, handle, CL_TRUE, flags, 0, size, 0, NULL, NULL, &error);
+    pinned->data = api->clEnqueueMapBuffer(queue, handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0,
+                                           NULL, NULL, &error);
     if (!pinned->data) {
         api->clReleaseMemObject(handle);
         return clutch__opencl_fail(error, "clEnqueueMapBuffer");

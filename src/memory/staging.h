@@ -2,7 +2,7 @@
 #ifndef CLUTCH_MEMORY_STAGING_H
 #define CLUTCH_MEMORY_STAGING_H
 
-#include "memory/memory.h"
+#include "memory/transfer.h"
 
 enum { CLUTCH__MAX_STAGING_LANES = 16 };
 

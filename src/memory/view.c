@@ -101,10 +101,8 @@ clutch_status clutch_buffer_view(clutch_buffer *buffer, size_t offset, size_t si
         return status;
     clutch_buffer *made = clutch__memory_allocate(context, sizeof *made, buffer->memory.label);
     status = made ? make_part(&made->memory, &buffer->memory, offset, size) : CLUTCH__NO_MEMORY();
-    if (status) {
-        clutch_buffer_release(made);
-        return clutch__note_loss(context, clutch__memory_blame(status, "buffer", buffer->memory.label));
-    }
+    if (status)
+        return clutch__memory_give_up(context, made, status, "buffer", buffer->memory.label);
     *view = clutch__buffer_complete(made);
     return CLUTCH_OK;
 }
@@ -174,17 +172,13 @@ clutch_status clutch_image_view_sized(clutch_buffer *buffer, const clutch_image_
         return CLUTCH__NULL("buffer and view");
     clutch_context *context = buffer->memory.context;
     clutch_image_desc wanted;
-    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
-    if (!status)
-        status = clutch__context_check(context);
+    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (status)
         return status;
     clutch_image *made = clutch__memory_allocate(context, sizeof *made, wanted.label);
     status = made ? make_image(made, &buffer->memory, &wanted) : CLUTCH__NO_MEMORY();
-    if (status) {
-        clutch_image_release(made);
-        return clutch__note_loss(context, clutch__memory_blame(status, "image", wanted.label));
-    }
+    if (status)
+        return clutch__memory_give_up(context, made, status, "image", wanted.label);
     *view = made;
     return CLUTCH_OK;
 }

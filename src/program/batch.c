@@ -157,9 +157,7 @@ clutch_status clutch_batch_create_sized(clutch_context *context, const clutch_pr
         return CLUTCH__FAIL(CLUTCH_INVALID, "a batch takes at most %d programs, not %zu", MOST_PROGRAMS,
                             count);
     clutch_batch_desc wanted;
-    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
-    if (!status)
-        status = clutch__context_check(context);
+    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (status)
         return status;
     size_t worker_size = wanted.worker ? strlen(wanted.worker) + 1 : 0;

@@ -55,7 +55,7 @@ struct clutch_batch {
 /* Logs a step that has just ended, for a time line of the batch. */
 void clutch__batch_note(const clutch_batch *batch, const char *step, uint64_t start);
 
-/* Hold the lock for these three. */
+/* Hold the lock for the rest. */
 void clutch__batch_move(clutch_batch *batch, clutch__batch_item *item, clutch__item_state state);
 clutch__batch_item *clutch__batch_find(clutch_batch *batch, clutch__item_state state);
 

@@ -9,19 +9,12 @@
 
 static clutch_status read_limits(clutch_kernel *kernel)
 {
-#define LIMIT(name, field)                                                                \
-    {                                                                                     \
-        name, offsetof(clutch_kernel_info, field), sizeof((clutch_kernel_info *)0)->field \
-    }
-    static const struct {
-        cl_uint name;
-        uint16_t offset;
-        uint16_t size;
-    } limits[] = {
-        LIMIT(CL_KERNEL_WORK_GROUP_SIZE, max_group_size),
-        LIMIT(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, preferred_multiple),
-        LIMIT(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required_group_size),
-        LIMIT(CL_KERNEL_LOCAL_MEM_SIZE, local_memory),
+#define INFO(field) CLUTCH__FIELD_OF(clutch_kernel_info, field)
+    static const clutch__fact limits[] = {
+        {CL_KERNEL_WORK_GROUP_SIZE, INFO(max_group_size)},
+        {CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, INFO(preferred_multiple)},
+        {CL_KERNEL_COMPILE_WORK_GROUP_SIZE, INFO(required_group_size)},
+        {CL_KERNEL_LOCAL_MEM_SIZE, INFO(local_memory)},
     };
     const clutch_device *device = kernel->context->device;
     for (size_t i = 0; i < CLUTCH__COUNT(limits); i++) {
@@ -115,11 +108,9 @@ static clutch_status no_such_kernel(const clutch_program *program, const char *n
         clutch__query_string(query_program, program, CL_PROGRAM_KERNEL_NAMES, "clGetProgramInfo", &names);
     for (char *at = names ? strchr(names, ';') : NULL; at; at = strchr(at, ';'))
         *at = ' ';
+    const char *joint = !names ? "" : *names ? "; it has: " : "; it has: none";
     clutch__error_set(CL_INVALID_KERNEL_NAME, "program \"%s\" has no kernel \"%s\"%s%s", program->info.label,
-                      name, names ? "; it has: " : "",
-                      !names   ? ""
-                      : *names ? names
-                               : "none");
+                      name, joint, names ? names : "");
     free(names);
     return CLUTCH_NOT_FOUND;
 }
@@ -143,9 +134,7 @@ clutch_status clutch_kernel_create_sized(clutch_context *context, const clutch_k
     if (!CLUTCH__CLEAR(kernel) || !context)
         return CLUTCH__NULL("context and kernel");
     clutch_kernel_desc wanted;
-    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
-    if (!status)
-        status = clutch__context_check(context);
+    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (status)
         return status;
     if (!wanted.name || !!wanted.program + !!wanted.source + !!wanted.source_name != 1 ||

@@ -39,6 +39,7 @@ typedef struct clutch__programs {
 
 clutch_status clutch__programs_open(clutch_context *context);
 void clutch__programs_close(clutch_context *context);
+void clutch__programs_forget_names(clutch__programs *programs);
 
 /* With one reference, which does not hold the context. NULL if memory has run out. */
 clutch_program *clutch__program_allocate(clutch_context *context, const char *label);

@@ -3,8 +3,7 @@
 
 #include "base/count.h"
 #include "base/types.h"
-#include "driver/errors.h"
-#include "driver/platform.h"
+#include "driver/query.h"
 
 #include <stdio.h>
 #include <stdlib.h>

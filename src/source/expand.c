@@ -153,17 +153,9 @@ static clutch_status resolve(expander *state, const unit *from, char *name, bool
 
 static void mark_line(clutch__text *out, size_t line, const char *name)
 {
-    clutch__text_format(out, "#line %zu \"", line);
-    for (size_t left = strlen(name); left;) {
-        size_t length = clutch__utf8_length(name, left);
-        if (!length || (unsigned char)*name < ' ' || strchr("\"\\?", *name))
-            clutch__text_format(out, "\\%03o", (unsigned char)*name);
-        else
-            clutch__text_append(out, name, length);
-        name += length ? length : 1;
-        left -= length ? length : 1;
-    }
-    clutch__text_add(out, "\"\n");
+    clutch__text_format(out, "#line %zu ", line);
+    clutch__text_quote(out, name, CLUTCH__LANGUAGE_C);
+    clutch__text_add(out, "\n");
 }
 
 static void leave_branch(expander *state)

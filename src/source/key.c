@@ -13,12 +13,6 @@ clutch_status clutch__key_finish(clutch__text *fields, clutch__digest *key)
     return status;
 }
 
-static cl_int query_platform(const void *subject, cl_uint name, size_t size, void *value, size_t *size_out)
-{
-    const clutch_device *device = subject;
-    return device->api.clGetPlatformInfo(device->platform->id, name, size, value, size_out);
-}
-
 /* Stored entries are found by this digest: add to it only what is empty for everyone so far. */
 clutch_status clutch__device_key(const clutch_device *device, clutch__digest *key)
 {
@@ -29,8 +23,7 @@ clutch_status clutch__device_key(const clutch_device *device, clutch__digest *ke
         "CLVK_CLSPV_OPTIONS",           "RUSTICL_FEATURES",
     };
     char *platform_vendor = NULL;
-    clutch_status status = clutch__query_string(query_platform, device, CL_PLATFORM_VENDOR,
-                                                "clGetPlatformInfo", &platform_vendor);
+    clutch_status status = clutch__platform_string(device->platform, CL_PLATFORM_VENDOR, &platform_vendor);
     if (status)
         return status;
     const clutch_device_info *info = &device->info;

@@ -188,7 +188,7 @@ static clutch_status prepare_input(clutch__target *target, const clutch_program_
                                    clutch__option_list *options, clutch__recipe *recipe)
 {
     clutch_precision precision = desc->precision ? desc->precision : target->precision;
-    bool wants_half = precision == CLUTCH_PRECISION_PREFER_HALF || precision == CLUTCH_PRECISION_REQUIRE_HALF;
+    bool wants_half = clutch__wants_half(precision);
     recipe->half = wants_half && clutch__device_has(target->device, CLUTCH_FEATURE_FP16);
     recipe->fell_back = wants_half && !recipe->half;
     if (recipe->fell_back && precision == CLUTCH_PRECISION_REQUIRE_HALF)

@@ -41,6 +41,11 @@ typedef struct clutch__recipe {
     bool non_uniform;
 } clutch__recipe;
 
+static inline bool clutch__wants_half(clutch_precision precision)
+{
+    return precision == CLUTCH_PRECISION_PREFER_HALF || precision == CLUTCH_PRECISION_REQUIRE_HALF;
+}
+
 /* Free the recipe either way. */
 clutch_status clutch__prepare(clutch__target *target, const clutch_program_desc *desc,
                               clutch__recipe *recipe);

@@ -1,26 +1,18 @@
-/* Entries as files, and the cap on their size.
- *
- * Adding up the folder at each write would be slow, and a counter would need a lock. So the length of the
- * file `usage` is the counter: each writer first appends a byte for each KiB that it stores. A kill or a
- * replaced entry makes it too long, which only brings forward the next trim, and a trim sets it right. */
+/* Entries as files: where each lies, reading one, and walking them all. */
 #include "store/folder.h"
 
 #include "base/file.h"
 #include "base/os_shared.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-enum { USAGE_UNIT = 1024, TUNING_CAP = 64 << 20 };
 static const uint64_t temporary_lifetime = UINT64_C(600) * 1000000000;
 
 static const char *const kind_folders[] = {
     [CLUTCH_ENTRY_PROGRAM] = "programs", [CLUTCH_ENTRY_TUNING] = "tuning"};
 
-static clutch_status path_in_kind(const clutch_cache *cache, uint32_t kind, const char *name,
-                                  char path[CLUTCH__PATH_SIZE])
+clutch_status clutch__folder_path_in_kind(const clutch_cache *cache, uint32_t kind, const char *name,
+                                          char path[CLUTCH__PATH_SIZE])
 {
     clutch_status status = clutch__path_join(path, cache->info.dir, kind_folders[kind]);
     return status ? status : clutch__path_join(path, path, name);
@@ -34,40 +26,12 @@ clutch_status clutch__folder_path(const clutch_cache *cache, const clutch__store
     name[0] = name[3];
     name[1] = name[4];
     name[2] = '/';
-    return path_in_kind(cache, entry->kind, name, path);
+    return clutch__folder_path_in_kind(cache, entry->kind, name, path);
 }
 
 clutch_status clutch__folder_read(const char *path, clutch__stored *entry, clutch__text *holder)
 {
     return clutch__folder_read_dated(path, entry, holder, &(clutch__file_facts){0});
-}
-
-/* Marking costs as much as reading. A file that was used within the hour is far from being trimmed, so its
- * mark can wait until the folder is next written or let go, and a start does not pay for it. */
-void clutch__folder_note_hit(clutch_cache *cache, const clutch__stored *entry, const char *path,
-                             uint64_t modified)
-{
-    const uint64_t hour = UINT64_C(3600) * 1000000000;
-    clutch__lock(&cache->mutex);
-    bool later = cache->unmarked_count < CLUTCH__MOST_UNMARKED && modified + hour > clutch__os_date();
-    if (later)
-        cache->unmarked[cache->unmarked_count++] = (struct clutch__unmarked){entry->kind, entry->key};
-    clutch__unlock(&cache->mutex);
-    if (!later)
-        clutch__os_touch(path);
-}
-
-void clutch__folder_mark_hits(clutch_cache *cache)
-{
-    char path[CLUTCH__PATH_SIZE];
-    clutch__lock(&cache->mutex);
-    for (size_t i = 0; i < cache->unmarked_count; i++)
-        if (!clutch__folder_path(
-                cache, &(clutch__stored){.kind = cache->unmarked[i].kind, .key = cache->unmarked[i].key},
-                path))
-            clutch__os_touch(path);
-    cache->unmarked_count = 0;
-    clutch__unlock(&cache->mutex);
 }
 
 clutch_status clutch__folder_read_dated(const char *path, clutch__stored *entry, clutch__text *holder,
@@ -131,133 +95,9 @@ clutch_status clutch__folder_walk(const clutch_cache *cache, clutch_cache_entry_
                                   void *user)
 {
     walk state = {.kind = kind, .sweep = sweep, .visit = visit, .user = user};
-    clutch_status status = path_in_kind(cache, kind, "", state.top);
+    clutch_status status = clutch__folder_path_in_kind(cache, kind, "", state.top);
     int error = status ? 0 : clutch__os_list(state.top, visit_shard, &state);
     if (error && error != ENOENT)
         return clutch__file_error(error, "list", state.top);
     return status ? status : state.status;
-}
-
-typedef struct census {
-    struct aged {
-        uint64_t modified;
-        uint64_t size;
-        clutch__digest key;
-    } * items;
-    size_t count;
-    size_t capacity;
-    uint64_t total;
-} census;
-
-static clutch_status count_item(void *user, const clutch__folder_item *item)
-{
-    census *all = user;
-    if (!clutch__array_grow(&all->items, all->count, &all->capacity, sizeof *all->items))
-        return CLUTCH__NO_MEMORY();
-    all->items[all->count++] = (struct aged){item->facts.modified, item->facts.size, item->entry.key};
-    all->total += item->facts.size;
-    return CLUTCH_OK;
-}
-
-static int oldest_first(const void *a, const void *b)
-{
-    uint64_t first = ((const struct aged *)a)->modified;
-    uint64_t second = ((const struct aged *)b)->modified;
-    return (first > second) - (first < second);
-}
-
-static uint64_t usage_length(const char *path)
-{
-    clutch__file_facts facts = {0};
-    return clutch__os_path_facts(path, &facts) ? 0 : facts.size;
-}
-
-/* Does nothing up to `cap`; past it, it removes entries down to `goal`, but never `spared`. */
-static clutch_status trim(clutch_cache *cache, clutch_cache_entry_kind kind, uint64_t cap, uint64_t goal,
-                          const clutch__digest *spared)
-{
-    char usage[CLUTCH__PATH_SIZE];
-    char path[CLUTCH__PATH_SIZE];
-    census all = {0};
-    clutch_status status = path_in_kind(cache, kind, "usage", usage);
-    uint64_t before = status ? 0 : usage_length(usage);
-    if (!status)
-        status = clutch__folder_walk(cache, kind, true, count_item, &all);
-    if (!status && all.count && (all.total > cap || !cap)) {
-        qsort(all.items, all.count, sizeof *all.items, oldest_first);
-        for (size_t i = 0; i < all.count && (all.total > goal || !goal) && !status; i++) {
-            if (spared && clutch__digest_equal(spared, &all.items[i].key))
-                continue;
-            status =
-                clutch__folder_path(cache, &(clutch__stored){.kind = kind, .key = all.items[i].key}, path);
-            int error = status ? 0 : clutch__os_remove(path);
-            if (error && error != ENOENT)
-                status = clutch__file_error(error, "remove", path);
-            all.total -= all.items[i].size;
-        }
-    }
-    free(all.items);
-    uint64_t now = status ? 0 : usage_length(usage);
-    int file = -1;
-    if (!status && !clutch__os_open_shared(usage, false, &file)) {
-        clutch__os_cut(file, (all.total + USAGE_UNIT - 1) / USAGE_UNIT + (now > before ? now - before : 0));
-        clutch__os_close(file);
-    }
-    return status;
-}
-
-/* True if the folder may be over its cap, or has not been counted yet. */
-static bool note_usage(const char *usage, size_t size, uint64_t cap)
-{
-    static const char zeros[256];
-    int file = -1;
-    clutch__file_facts facts = {0};
-    if (clutch__os_open_shared(usage, true, &file))
-        return true;
-    size_t units = (size + USAGE_UNIT - 1) / USAGE_UNIT;
-    int error = 0;
-    for (size_t done = 0; done < units && !error; done += sizeof zeros)
-        error = clutch__os_write(file, zeros, clutch__min(units - done, sizeof zeros));
-    if (!error)
-        error = clutch__os_file_facts(file, &facts);
-    clutch__os_close(file);
-    return error || facts.size <= units || facts.size > cap / USAGE_UNIT;
-}
-
-clutch_status clutch__folder_write(clutch_cache *cache, const clutch__stored *entry, clutch__bytes bytes)
-{
-    char path[CLUTCH__PATH_SIZE];
-    char usage[CLUTCH__PATH_SIZE];
-    uint64_t cap = entry->kind == CLUTCH_ENTRY_TUNING ? TUNING_CAP : cache->info.max_size;
-    if (bytes.size > cap)
-        return CLUTCH__FAIL(CLUTCH_IO_ERROR,
-                            "an entry of %zu bytes is larger than the cache's cap of %" PRIu64, bytes.size,
-                            cap);
-    clutch_status status = clutch__folder_path(cache, entry, path);
-    if (!status)
-        status = path_in_kind(cache, entry->kind, "usage", usage);
-    if (!status)
-        status = clutch__make_parents(path);
-    if (status)
-        return status;
-    bool crowded = note_usage(usage, bytes.size, cap);
-    status = clutch__file_replace(path, bytes.data, bytes.size, false);
-    if (status)
-        return status;
-    clutch__os_touch(path);
-    /* Going a tenth below the cap spares the next writes a trim of their own. */
-    if (crowded)
-        trim(cache, (clutch_cache_entry_kind)entry->kind, cap, cap - cap / 10, &entry->key);
-    return CLUTCH_OK;
-}
-
-clutch_status clutch_cache_trim(clutch_cache *cache, uint64_t max_size)
-{
-    clutch_status status = clutch__folder_require(cache, true);
-    if (status)
-        return status;
-    clutch__journal_open(cache);
-    clutch__folder_mark_hits(cache);
-    status = trim(cache, CLUTCH_ENTRY_PROGRAM, max_size, max_size, NULL);
-    return status ? status : trim(cache, CLUTCH_ENTRY_TUNING, TUNING_CAP, TUNING_CAP, NULL);
 }

@@ -7,9 +7,14 @@
 clutch_status clutch__folder_path(const clutch_cache *cache, const clutch__stored *entry,
                                   char path[CLUTCH__PATH_SIZE]);
 
+/* Of something else in the folder of a kind. */
+clutch_status clutch__folder_path_in_kind(const clutch_cache *cache, uint32_t kind, const char *name,
+                                          char path[CLUTCH__PATH_SIZE]);
+
 /* Reads a file that only this user can have written, and checks it against the entry's kind and key. */
 clutch_status clutch__folder_read(const char *path, clutch__stored *entry, clutch__text *holder);
 
+/* The same, with the file's facts. */
 clutch_status clutch__folder_read_dated(const char *path, clutch__stored *entry, clutch__text *holder,
                                         clutch__file_facts *facts);
 

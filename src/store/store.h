@@ -45,6 +45,9 @@ static inline bool clutch__store_readable(clutch_cache *cache)
            (cache->info.dir || cache->get || atomic_load(&cache->bundles));
 }
 
+/* Only the first call for a cache is logged. */
+void clutch__store_warn(clutch_cache *cache, const char *what, const char *why);
+
 /* Fills in the entry for its kind and key. The payload may point into `holder`, which the caller frees.
  * CLUTCH_NOT_FOUND if there is none. */
 clutch_status clutch__store_get(clutch_cache *cache, clutch__stored *entry, clutch__text *holder);

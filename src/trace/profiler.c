@@ -1,6 +1,8 @@
 /* Gathers the device's times of queued commands as they end, into totals and the trace. */
 #include "trace/profiler.h"
 
+#include "driver/query.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -86,7 +88,7 @@ static bool gather(clutch__profiler *profiler, const sample *next)
 {
     enum { CLOCK_SLACK = 10000000 };
     cl_int state = -1;
-    profiler->api->clGetEventInfo(next->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    clutch__event_state(profiler->api, next->event, &state);
     if (state > CL_COMPLETE)
         return false;
     /* Nothing runs for longer than it has existed. */
@@ -141,9 +143,7 @@ static void copy_label(char *to, const char *label)
     size_t length = 0;
     while (length < LABEL_SIZE - 1 && label[length])
         length++;
-    while (length && ((unsigned char)label[length] & 0xC0) == 0x80)
-        length--;
-    memcpy(to, label, length);
+    memcpy(to, label, clutch__utf8_cut(label, length));
 }
 
 void clutch__profiler_add(clutch__profiler *profiler, const clutch__queued *command)

@@ -13,28 +13,13 @@
 enum { MOST_PENDING = 32 << 10, LONGEST_DELAY = 100000000, FIRST_QUEUE_TRACK = 1 << 30 };
 static const char ending[] = "\n]\n";
 
-static void add_string(clutch__text *out, const char *text)
-{
-    clutch__text_add(out, "\"");
-    for (size_t left = strlen(text); left;) {
-        size_t length = clutch__utf8_length(text, left);
-        if (!length || (unsigned char)*text < ' ' || *text == '"' || *text == '\\')
-            clutch__text_format(out, "\\u%04x", (unsigned char)*text);
-        else
-            clutch__text_append(out, text, length);
-        text += length ? length : 1;
-        left -= length ? length : 1;
-    }
-    clutch__text_add(out, "\"");
-}
-
 static void add_name(clutch__trace *trace, const char *what, uint64_t track, const char *name)
 {
     clutch__text_format(&trace->pending,
                         ",\n{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%" PRIu64 ",\"tid\":%" PRIu64
                         ",\"args\":{\"name\":",
                         what, trace->process, track);
-    add_string(&trace->pending, name);
+    clutch__text_quote(&trace->pending, name, CLUTCH__LANGUAGE_JSON);
     clutch__text_add(&trace->pending, "}}");
 }
 
@@ -133,10 +118,10 @@ void clutch__trace_add(clutch__trace *trace, const clutch__span *span)
                         ",\"ts\":%" PRIu64 ".%03u,\"dur\":%" PRIu64 ".%03u,\"name\":",
                         span->category, trace->process, span->track, span->start / 1000,
                         (unsigned)(span->start % 1000), length / 1000, (unsigned)(length % 1000));
-    add_string(out, span->name);
+    clutch__text_quote(out, span->name, CLUTCH__LANGUAGE_JSON);
     if (span->detail && *span->detail) {
         clutch__text_add(out, ",\"args\":{\"detail\":");
-        add_string(out, span->detail);
+        clutch__text_quote(out, span->detail, CLUTCH__LANGUAGE_JSON);
         clutch__text_add(out, "}");
     }
     clutch__text_add(out, "}");

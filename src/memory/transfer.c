@@ -1,0 +1,77 @@
+/* What all transfers of buffers and images share. */
+#include "memory/transfer.h"
+
+#include <stdlib.h>
+
+clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *queue, clutch__memory *memory,
+                                     clutch__memory *source, const clutch__timing *timing, bool to_host)
+{
+    if (memory->context != queue->context || (source && source->context != queue->context))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the memory and the queue belong to different contexts");
+    if ((unsigned)timing->blocking > CLUTCH_BLOCK_NEVER)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a way of blocking", (unsigned)timing->blocking);
+    clutch_status status =
+        clutch__command_begin(&transfer->command, queue, timing->wait, timing->wait_count, timing->event);
+    if (status)
+        return status;
+    status = clutch__memory_use(memory, queue);
+    if (!status && source)
+        status = clutch__memory_use(source, queue);
+    if (status) {
+        clutch__command_abandon(&transfer->command);
+        return clutch__note_loss(queue->context, status);
+    }
+    transfer->api = queue->context->api;
+    transfer->queue = queue->handle;
+    transfer->blocking = timing->blocking == CLUTCH_BLOCK_ALWAYS ||
+                         (timing->blocking == CLUTCH_BLOCK_DEFAULT && to_host && !timing->event);
+    /* The driver's blocking write only frees the host's bytes, and the host may look at SVM straight after,
+     * or another queue at any memory. */
+    bool own_wait = !to_host || queue->context->sleeps;
+    if (transfer->blocking && (own_wait || memory->svm || atomic_load(&queue->context->several_queues))) {
+        transfer->blocking = !own_wait;
+        clutch__command_block(&transfer->command);
+    }
+    transfer->command.blocks = transfer->blocking;
+    clutch__command_profile(&transfer->command);
+    return CLUTCH_OK;
+}
+
+clutch_status clutch__map_flags(const clutch_context *context, clutch_access access, cl_map_flags *flags)
+{
+    static const cl_map_flags table[] = {
+        [CLUTCH_ACCESS_READ_WRITE] = CL_MAP_READ | CL_MAP_WRITE,
+        [CLUTCH_ACCESS_READ] = CL_MAP_READ,
+        [CLUTCH_ACCESS_OVERWRITE] = CL_MAP_WRITE_INVALIDATE_REGION,
+    };
+    if ((size_t)access >= CLUTCH__COUNT(table))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a kind of access", (unsigned)access);
+    bool old = context->device->info.opencl_version < 120;
+    *flags = old && access == CLUTCH_ACCESS_OVERWRITE ? CL_MAP_WRITE : table[access];
+    return CLUTCH_OK;
+}
+
+clutch_status clutch__memory_unmap(clutch_queue *queue, clutch__memory *memory, void *host,
+                                   const clutch__timing *timing, const char *what)
+{
+    clutch__transfer move;
+    clutch_status status = clutch__transfer_begin(&move, queue, memory, NULL, timing, false);
+    if (status)
+        return status;
+    cl_int error =
+        move.api->clEnqueueUnmapMemObject(move.queue, memory->handle, host, CLUTCH__EVENTS(&move.command));
+    if (!error && memory->block)
+        memory->block->maps--;
+    return clutch__command_end(&move.command, error, what, memory->label, "clEnqueueUnmapMemObject");
+}
+
+void *clutch__repeat_pattern(const clutch_context *context, const void *pattern, size_t pattern_size,
+                             size_t size)
+{
+    clutch__log(&context->logger, CLUTCH_LOG_INFO, "%s has no fill, so %zu bytes are written from the host",
+                context->device->info.name, size);
+    char *bytes = malloc(size);
+    for (size_t at = 0; bytes && at < size; at += pattern_size)
+        memcpy(bytes + at, pattern, pattern_size);
+    return bytes;
+}

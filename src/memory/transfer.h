@@ -1,0 +1,38 @@
+/* What all transfers of buffers and images share. */
+#ifndef CLUTCH_MEMORY_TRANSFER_H
+#define CLUTCH_MEMORY_TRANSFER_H
+
+#include "memory/memory.h"
+
+/* One transfer, whatever its shape. */
+typedef struct clutch__transfer {
+    clutch__command command;
+    const clutch__api *api;
+    cl_command_queue queue;
+    cl_bool blocking; /* For a call that has a blocking form. */
+} clutch__transfer;
+
+/* When a transfer happens: the fields that all the public transfer structs share. */
+typedef struct clutch__timing {
+    clutch_blocking blocking;
+    clutch_event *const *wait;
+    size_t wait_count;
+    clutch_event **event;
+} clutch__timing;
+#define CLUTCH__TIMING(how) (&(clutch__timing){(how)->blocking, (how)->wait, (how)->wait_count, (how)->event})
+
+/* Begins a command on `memory`, and on `source` unless that is NULL. `to_host` says that the driver's call
+ * has a blocking form. */
+clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *queue, clutch__memory *memory,
+                                     clutch__memory *source, const clutch__timing *timing, bool to_host);
+
+clutch_status clutch__map_flags(const clutch_context *context, clutch_access access, cl_map_flags *flags);
+clutch_status clutch__memory_unmap(clutch_queue *queue, clutch__memory *memory, void *host,
+                                   const clutch__timing *timing, const char *what);
+
+/* For OpenCL 1.1, which has no fill: `size` bytes of the repeated pattern, for free(). NULL if memory has run
+ * out. */
+void *clutch__repeat_pattern(const clutch_context *context, const void *pattern, size_t pattern_size,
+                             size_t size);
+
+#endif
