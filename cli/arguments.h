@@ -26,7 +26,7 @@ extern const char argument_help[];
 outcome arguments_parse(char *const *texts, size_t count, argument_list *list);
 void arguments_release(argument_list *list);
 
-/* parameters.c. Refuses each array, once read, that the kernel would take for numbers of another type. */
+/* argument_types.c. Refuses each array, once read, that the kernel would take for numbers of another type. */
 outcome arguments_check_types(const argument_list *list, const clutch_kernel *kernel);
 
 #endif

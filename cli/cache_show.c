@@ -1,6 +1,7 @@
 /* clutch cache stats and list, as text and as JSON. */
 #include "cache.h"
 #include "json.h"
+#include "values.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -21,15 +22,6 @@ static bool add_total(cJSON *parent, const char *name, cache_total total)
            json_add_number(object, "bytes", total.bytes);
 }
 
-static void print_bytes(uint64_t bytes)
-{
-    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB"};
-    size_t unit = 0;
-    while (unit + 1 < COUNT_OF(units) && bytes >> 10 * (unit + 1))
-        unit++;
-    printf("%.*f %s\n", unit > 0, (double)bytes / (double)(UINT64_C(1) << 10 * unit), units[unit]);
-}
-
 outcome cache_print_stats(const request *asked, clutch_cache *cache)
 {
     const clutch_cache_info *info = clutch_cache_get_info(cache);
@@ -46,11 +38,11 @@ outcome cache_print_stats(const request *asked, clutch_cache *cache)
         return json_print(object, whole, JSON_INDENTED, stdout);
     }
     printf("folder    %s\nmode      %s\ncap       ", info->dir, mode_names[info->mode]);
-    print_bytes(info->max_size);
+    print_bytes(info->max_size, "\n");
     printf("programs  %" PRIu64 " in ", totals.programs.entries);
-    print_bytes(totals.programs.bytes);
+    print_bytes(totals.programs.bytes, "\n");
     printf("tuning    %" PRIu64 " in ", totals.tuning.entries);
-    print_bytes(totals.tuning.bytes);
+    print_bytes(totals.tuning.bytes, "\n");
     return DONE;
 }
 

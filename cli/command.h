@@ -19,10 +19,10 @@ enum {
     TAKES_JOBS = 1 << 4,
     TAKES_LAUNCH = 1 << 5,
     TAKES_STATS = 1 << 6,
-    TAKES_TRACE = 1 << 12,
-    TAKES_PROGRAM = 1 << 13, /* Options end at the first operand. */
     TAKES_TUNING = 1 << 7,
     TAKES_SEARCH = 1 << 8,
+    TAKES_TRACE = 1 << 9,
+    TAKES_PROGRAM = 1 << 10, /* Options end at the first operand. */
 };
 
 enum { MAX_PARAMETER_VALUES = 64 };

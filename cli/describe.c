@@ -1,5 +1,6 @@
 /* Words a device's facts, for people and as JSON. */
 #include "describe.h"
+#include "values.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,16 +18,6 @@ static const struct {
 void describe_label(const char *label)
 {
     printf("    %-12s ", label);
-}
-
-static void print_bytes(uint64_t bytes, const char *after)
-{
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
-    double amount = (double)bytes;
-    size_t unit = 0;
-    for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++)
-        amount /= 1024;
-    printf("%.4g %s%s", amount, units[unit], after);
 }
 
 static void print_words(const char *first, const char *second, const char *third)
@@ -80,22 +71,19 @@ void describe_device(const clutch_device *device, size_t index, bool chosen)
 
 static bool add_strings(cJSON *object, const clutch_device_info *info)
 {
-#define MEMBER(name)      \
-    {                     \
-#name, info->name \
-    }
+#define MEMBER(name) #name, info->name
     const struct {
         const char *name;
         const char *text;
-    } members[] = {MEMBER(name),
-                   MEMBER(vendor),
-                   MEMBER(version),
-                   MEMBER(driver_version),
-                   MEMBER(language_version),
-                   MEMBER(platform_name),
-                   MEMBER(platform_version),
-                   MEMBER(il_versions),
-                   MEMBER(library),
+    } members[] = {{MEMBER(name)},
+                   {MEMBER(vendor)},
+                   {MEMBER(version)},
+                   {MEMBER(driver_version)},
+                   {MEMBER(language_version)},
+                   {MEMBER(platform_name)},
+                   {MEMBER(platform_version)},
+                   {MEMBER(il_versions)},
+                   {MEMBER(library)},
                    {"kind", kinds[info->kind].word}};
     bool whole = true;
     for (size_t i = 0; whole && i < COUNT_OF(members); i++)
@@ -108,22 +96,22 @@ static bool add_numbers(cJSON *object, const clutch_device_info *info)
     const struct {
         const char *name;
         uint64_t number;
-    } members[] = {MEMBER(opencl_version),
-                   MEMBER(opencl_c_version),
-                   MEMBER(address_bits),
-                   MEMBER(compute_units),
-                   MEMBER(clock_mhz),
-                   MEMBER(global_memory),
-                   MEMBER(local_memory),
-                   MEMBER(max_allocation),
-                   MEMBER(cache_size),
-                   MEMBER(cache_line),
-                   MEMBER(buffer_alignment),
-                   MEMBER(max_image_width),
-                   MEMBER(max_image_height),
-                   MEMBER(image_pitch_alignment),
-                   MEMBER(image_base_alignment),
-                   MEMBER(max_group_size)};
+    } members[] = {{MEMBER(opencl_version)},
+                   {MEMBER(opencl_c_version)},
+                   {MEMBER(address_bits)},
+                   {MEMBER(compute_units)},
+                   {MEMBER(clock_mhz)},
+                   {MEMBER(global_memory)},
+                   {MEMBER(local_memory)},
+                   {MEMBER(max_allocation)},
+                   {MEMBER(cache_size)},
+                   {MEMBER(cache_line)},
+                   {MEMBER(buffer_alignment)},
+                   {MEMBER(max_image_width)},
+                   {MEMBER(max_image_height)},
+                   {MEMBER(image_pitch_alignment)},
+                   {MEMBER(image_base_alignment)},
+                   {MEMBER(max_group_size)}};
 #undef MEMBER
     bool whole = true;
     for (size_t i = 0; whole && i < COUNT_OF(members); i++)

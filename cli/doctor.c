@@ -25,9 +25,10 @@ static void print_paragraph(const char *text)
 static void print_variables(void)
 {
     static const char *const names[] = {
-        "CLUTCH_DEVICE",  "CLUTCH_LIBRARY", "CLUTCH_CACHE",    "CLUTCH_CACHE_DIR",   "CLUTCH_CACHE_MAX",
-        "CLUTCH_TRACE",   "CLUTCH_LOG",     "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES",  "OPENCL_LAYERS",
-        "RUSTICL_ENABLE", "CLUTCH_QUIRKS",  "CLUTCH_WORKER",   "OPENCL_VENDOR_PATH", "CLUTCH_DROPIN"};
+        "CLUTCH_CACHE",    "CLUTCH_CACHE_DIR", "CLUTCH_CACHE_MAX",   "CLUTCH_DEVICE",
+        "CLUTCH_DROPIN",   "CLUTCH_LIBRARY",   "CLUTCH_LOG",         "CLUTCH_POOL",
+        "CLUTCH_QUIRKS",   "CLUTCH_TRACE",     "CLUTCH_WORKER",      "OCL_ICD_FILENAMES",
+        "OCL_ICD_VENDORS", "OPENCL_LAYERS",    "OPENCL_VENDOR_PATH", "RUSTICL_ENABLE"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *value = getenv(names[i]);
         if (value)

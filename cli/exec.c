@@ -21,8 +21,8 @@ static _Noreturn void become(char **program)
     _exit(error == ENOENT ? NOT_FOUND : CANNOT_RUN);
 }
 
-/* The terminal signals the whole group, so the program has those already; but of a hang-up it tells only the
- * session's leader. */
+/* The terminal signals the whole group, so the program has those already. Of a hang-up, though, it tells
+ * only the leader of the session. */
 static bool is_for_program(const siginfo_t *sent, pid_t child)
 {
     int number = sent->si_signo;
@@ -34,8 +34,7 @@ static bool is_for_program(const siginfo_t *sent, pid_t child)
                             : number != SIGINT && number != SIGQUIT && number != SIGWINCH;
 }
 
-/* Returns the status as waitpid gives it. We stop when the group does, so that a shell's job control works.
- */
+/* Returns the status as waitpid gives it. We stop when the group does, for a shell's job control. */
 static int supervise(char **program)
 {
     sigset_t watched;
@@ -77,8 +76,8 @@ static _Noreturn void end_as(int status)
     _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
 }
 
-/* The program may change its folder, so it gets the whole path. A program that never calls OpenCL leaves no
- * event. */
+/* The program may change its folder, so it gets the whole path. The file starts as a trace with no events,
+ * for a program that never calls OpenCL. */
 static outcome start_trace(const char *path)
 {
     static const char empty[] = "[{\"ph\":\"M\",\"name\":\"clutch\",\"pid\":0,\"args\":{}}\n]\n";

@@ -43,8 +43,8 @@ static bool find_loader(char path[PATH_MAX])
     return function && dladdr(function, &info) && realpath(info.dli_fname, path);
 }
 
-/* No call says whether a loader has layers, short of starting every driver; but one that does holds the name.
- */
+/* No call says whether a loader has layers, short of starting every driver. One that does holds the name
+ * of their variable in its file. */
 static bool reads_layers(const char *path)
 {
     static const char name[] = "OPENCL_LAYERS";

@@ -38,27 +38,24 @@ void print_build_log(const clutch_program *program)
 
 static outcome print_stats(const clutch_cache_stats *stats)
 {
-#define COUNT(name)        \
-    {                      \
-#name, stats->name \
-    }
+#define COUNT(name) #name, stats->name
     const struct {
         const char *name;
         uint64_t value;
     } counts[] = {
-        COUNT(hits),
-        COUNT(misses),
-        COUNT(bypassed),
-        COUNT(stored),
-        COUNT(by_workers),
-        COUNT(missed_absent),
-        COUNT(missed_damaged),
-        COUNT(missed_refused),
-        COUNT(missed_crashed),
-        COUNT(bypassed_off),
-        COUNT(bypassed_include),
-        COUNT(bypassed_time),
-        COUNT(bypassed_crashed),
+        {COUNT(hits)},
+        {COUNT(misses)},
+        {COUNT(bypassed)},
+        {COUNT(stored)},
+        {COUNT(by_workers)},
+        {COUNT(missed_absent)},
+        {COUNT(missed_damaged)},
+        {COUNT(missed_refused)},
+        {COUNT(missed_crashed)},
+        {COUNT(bypassed_off)},
+        {COUNT(bypassed_include)},
+        {COUNT(bypassed_time)},
+        {COUNT(bypassed_crashed)},
     };
     cJSON *object = cJSON_CreateObject();
     bool whole = true;

@@ -120,8 +120,8 @@ static outcome parse_integer(clutch_type type, const char *text, clutch_arg *sca
     return DONE;
 }
 
-/* Rounding to a float first could land on a tie between two halves. A float with an odd last bit is never
- * one. */
+/* Rounding to a float first could land on a tie between two halves, which a float with an odd last bit
+ * never is. So an inexact one is made odd. */
 static uint16_t nearest_half(double value, float rounded)
 {
     uint32_t bits = clutch_arg_f32(rounded).value.u32;
@@ -199,4 +199,14 @@ void print_values(clutch_type type, const void *values, size_t count)
         print_value(type, values, i);
     }
     putchar('\n');
+}
+
+void print_bytes(uint64_t bytes, const char *after)
+{
+    const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+    double amount = (double)bytes;
+    size_t unit = 0;
+    for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++)
+        amount /= 1024;
+    printf("%.4g %s%s", amount, units[unit], after);
 }

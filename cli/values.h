@@ -32,4 +32,7 @@ outcome parse_scalar(clutch_type type, const char *text, clutch_arg *scalar);
 /* One line on standard output, with enough digits to read each value back exactly. */
 void print_values(clutch_type type, const void *values, size_t count);
 
+/* As in "1.5 GiB", on standard output. */
+void print_bytes(uint64_t bytes, const char *after);
+
 #endif

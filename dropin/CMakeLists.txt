@@ -1,7 +1,8 @@
 # The drop-in, in three files that all lie in lib/clutch, off the default library path: the layer, libOpenCL.so.1,
 # and libOpenCL.a.
 find_package(Threads REQUIRED)
-set(shared_sources answers.c build.c dropin.c kernels.c key.c mark.c objects.c programs.c queues.c tracer.c)
+set(shared_sources
+    answers.c build.c devices.c dropin.c kernels.c key.c mark.c objects.c programs.c queues.c save.c tracer.c)
 add_library(clutch_dropin_objects OBJECT ${shared_sources})
 add_library(clutch_dropin_exports OBJECT exports.c)
 add_library(clutch_layer MODULE layer.c $<TARGET_OBJECTS:clutch_dropin_objects>)

@@ -1,7 +1,7 @@
 /* The driver's answers about a program just compiled, which one loaded from a binary may give otherwise.
  *
- *   answers = field(COUNTED, number) (field(KERNEL, string) field(ANSWER, argument:u32 query:u32 error:u32
- * byte*)*)*
+ *   answers = field(COUNTED, number) (field(KERNEL, string) field(ANSWER, answer)*)*
+ *   answer  = argument:u32 query:u32 error:u32 byte*
  *
  * The first kernel's name is empty, and stands for the program. The rest are in the driver's order. */
 #ifndef CLUTCH_DROPIN_ANSWERS_H

@@ -1,134 +1,11 @@
 /* A client's clBuildProgram: a twin from the cache, or the driver's compile, which is then saved. */
 #include "answers.h"
-#include "shadow.h"
+#include "devices.h"
+#include "save.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-
-/* Where a fetch is a second compile of every kernel, it is put off until the exit, and kept within bounds. */
-enum { MOST_SLOW_KERNELS = 8, MOST_AT_EXIT = 64 };
-static const uint64_t time_at_exit = 3000000000;
-
-static clutch__shadow *at_exit; /* Under clutch__shadow_lock; each is held. */
-static size_t at_exit_count;
-
-static clutch_cache *the_cache(void)
-{
-    static _Atomic(clutch_cache *) shared;
-    clutch_cache *known = atomic_load(&shared);
-    clutch_cache *made = NULL;
-    if (!known && !clutch_cache_create(NULL, &made) && atomic_compare_exchange_strong(&shared, &known, made))
-        return made;
-    clutch_cache_release(made);
-    return known;
-}
-
-static void store(const clutch__shadow *shadow, cl_device_id device, const clutch__unsaved *compile)
-{
-    clutch__key_parts parts = compile->parts;
-    clutch__text answers = {0};
-    clutch__text binary = {0};
-    size_t size = 0;
-    /* A header may have changed while the driver read it. */
-    if (!clutch__shadow_key(shadow, compile->options, &parts) &&
-        memcmp(&parts, &compile->parts, sizeof parts) == 0 &&
-        clutch__ask_all(shadow->handle, device, &answers) &&
-        !clutch__next.clGetProgramInfo(shadow->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) &&
-        size && clutch__text_extend(&binary, size) &&
-        !clutch__next.clGetProgramInfo(shadow->handle, CL_PROGRAM_BINARIES, sizeof(char *), &binary.data,
-                                       NULL)) {
-        clutch__record record = {parts,
-                                 NULL,
-                                 compile->device->info.name,
-                                 "",
-                                 clutch__bytes_of(answers.data, answers.size),
-                                 clutch__bytes_of(binary.data, size)};
-        const char *first_kernel =
-            clutch__next_kernel_name(&(clutch__bytes){answers.data, answers.size, false});
-        record.label = first_kernel ? first_kernel : "source";
-        if (clutch__record_save(the_cache(), &record, compile->strikes))
-            clutch__report("stored");
-    }
-    clutch__text_free(&answers);
-    clutch__text_free(&binary);
-}
-
-/* NULL unless the program has exactly one device. */
-static cl_device_id only_device(cl_program program)
-{
-    cl_device_id device = NULL;
-    cl_uint count = 0;
-    if (clutch__next.clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL) ||
-        count != 1 ||
-        clutch__next.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), &device, NULL))
-        return NULL;
-    return device;
-}
-
-static void save(clutch__shadow *shadow, bool exiting)
-{
-    clutch__shadow_lock();
-    const clutch_device *known = shadow->unsaved.device;
-    clutch__shadow_unlock();
-    if (!known || (known->quirks[CLUTCH__SAVE_IN_BACKGROUND] && !exiting))
-        return;
-    cl_device_id device = only_device(shadow->handle);
-    cl_build_status state = CL_BUILD_NONE;
-    if (!device ||
-        clutch__next.clGetProgramBuildInfo(shadow->handle, device, CL_PROGRAM_BUILD_STATUS, sizeof state,
-                                           &state, NULL) ||
-        state != CL_BUILD_SUCCESS)
-        return;
-    clutch__shadow_lock();
-    clutch__unsaved compile = shadow->unsaved;
-    shadow->unsaved = (clutch__unsaved){0};
-    clutch__shadow_unlock();
-    if (compile.device)
-        store(shadow, device, &compile);
-    free(compile.options);
-}
-
-void clutch__shadow_save(clutch__shadow *shadow)
-{
-    int error = errno;
-    if (!clutch__forked())
-        save(shadow, false);
-    errno = error;
-}
-
-/* What does not fit in the time is saved by a later run. */
-void clutch__programs_before_exit(void)
-{
-    for (uint64_t start = clutch__os_now();;) {
-        clutch__shadow_lock();
-        clutch__shadow *shadow = at_exit;
-        at_exit = shadow ? shadow->next_at_exit : NULL;
-        clutch__shadow_unlock();
-        if (!shadow)
-            return;
-        if (clutch__os_now() - start < time_at_exit)
-            save(shadow, true);
-        clutch__shadow_release(shadow, true);
-    }
-}
-
-/* Takes over the drop-in's reference if it succeeds. */
-static bool leave_for_exit(clutch__shadow *shadow)
-{
-    clutch__shadow_lock();
-    const clutch__shadow *listed = at_exit;
-    while (listed && listed != shadow)
-        listed = listed->next_at_exit;
-    bool added = !listed && at_exit_count < MOST_AT_EXIT;
-    if (added) {
-        shadow->next_at_exit = at_exit;
-        at_exit = shadow;
-        at_exit_count++;
-    }
-    clutch__shadow_unlock();
-    return added;
-}
 
 typedef struct build {
     clutch__shadow *shadow;
@@ -182,7 +59,7 @@ static clutch__reason try_cache(build *job)
 {
     clutch__shadow *shadow = job->shadow;
     clutch__unsaved *compile = &job->compile;
-    clutch_cache *cache = the_cache();
+    clutch_cache *cache = clutch__dropin_cache();
     if (!cache || !clutch__store_readable(cache))
         return CLUTCH__CACHE_OFF;
     clutch__reason reason = clutch__shadow_key(shadow, job->options, &compile->parts);
@@ -190,7 +67,7 @@ static clutch__reason try_cache(build *job)
         return reason;
     if (!job->id)
         return CLUTCH__SEVERAL_DEVICES;
-    if (!(compile->device = clutch__shadow_device(job->id, &compile->parts.device)))
+    if (!(compile->device = clutch__dropin_device(job->id, &compile->parts.device)))
         return CLUTCH__UNUSUAL_CALL;
     /* Only the driver knows whether the real program has kernels that forbid another build. */
     if (shadow->compiled)
@@ -200,14 +77,6 @@ static clutch__reason try_cache(build *job)
     reason = clutch__record_load(cache, &key, load_twin, job, &compile->strikes);
     set_loading(shadow, false);
     return reason;
-}
-
-static bool is_worth_a_slow_save(const build *job)
-{
-    size_t kernels = 0;
-    clutch__next.clGetProgramInfo(job->shadow->handle, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels,
-                                  NULL);
-    return kernels <= MOST_SLOW_KERNELS && clutch__dropin_sees_exit();
 }
 
 static void count(clutch__reason reason)
@@ -229,7 +98,7 @@ static cl_int compile_for_client(build *job, clutch__reason reason, cl_uint devi
                                  clutch__program_callback callback, void *user)
 {
     clutch__shadow *shadow = job->shadow;
-    bool saving = clutch__is_miss(reason) && clutch__store_writable(the_cache()) &&
+    bool saving = clutch__is_miss(reason) && clutch__store_writable(clutch__dropin_cache()) &&
                   !clutch__shadow_retain(shadow, true);
     cl_program program = shadow->handle;
     clutch__shadow_lock();
@@ -245,7 +114,7 @@ static cl_int compile_for_client(build *job, clutch__reason reason, cl_uint devi
     int system_error = errno;
     clutch__report("compile %" PRIu64, clutch__os_now() - start);
     bool slow = saving && job->compile.device->quirks[CLUTCH__SAVE_IN_BACKGROUND];
-    if (slow && !error && !is_worth_a_slow_save(job))
+    if (slow && !error && !clutch__shadow_is_worth_a_slow_save(shadow))
         reason = CLUTCH__SLOW_TO_SAVE;
     /* A refused build leaves the program as it was, which is not what the key stands for. */
     if (saving && (error || reason == CLUTCH__SLOW_TO_SAVE)) {
@@ -254,8 +123,9 @@ static cl_int compile_for_client(build *job, clutch__reason reason, cl_uint devi
         clutch__shadow_unlock();
     }
     if (saving)
-        save(shadow, false);
-    if (saving && !(slow && !error && reason != CLUTCH__SLOW_TO_SAVE && leave_for_exit(shadow)))
+        clutch__shadow_save(shadow);
+    if (saving &&
+        !(slow && !error && reason != CLUTCH__SLOW_TO_SAVE && clutch__shadow_leave_for_exit(shadow)))
         clutch__shadow_release(shadow, true);
     count(reason);
     errno = system_error;
@@ -269,7 +139,7 @@ cl_int CL_API_CALL clutch__shadow_build(cl_program program, cl_uint device_count
     if (!shadow)
         return clutch__next.clBuildProgram(program, device_count, devices, options, callback, user);
     int system_error = errno;
-    build job = {shadow, only_device(program), options ? options : "", {0}};
+    build job = {shadow, clutch__only_device(program), options ? options : "", {0}};
     /* The driver is to judge a wrong call, and that must leave a twin as it is. */
     bool plain = !devices == !device_count && (callback || !user);
     for (size_t i = 0; plain && job.id && i < device_count; i++)

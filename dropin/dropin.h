@@ -1,6 +1,7 @@
-/* What the two forms of the drop-in share. A call goes from the client to the tracer, if it is on, then to
- * the cache, then to `clutch__next`. Nothing here is ever freed, as a client may call from its last
- * destructor. */
+/* What the two forms of the drop-in share.
+ *
+ * A call goes from the client to the tracer, if it is on, then to the cache, then to `clutch__next`. Nothing
+ * here is ever freed, as a client may call from its last destructor. */
 #ifndef CLUTCH_DROPIN_DROPIN_H
 #define CLUTCH_DROPIN_DROPIN_H
 
@@ -13,8 +14,8 @@
 extern clutch__api clutch__next;
 extern clutch__logger clutch__dropin_logger;
 
-/* Gives the table for the client. Entries that need nothing of us are those of `next`. It calls none of them.
- */
+/* Gives the client's table, in which entries that need nothing of us are those of `next`. It makes no call
+ * through either table. */
 void clutch__dropin_start(const clutch__api *next, clutch__api *ours);
 
 /* Each replaces the entries of `table` that it has to see. */
@@ -22,12 +23,12 @@ void clutch__intercept_programs(clutch__api *table);
 void clutch__intercept_kernels(clutch__api *table);
 void clutch__intercept_for_trace(clutch__api *table);
 
-/* The last moment to call the driver, and the last of all. */
+/* `before_exit` is the last moment to call the driver, and `at_exit` the last of all. */
 void clutch__programs_before_exit(void);
 void clutch__trace_before_exit(void);
 void clutch__trace_at_exit(void);
 
-/* Whether the former will come. Asking from the main thread arranges it. */
+/* Whether the `before_exit` calls will come. Asking from the main thread arranges them. */
 bool clutch__dropin_sees_exit(void);
 
 /* Adds a line to the file that `clutch exec` sums up; see docs/drop-in.md. */

@@ -1,7 +1,6 @@
-/* Kernels of a twin, which must seem to be the real program's. Setting arguments and launching never come
- * here. */
+/* Kernels of a twin, which must seem to be the real program's. Arguments and launches never come here. */
 #include "answers.h"
-#include "shadow.h"
+#include "save.h"
 
 #include <stdlib.h>
 

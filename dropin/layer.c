@@ -38,8 +38,8 @@ cl_int CL_API_CALL clGetLayerInfo(cl_uint name, size_t size, void *value, size_t
     return name == NAME ? clutch__answer("Clutch", sizeof "Clutch", size, value, size_out) : CL_INVALID_VALUE;
 }
 
-/* ocl-icd cuts its list of layers apart in the environment itself, and child processes would get only the
- * first. */
+/* ocl-icd cuts its list of layers apart in the environment itself, so that child processes would get no
+ * layer but the first. */
 static void restore_list_of_layers(void)
 {
     char whole[CLUTCH__PATH_SIZE];

@@ -1,6 +1,6 @@
 /* Follows the client's programs, and answers its queries about those that have a twin. */
 #include "answers.h"
-#include "shadow.h"
+#include "save.h"
 
 #include <stdlib.h>
 
@@ -116,8 +116,8 @@ static cl_int CL_API_CALL retain(cl_program program)
     return shadow ? clutch__shadow_retain(shadow, false) : clutch__next.clRetainProgram(program);
 }
 
-/* A build with a callback may have ended unseen. While the drop-in holds the program, it has a later chance.
- */
+/* A build with a callback may have ended unseen, so the last release saves it. While the drop-in still holds
+ * the program, there is a later chance. */
 static cl_int CL_API_CALL release(cl_program program)
 {
     clutch__shadow *shadow = clutch__shadow_of(program);

@@ -1,6 +1,7 @@
 /* Turns profiling on for the client's queues, and keeps that from its queries. */
+#include "devices.h"
+#include "handles.h"
 #include "objects.h"
-#include "shadow.h"
 
 #include <stdlib.h>
 
@@ -62,7 +63,7 @@ static queue_facts *prepare(cl_context context, cl_device_id id, cl_command_queu
                             const clutch_device **device)
 {
     queue_facts *facts = clutch__forked() ? NULL : calloc(1, sizeof *facts);
-    *device = facts && id ? clutch__shadow_device(id, &(clutch__digest){0}) : NULL;
+    *device = facts && id ? clutch__dropin_device(id, &(clutch__digest){0}) : NULL;
     if (*device && !(*device)->quirks[CLUTCH__NO_PROFILING])
         facts->hidden = !(bits & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE));
     if (facts && facts->hidden)

@@ -25,8 +25,7 @@ typedef struct clutch__shadow {
     clutch__text input;
 
     /* clutch__shadow_lock guards the rest. */
-    size_t references;      /* The client's, the twin's kernels', and `own_references`. Each is one of the
-                               driver's. */
+    size_t references;      /* The client's, the twin's kernels' and our own; the driver counts each too. */
     size_t own_references;  /* The drop-in's, which the client must not see. */
     clutch__text constants; /* field(id, bytes)*, in the order in which they were set. */
     bool loading;
@@ -58,12 +57,6 @@ void clutch__shadow_note_compile(cl_program program);
 
 cl_int CL_API_CALL clutch__shadow_build(cl_program program, cl_uint device_count, const cl_device_id *devices,
                                         const char *options, clutch__program_callback callback, void *user);
-
-/* Saves its compile, if that has succeeded by now. */
-void clutch__shadow_save(clutch__shadow *shadow);
-
-/* NULL if the driver does not tell enough about the device. */
-const clutch_device *clutch__shadow_device(cl_device_id id, clutch__digest *key);
 
 /* Gives the reason why no key can cover the build, or fills in the parts but for the device. */
 clutch__reason clutch__shadow_key(const clutch__shadow *shadow, const char *options,

@@ -157,6 +157,8 @@ static const char queue, kernel, image, src_image, dst_image, size, region, even
 #pragma GCC diagnostic ignored "-Wshadow"
 #define PICK(type, name, otherwise) _Generic((name), type : (name), default : (otherwise))
 
+#define PICK_ADDRESS(type, name) _Generic((name), type : &(name), default : NULL)
+
 #define THIS_CALL(name)                                                                                     \
     {                                                                                                       \
         .entry = CLUTCH__ENTRY_##name,                                                                      \
@@ -172,9 +174,7 @@ static const char queue, kernel, image, src_image, dst_image, size, region, even
         .size = PICK(size_t, size, 0), .region = PICK(const size_t *, region, NULL),                        \
         .blocking = PICK(cl_bool, blocking_read,                                                            \
                          PICK(cl_bool, blocking_write, PICK(cl_bool, blocking_map, CL_FALSE))),             \
-        .event = _Generic((event), cl_event *                                                               \
-                          : &event, default                                                                 \
-                          : NULL),                                                                          \
+        .event = PICK_ADDRESS(cl_event *, event),                                                           \
     }
 
 #define TRACE_STATUS(result, forward)        \

@@ -20,9 +20,8 @@ static const clutch_device *find_same_device(clutch_driver *driver, clutch__byte
     return NULL;
 }
 
-/* The vendor's own library comes first. It spares the loading of every other driver, and Khronos's loader
- * cuts $OCL_ICD_FILENAMES short as it reads it, so that a child may no longer find its parent's driver that
- * way. */
+/* The vendor's own library comes first, which spares the loading of every other driver. Also, Khronos's
+ * loader cuts $OCL_ICD_FILENAMES short as it reads it, so a child's loader may not find the same driver. */
 static bool open_device(clutch_context *context, clutch__bytes greeting)
 {
     static const uint32_t libraries[] = {CLUTCH__SAYS_VENDOR_LIBRARY, CLUTCH__SAYS_LIBRARY};

@@ -22,7 +22,6 @@ const filter *filter_named(const char *name)
 bool filter_apply(clutch_context *context, const filter *weights, photo *picture, failure *why)
 {
     clutch_queue *queue = clutch_context_queue(context);
-    clutch_program *program = NULL;
     clutch_kernel *kernel = NULL;
     clutch_image *input = NULL;
     clutch_image *output = NULL;
@@ -34,10 +33,8 @@ bool filter_apply(clutch_context *context, const filter *weights, photo *picture
 
     clutch_status failed = filter_sources(context);
     if (!failed)
-        failed = clutch_program_create(context, &(clutch_program_desc){.source_name = "filter.cl"}, &program);
-    if (!failed)
         failed = clutch_kernel_create(
-            context, &(clutch_kernel_desc){.program = program, .name = "apply_filter"}, &kernel);
+            context, &(clutch_kernel_desc){.source_name = "filter.cl", .name = "apply_filter"}, &kernel);
     if (!failed)
         failed = clutch_image_create(context, &filled, &input);
     if (!failed)
@@ -53,6 +50,5 @@ bool filter_apply(clutch_context *context, const filter *weights, photo *picture
     clutch_image_release(output);
     clutch_image_release(input);
     clutch_kernel_release(kernel);
-    clutch_program_release(program);
     return succeeded(failed, why);
 }

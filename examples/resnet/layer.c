@@ -168,8 +168,7 @@ bool layer_compile(clutch_context *context, layer *self, failure *why)
 
 bool layer_build(clutch_context *context, layer *self, tile_limits limits, failure *why)
 {
-    /* A kernel that needs many registers allows a smaller group than its device, which only compiling shows.
-     */
+    /* Only compiling shows that a kernel needs so many registers that its group must be smaller. */
     do {
         if (!succeeded(choose_tile(context, self, &limits), why) || !layer_compile(context, self, why))
             return false;

@@ -27,8 +27,7 @@ typedef struct layer_tensors {
 
 tile_limits layer_device_limits(const clutch_context *context);
 
-/* Builds the programs of many layers at once, with worker processes, so that layer_build finds them in the
- * context. */
+/* Builds the programs of many layers at once, with worker processes, for layer_build to find. */
 bool layer_build_ahead(clutch_context *context, layer *layers, size_t count, tile_limits limits,
                        failure *why);
 

@@ -19,7 +19,7 @@ static const char usage[] =
     "Prints the five likeliest ImageNet classes of each JPEG or PNG photo.\n"
     "  --device DEVICE  gpu, cpu, an index from `clutch devices`, or part of a name\n"
     "  --half           keep weights and tensors in half precision; the device must have it\n"
-    "  --model DIR      the folder that scripts/fetch-model.py filled; also CLUTCH_MODEL_DIR\n"
+    "  --model DIR      the folder that clutch-fetch-model filled; also CLUTCH_MODEL_DIR\n"
     "  --tensor         each PHOTO is a prepared input instead: 3 x 224 x 224 raw float32\n"
     "  --logits FILE    write the 1000 logits of a single PHOTO as raw float32\n"
     "  --tune           first search for faster tiles; later runs use them, and --tune carries on\n"

@@ -15,7 +15,7 @@
 #include <string.h>
 
 #define MAX_FILE_SIZE (256 * MEBIBYTE)
-#define REMEDY "; fetch the model again with scripts/fetch-model.py --force"
+#define REMEDY "; fetch the model again with clutch-fetch-model --force"
 
 enum { LENGTH_SIZE = 8 };
 

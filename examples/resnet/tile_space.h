@@ -8,8 +8,7 @@
 
 enum { TILE_PARAMETERS = 6, TILE_CHOICES = 3 };
 
-/* It points into itself, so it cannot be copied. The vector is not tuned, as the weights' order follows it.
- */
+/* It points into itself, so it cannot be copied. The vector is not tuned: the weights' order follows it. */
 typedef struct tile_space {
     layer_shape shape;
     tile_limits limits;

@@ -4,8 +4,7 @@
 
 #include "base/text.h"
 
-/* Bytes that something else owns. Reading moves `data` on; reading past the end sets `failed` and gives
- * zeros. */
+/* Bytes that something else owns. Reading moves `data` on; past the end it sets `failed` and gives zeros. */
 typedef struct clutch__bytes {
     const char *data;
     size_t size;

@@ -5,15 +5,13 @@
 #include "base/os.h"
 #include "base/text.h"
 
-/* Sets the error text for an errno value, as in `cannot read "path": reason`, and returns the status for it.
- */
+/* Sets the error text for an errno value, as in `cannot read "path": reason`, and gives its status. */
 clutch_status clutch__file_error(int error, const char *action, const char *path);
 
 /* Joins with one separator. A path that is too long is an error. */
 clutch_status clutch__path_join(char path[CLUTCH__PATH_SIZE], const char *folder, const char *name);
 
-/* Appends a regular file to `contents`. CLUTCH_NOT_FOUND if there is none; CLUTCH_INVALID past `limit` bytes.
- */
+/* Appends a regular file to `contents`. CLUTCH_NOT_FOUND for none; CLUTCH_INVALID past `limit` bytes. */
 clutch_status clutch__file_read(const char *path, size_t limit, clutch__text *contents);
 
 /* The same for a file that holds code, which is CLUTCH_DAMAGED if another user can have written it. */
@@ -23,8 +21,7 @@ clutch_status clutch__file_read_own(const char *path, size_t limit, clutch__text
 /* Opens a regular file to read. */
 clutch_status clutch__file_open(const char *path, int *file, clutch__file_facts *facts);
 
-/* Writes a temporary file beside `path` and renames it, so a reader sees the old contents or all of the new.
- */
+/* Writes a temporary file beside `path` and renames it: a reader sees the old contents or all the new. */
 clutch_status clutch__file_replace(const char *path, const void *data, size_t size, bool others_may_read);
 
 /* `stem`, with an ending that no other thread or process will choose. */

@@ -33,8 +33,7 @@ bool clutch__os_path_at(const void *address, char path[CLUTCH__PATH_SIZE]);
 /* Sets a variable that has no value yet. Only for a process with one thread. */
 void clutch__os_default_variable(const char *name, const char *value);
 
-/* A child, and a two-way channel that it finds as CLUTCH__PARENT_CHANNEL. Its standard streams lead nowhere.
- */
+/* A child with no standard streams, and a two-way channel that it finds as CLUTCH__PARENT_CHANNEL. */
 typedef struct clutch__child {
     int64_t id;
     int channel;

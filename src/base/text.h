@@ -7,8 +7,8 @@
 
 #include <stdarg.h>
 
-/* Zero is empty. Running out of memory sets `failed` and drops all later additions, so check once, at the
- * end. */
+/* Zero is empty. Running out of memory sets `failed` and drops all later additions, so one check at the end
+ * covers them all. */
 typedef struct clutch__text {
     char *data; /* Always ends in a NUL that `size` does not count; NULL before the first addition. */
     size_t size;

@@ -12,8 +12,8 @@ static clutch_status foreign(const char *what)
         what);
 }
 
-/* A loader serves any handle. A driver used directly must be given its own alone, which begin as its platform
- * does. */
+/* A loader serves any handle. A driver that is used directly must be given only its own, which begin with
+ * the same dispatch pointer as its platform. */
 static const clutch__api *api_for(const clutch_driver *driver, cl_context handle)
 {
     const clutch__api *general = NULL;

@@ -40,8 +40,7 @@ static inline clutch_status clutch__command_begin(clutch__command *command, clut
     return status || (!wait_count && !event) ? status : clutch__command_prepare(command, wait, wait_count);
 }
 
-/* Takes the driver's answer. An error reads `what "name": call failed with ...`; the name may be NULL or
- * empty. */
+/* Takes the driver's answer. An error reads `what "name": call failed with ...`. The name is optional. */
 static inline clutch_status clutch__command_end(clutch__command *command, cl_int error, const char *what,
                                                 const char *name, const char *call)
 {

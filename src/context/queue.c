@@ -204,8 +204,7 @@ void clutch_queue_release(clutch_queue *queue)
     if (!queue || clutch__forked())
         return;
     clutch_context *context = queue->context;
-    /* Events and memory may hold the queue for long, and the driver sends its work only at the last release.
-     */
+    /* Events and memory may hold the queue for long, and a driver flushes only at the last release. */
     if (queue != context->queue && atomic_load(&queue->references) > 1 && !atomic_load(&context->lost))
         clutch__queue_flush_quietly(queue);
     clutch__queue_drop(queue);

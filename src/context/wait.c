@@ -112,8 +112,8 @@ clutch_status clutch_queue_barrier(clutch_queue *queue, clutch_event *const *wai
     clutch_status status = clutch__command_begin(&command, queue, wait, wait_count, event);
     if (status)
         return status;
-    /* A barrier with a wait list waits for that list alone. PoCL 3.1 keeps the order only if that one comes
-     * first. */
+    /* A barrier with a wait list waits for that list alone, so a plain one goes with it. PoCL 3.1 keeps the
+     * order only if the plain one comes second. */
     const clutch__api *api = queue->context->api;
     cl_int error = CL_SUCCESS;
     if (queue->info.out_of_order && api->clEnqueueBarrierWithWaitList) {

@@ -17,8 +17,7 @@ static cl_int query_device(const void *subject, cl_uint name, size_t size, void 
     return device->api.clGetDeviceInfo(device->id, name, size, value, size_out);
 }
 
-/* A driver says CL_INVALID_VALUE to a query that it does not know, which for an optional one leaves the
- * zeros. */
+/* A driver says CL_INVALID_VALUE to a query that it does not know. An optional one then gives zeros. */
 static void query(reader *in, cl_uint name, bool optional, void *value, size_t size)
 {
     cl_int error = in->status ? CL_SUCCESS : query_device(in->device, name, size, value, NULL);

@@ -4,8 +4,7 @@
 
 #include <clutch/device.h>
 
-/* X(identifier, name, largest value, meaning). Each is 0 unless a row of the table in quirks.c says
- * otherwise. */
+/* X(identifier, name, largest value, meaning). Each is 0 unless a row in quirks.c says otherwise. */
 #define CLUTCH__QUIRKS(X)                                                                                   \
     X(FLUSH_PERIOD, "flush_period", 1000000,                                                                \
       "launches on a queue between flushes; 0 leaves it to the driver")                                     \

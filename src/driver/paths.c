@@ -1,5 +1,4 @@
-/* Where each operating system keeps OpenCL. Every row is compiled everywhere, so that one machine tests all.
- */
+/* Where each operating system keeps OpenCL. Every row is compiled everywhere, so one machine tests all. */
 #include "driver/paths.h"
 
 #include <stdint.h>

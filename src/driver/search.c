@@ -203,8 +203,8 @@ static clutch_status search_system(clutch__search *search)
         clutch__os_variable("OCL_ICD_VENDORS", vendors) || clutch__os_variable("OPENCL_VENDOR_PATH", vendors);
 
     clutch_status status = try_paths(search, CLUTCH__PATH_OPENCL);
-    /* Reading the registrations ourselves stands in for a missing loader, and says why a silent one found
-     * nothing. */
+    /* Reading the registrations ourselves stands in for a missing loader. It also tells why a loader found
+     * nothing, which none of them says. */
     if (!status && !search->device_count)
         status = vendors_named ? try_vendors(search, vendors) : try_paths(search, CLUTCH__PATH_VENDOR_FOLDER);
     if (search->one_library && search->device_count)

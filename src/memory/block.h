@@ -32,8 +32,7 @@ typedef struct clutch__block {
     uint64_t serial;
     atomic_size_t maps;
     atomic_bool unpoolable;
-    /* An earlier owner's work may still be on the context's queue, which was the only one when it was
-     * released. */
+    /* An earlier owner's work may still be on the context's queue, the only queue at its release. */
     atomic_bool inherited;
     size_t use_count;
     clutch__use *uses; /* `inline_uses`, or from malloc. */

@@ -237,8 +237,8 @@ static clutch_status copy_buffer(const gl_api *gl, clutch_queue *queue, clutch_b
 
 enum { PIXEL_SETTINGS = 5 };
 
-/* Exchanges GL's settings for moving pixels with `values`: the buffer, alignment, row length and the two
- * skips. */
+/* Exchanges GL's settings for moving pixels with `values`, which are the pixel buffer, the alignment, the
+ * row length, and the rows and pixels to skip. */
 static void swap_pixel_settings(const gl_api *gl, bool reading, int values[PIXEL_SETTINGS])
 {
     static const unsigned names[2][1 + PIXEL_SETTINGS] = {

@@ -1,5 +1,4 @@
-/* Imports host memory, dma-bufs and Android hardware buffers. Each route either shares the memory or says why
- * not. */
+/* Imports host memory, dma-bufs and Android hardware buffers. A route shares the memory or says why not. */
 #include "memory/memory.h"
 
 #include <clutch/import.h>

@@ -1,8 +1,8 @@
 /* The pool of idle blocks.
  *
  * While a context has one in-order queue, a block is reused at once, since the next owner's work must queue
- * behind the last's. With more queues, and for SVM, which the host touches directly, it waits for a fence
- * from each. */
+ * behind the last's. With more queues, and for SVM, which the host touches directly, a block waits for a
+ * fence from each queue that used it. */
 #include "memory/pool.h"
 
 #include <inttypes.h>
@@ -113,8 +113,7 @@ static clutch__block *find(clutch_context *context, const clutch__shape *shape)
     return NULL;
 }
 
-/* Destroys the listed blocks and the dying ones, but keeps SVM that is not at rest for later. Hold no lock.
- */
+/* Destroys the listed blocks and the dying ones, but keeps SVM that is not at rest. Hold no lock. */
 static bool reap(clutch_context *context, clutch__block *list, bool wait)
 {
     clutch__pool *pool = context->pool;
@@ -173,8 +172,8 @@ static size_t size_class(const clutch_context *context, size_t size)
     return fits ? rounded : size;
 }
 
-/* Counts a block that is about to be made, making room in the budget. Rounding is given up before the budget
- * is. */
+/* Counts a block that is about to be made, and makes room in the budget. Where the rounded size would pass
+ * the budget, the exact size is used. */
 static clutch_status reserve(clutch__pool *pool, size_t *size, size_t exact, clutch__block **evicted)
 {
     if (pool->budget) {

@@ -33,8 +33,7 @@ clutch_status clutch__pin(clutch_context *context, size_t size, clutch_pinned *p
 void clutch__unpin(clutch_pinned *pinned);
 bool clutch__is_pinned(clutch_context *context, const void *data);
 
-/* Does a blocking transfer of one run of bytes, if staging is faster for it and can be had; otherwise false.
- */
+/* Does a blocking transfer of one run of bytes; false if staging is no faster or cannot be had. */
 bool clutch__stage(clutch__transfer *move, cl_mem buffer, size_t offset, void *host, size_t size,
                    bool reading, cl_int *error);
 

@@ -30,8 +30,7 @@ clutch_status clutch__map_flags(const clutch_context *context, clutch_access acc
 clutch_status clutch__memory_unmap(clutch_queue *queue, clutch__memory *memory, void *host,
                                    const clutch__timing *timing, const char *what);
 
-/* For OpenCL 1.1, which has no fill: `size` bytes of the repeated pattern, for free(). NULL if memory has run
- * out. */
+/* For OpenCL 1.1, which has no fill: `size` bytes of the repeated pattern, for free(); or NULL. */
 void *clutch__repeat_pattern(const clutch_context *context, const void *pattern, size_t pattern_size,
                              size_t size);
 

@@ -77,8 +77,7 @@ static void mind_worker(void *user)
                     started ? "it ended, or could not open the device" : clutch_last_error());
 }
 
-/* A compile that is still under way is taken to be half done, so that slow programs get their workers early.
- */
+/* A compile that is under way is taken to be half done, so that slow programs get their workers early. */
 static uint64_t expected_compile(const clutch_batch *batch)
 {
     enum { USUAL_COMPILE = 75000000 };

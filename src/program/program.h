@@ -58,8 +58,7 @@ void clutch__program_hand_over(clutch_program *program);
 /* Gives a program its handle: from a worker's delivery, the cache or the compiler. */
 clutch_status clutch__program_build(clutch_program *program, const clutch__recipe *recipe);
 
-/* `whole` says that every kernel was made and its signature learnt, so that the program is fit to be saved.
- */
+/* `whole` says that every kernel was made and its signature learnt, so the program is fit to be saved. */
 clutch_status clutch__program_compile(clutch_program *program, const clutch__recipe *recipe, bool *whole);
 clutch_status clutch__program_load(clutch_program *program, const clutch__recipe *recipe,
                                    clutch__bytes binary);

@@ -17,7 +17,7 @@ typedef enum clutch__parameter_kind {
     CLUTCH__TAKES_FLOATING, /* A typedef whose every definition is of a floating type. */
     CLUTCH__TAKES_INTEGER,  /* Likewise. */
     CLUTCH__TAKES_VALUE,    /* A struct, a sampler, or a type known by another name. */
-    CLUTCH__TAKES_OBJECT, /* Memory of a kind that has no type of ours, such as a pipe or a renamed image. */
+    CLUTCH__TAKES_OBJECT,   /* Memory that has no type of ours, such as a pipe or a renamed image. */
 } clutch__parameter_kind;
 
 typedef struct clutch__parameter {

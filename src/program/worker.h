@@ -1,8 +1,8 @@
 /* Compiling in another process.
  *
  * Each message is a stored entry, and so has a length and a checksum. The parent sends a greeting, which the
- * worker answers once its device is open, and then one job at a time, each answered by a record or by
- * nothing. */
+ * worker answers once its device is open, and then one job at a time. The answer to a job is a record, or is
+ * empty if the compile failed. */
 #ifndef CLUTCH_PROGRAM_WORKER_H
 #define CLUTCH_PROGRAM_WORKER_H
 

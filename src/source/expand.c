@@ -9,8 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Repeating a guarded header is always right, but can grow without bound, so past this size it is left out.
- */
+/* Repeating a guarded header is always right, but can grow without bound, so it stops at REPEAT_LIMIT. */
 enum { REPEAT_LIMIT = 256 << 10, GUARD_SIZE = 128, UNSETTLED = -1 };
 
 typedef struct unit {
@@ -334,8 +333,7 @@ clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out)
     return status;
 }
 
-/* Clang has many ways to name a header or a folder of them, as in -isystem, --include and -Xclang -include.
- */
+/* Clang has many ways to name a header or a folder of them: -isystem, --include, -Xclang -include. */
 bool clutch__flags_may_include(const clutch__option_list *options)
 {
     static const char *const prefixes[] = {"-i", "--i", "--sysroot", "-Wp,", "-Xclang", "-Xpreprocessor"};

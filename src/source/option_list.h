@@ -8,7 +8,7 @@
 enum { CLUTCH__MAX_OPTIONS_SIZE = 1 << 20 };
 
 typedef enum clutch__option_kind {
-    CLUTCH__OPTION_FLAG, /* `name` is the whole word; `value` is the second word of a flag that takes one. */
+    CLUTCH__OPTION_FLAG,   /* `name` is the whole word; `value` is its second word, if any. */
     CLUTCH__OPTION_DEFINE, /* `name` may end in a list of parameters. */
     CLUTCH__OPTION_UNDEFINE,
     CLUTCH__OPTION_INCLUDE, /* `name` is the folder. */

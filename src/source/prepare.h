@@ -7,8 +7,8 @@
 
 #include <clutch/program.h>
 
-/* By these the drop-in knows a program of the library's: how its source begins, and a macro, which SPIR-V
- * ignores. */
+/* By these the drop-in knows a program of the library's. Source begins with the first. SPIR-V is built with
+ * the second, a macro that has no effect on it. */
 #define CLUTCH__OWN_SOURCE_MARK "#line 1 \"<build options>\"\n"
 #define CLUTCH__OWN_IL_MARK "-DCLUTCH_CACHES_THIS"
 

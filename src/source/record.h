@@ -39,8 +39,8 @@ typedef struct clutch__record {
     const char *label;
     const char *device;
     const char *log;
-    clutch__bytes
-        answers; /* What only a compile tells: the library's signatures, or the drop-in's queries. */
+    /* What only a compile tells: the library's signatures, or the drop-in's queries. */
+    clutch__bytes answers;
     clutch__bytes binary;
 } clutch__record;
 
@@ -55,8 +55,7 @@ clutch__reason clutch__record_load(clutch_cache *cache, const clutch__digest *ke
 
 bool clutch__record_save(clutch_cache *cache, const clutch__record *record, uint32_t strikes);
 
-/* Appends how the key differs from that of the latest entry with the same label. It reads the whole folder.
- */
+/* Appends how the key differs from that of the latest entry with the label. It reads the whole folder. */
 void clutch__record_explain(clutch_cache *cache, const char *label, const clutch__key_parts *parts,
                             clutch__text *out);
 

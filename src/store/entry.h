@@ -2,8 +2,8 @@
  *
  *   entry = magic:"CLUTCH-E" checksum:byte[16] version:u32 kind:u32 key:byte[16] strikes:u32 size:u32 field*
  *
- * Numbers are little-endian. The checksum is the digest of all that follows it, and `size` counts the fields'
- * bytes. */
+ * Numbers are little-endian. The checksum is the digest of all that follows it. `size` is the number of
+ * bytes in the fields. */
 #ifndef CLUTCH_STORE_ENTRY_H
 #define CLUTCH_STORE_ENTRY_H
 

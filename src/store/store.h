@@ -57,8 +57,7 @@ bool clutch__store_has(clutch_cache *cache, const clutch__stored *entry);
 
 clutch_status clutch__store_write(clutch_cache *cache, const clutch__stored *entry);
 
-/* The same, for those who carry on regardless: false if it was not stored, and the first failure is a
- * warning. */
+/* The same, for those who carry on regardless. False if it was not stored; the first failure is logged. */
 bool clutch__store_put(clutch_cache *cache, const clutch__stored *entry);
 
 /* Brackets handing a program's entry to code that may crash. If the process dies in between, the next one to

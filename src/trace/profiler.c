@@ -52,8 +52,7 @@ bool clutch__read_timestamps(const clutch__api *api, cl_event event, uint64_t lo
     return times->start && times->end >= times->start && times->end - times->start <= longest;
 }
 
-/* The driver stamped the command as queued between the host's two readings, which pins one clock to the
- * other. */
+/* The driver stamped the command as queued between the host's two readings, which ties the clocks. */
 static void draw(clutch__profiler *profiler, const sample *done, const clutch__timestamps *times)
 {
     uint64_t queued = times->queued + profiler->clock_offset;
