@@ -49,6 +49,7 @@ check "shellcheck --external-sources --source-path=SCRIPTDIR" "${shell[@]}"
 check "ruff check --quiet" "${python[@]}"
 check "ruff format --quiet --diff" "${python[@]}"
 check "mypy --strict --ignore-missing-imports --no-error-summary" "${typed[@]}"
+scripts/check-includes.py || failed+=(check-includes)
 check "tidy" "${compiled[@]}"
 
 if ((${#failed[@]})); then
