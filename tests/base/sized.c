@@ -1,4 +1,5 @@
-/* Callers built against an earlier or a later release pass shorter or longer structs. */
+/* Callers built against an earlier or a later release pass shorter or longer structs, whose fields still
+ * take effect. tests/interface gives such structs to every function. */
 #include "support/test.h"
 
 #include <string.h>
@@ -28,37 +29,7 @@ static void check_sizes(sized_call call, const void *options, size_t short_size,
 #define CHECK_SIZES(call, type, first_unknown_field, ...) \
     check_sizes(call, &(type){__VA_ARGS__}, offsetof(type, first_unknown_field), sizeof(type))
 
-#define DEFINE_MAKER(name, kind, call)                       \
-    static clutch_status name(const void *desc, size_t size) \
-    {                                                        \
-        clutch_##kind *made = NULL;                          \
-        clutch_status status = call;                         \
-        assert_int_equal(made != NULL, status == CLUTCH_OK); \
-        clutch_##kind##_release(made);                       \
-        return status;                                       \
-    }
-
-DEFINE_MAKER(make_driver, driver, clutch_driver_create_sized(desc, size, &made))
-DEFINE_MAKER(make_context, context, clutch_context_create_sized(desc, size, &made))
-DEFINE_MAKER(make_shared, context, clutch_context_shared_sized(desc, size, &made))
-DEFINE_MAKER(make_queue, queue, clutch_queue_create_sized(test_context(), desc, size, &made))
-DEFINE_MAKER(make_program, program, clutch_program_create_sized(test_context(), desc, size, &made))
-DEFINE_MAKER(make_kernel, kernel, clutch_kernel_create_sized(test_context(), desc, size, &made))
-DEFINE_MAKER(make_buffer, buffer, clutch_buffer_create_sized(test_context(), desc, size, &made))
-DEFINE_MAKER(make_image, image, clutch_image_create_sized(test_context(), desc, size, &made))
-
 static const char source[] = "kernel void probe(global int *out) { out[0] = 7; }";
-
-TEST(descriptions_may_be_shorter_or_longer)
-{
-    CHECK_SIZES(make_driver, clutch_driver_desc, lookup, .library = NULL);
-    CHECK_SIZES(make_context, clutch_context_desc, source_dir, .driver = NULL);
-    CHECK_SIZES(make_shared, clutch_context_desc, source_dir, .driver = NULL);
-    CHECK_SIZES(make_queue, clutch_queue_desc, label, .out_of_order = false);
-    CHECK_SIZES(make_program, clutch_program_desc, options, .source = source);
-    CHECK_SIZES(make_kernel, clutch_kernel_desc, options, .name = "probe", .source = source);
-    CHECK_SIZES(make_buffer, clutch_buffer_desc, data, .size = 16);
-}
 
 static clutch_status launch(const void *how, size_t size)
 {
@@ -97,24 +68,5 @@ static clutch_status read_image(const void *how, size_t size)
 TEST(image_structs_may_be_shorter_or_longer)
 {
     test_require(CLUTCH_FEATURE_IMAGES);
-    CHECK_SIZES(make_image, clutch_image_desc, type, .width = 2, .height = 2);
     CHECK_SIZES(read_image, clutch_image_transfer, y, .x = 1);
-}
-
-TEST(a_result_fills_exactly_the_size_that_the_caller_has)
-{
-    test_program(test_context(), &(clutch_program_desc){.source = source});
-    struct {
-        clutch_cache_stats stats;
-        uint64_t later_field;
-    } result = {{.hits = 9, .misses = 9, .bypassed = 9, .stored = 9}, 9};
-    assert_ok(clutch_context_cache_stats_sized(test_context(), &result.stats,
-                                               offsetof(clutch_cache_stats, bypassed)));
-    assert_int_equal(result.stats.hits, 0);
-    assert_int_equal(result.stats.misses, 1);
-    assert_int_equal(result.stats.bypassed, 9);
-
-    assert_ok(clutch_context_cache_stats_sized(test_context(), &result.stats, sizeof result));
-    assert_int_equal(result.stats.bypassed, 0);
-    assert_int_equal(result.later_field, 0);
 }
