@@ -1,4 +1,5 @@
 /* Samples of each stored format, which every later release must open whole. Never remake one: add another. */
+#include "pinned.h"
 #include "start.h"
 
 /* If this changes, every user's cache and every shipped bundle misses. */
@@ -14,10 +15,7 @@ static const clutch_program_desc sample = {
 static void use_pinned_device(void)
 {
     use_fake();
-    assert_true(fake->set(
-        "platform_name=Sample platform;platform_vendor=Sample maker;platform_version=OpenCL 3.0 sample;"
-        "name=Sample GPU;vendor=Sample vendor;version=OpenCL 3.0 device;driver_version=1.0;"
-        "language_version=OpenCL C 1.2;extensions=cl_khr_fp16;address_bits=64"));
+    assert_true(fake->set(PINNED_DEVICE));
 }
 
 static void expect_whole(clutch_cache *cache)

@@ -1,4 +1,4 @@
-/* Enough of the C preprocessor to find kernels: macros, conditions, #include, #line and #error. */
+/* Enough of the C preprocessor to find kernels: macros, conditions, #include, #line, #warning and #error. */
 #include "program.h"
 
 enum { MAX_DEPTH = 64 };
@@ -155,7 +155,8 @@ static void branch(preprocessor *state, const fake_tokens *line)
 static void complain(preprocessor *state, const place *where, const fake_tokens *line, const char *ending)
 {
     char start[300];
-    (void)snprintf(start, sizeof start, "%s:%ld: error:", where->file, where->line);
+    (void)snprintf(start, sizeof start, "%s:%ld: %s:", where->file, where->line,
+                   strcmp(fake_token(line, 1), "warning") == 0 ? "warning" : "error");
     fake_append_text(state->log, start);
     for (size_t at = 2; at < line->count; at++) {
         fake_append_text(state->log, " ");
@@ -215,7 +216,7 @@ static void obey(preprocessor *state, place *where, const fake_tokens *line)
         define(state, line);
     else if (strcmp(word, "include") == 0)
         include(state, where, line);
-    else if (strcmp(word, "error") == 0)
+    else if (strcmp(word, "error") == 0 || strcmp(word, "warning") == 0)
         complain(state, where, line, "\n");
     else if (strcmp(word, "line") == 0) {
         where->line = strtol(fake_token(line, 2), NULL, 10) - 1;

@@ -119,7 +119,7 @@ const char *fake_token(const fake_tokens *tokens, size_t at); /* Empty past the 
 bool fake_token_is(const fake_tokens *tokens, size_t at, const char *text);
 size_t fake_token_end(const fake_tokens *tokens, size_t at); /* Of the item in brackets that starts there. */
 
-/* Appends errors to `log`. */
+/* Appends errors and warnings to `log`. */
 fake_tokens fake_preprocess(const char *text, const char *folders, char **log);
 int64_t fake_evaluate(const fake_tokens *tokens, size_t *at);
 

@@ -166,5 +166,5 @@ bool fake_scan(const fake_profile *profile, const char *source, const fake_optio
         fake_append_text(&code->log, "error: the braces do not match\n");
     fake_free_tokens(&tokens);
     free(text);
-    return !code->log;
+    return !code->log || !strstr(code->log, "error:");
 }

@@ -106,6 +106,11 @@ FILE *test_os_open(const char *path, const char *mode)
     return fopen(path, mode);
 }
 
+void test_enter_folder(const char *path)
+{
+    assert_int_equal(chdir(path), 0);
+}
+
 void test_os_make_folder(const char *path)
 {
     mkdir(path, 0700);

@@ -157,6 +157,11 @@ FILE *test_os_open(const char *path, const char *mode)
     return _wfopen(native_path(path), widen(mode));
 }
 
+void test_enter_folder(const char *path)
+{
+    assert_true(SetCurrentDirectoryW(widen(path)));
+}
+
 void test_os_make_folder(const char *path)
 {
     CreateDirectoryW(native_path(path), NULL);

@@ -11,6 +11,14 @@ static uint64_t doublings_between(uint64_t a, uint64_t b)
     return (uint64_t)abs(__builtin_clzll(a) - __builtin_clzll(b));
 }
 
+uint64_t planted_time(candidate which)
+{
+    uint64_t steps = (which.group ? doublings_between(which.group, BEST_GROUP) : 4) +
+                     doublings_between((uint64_t)which.tile, BEST_TILE) +
+                     (uint64_t)llabs(which.modifier - BEST_MODIFIER);
+    return BEST_TIME + 100 * steps;
+}
+
 static fake_outcome script(void *user, const fake_launch *launch, const char *options, const char *source)
 {
     enum { BATCH_MODIFIER_ARM = 0x41E6 };
@@ -19,10 +27,7 @@ static fake_outcome script(void *user, const fake_launch *launch, const char *op
     tile = tile ? tile : strstr(source, "define TILE ");
     candidate which = {launch->local[0], tile ? strtol(strstr(tile, "TILE") + strlen("TILE="), NULL, 10) : 1,
                        (int32_t)fake_property(&launch->exec_info, BATCH_MODIFIER_ARM, 0)};
-    uint64_t steps = (which.group ? doublings_between(which.group, BEST_GROUP) : 4) +
-                     doublings_between((uint64_t)which.tile, BEST_TILE) +
-                     (uint64_t)llabs(which.modifier - BEST_MODIFIER);
-    fake_outcome outcome = {.nanoseconds = BEST_TIME + 100 * steps};
+    fake_outcome outcome = {.nanoseconds = planted_time(which)};
     plant.launches_of_group[which.group]++;
     if (plant.twist)
         plant.twist(which, &outcome);

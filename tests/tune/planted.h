@@ -37,6 +37,7 @@ clutch_tune_settings plant_tune(clutch_tune_desc desc);
 clutch_tune_settings plant_stored(void);
 uint64_t plant_launches(void);
 
+uint64_t planted_time(candidate which);
 bool is_default(candidate which);
 void assert_planted_best(clutch_tune_settings settings);
 void assert_default(clutch_tune_settings settings);
