@@ -301,6 +301,25 @@ static void queues(void)
     clReleaseProgram(program);
 }
 
+/* Only the fake takes this IL. The last two lists of ids and values come to the same as the two before them.
+ */
+static void constants(void)
+{
+    static const char module[] = "\x03\x02\x23\x07#define VALUE 19\n" PROBE;
+    static const cl_uint lists[][7] = {{0}, {7, 2}, {7, 1}, {7, 1, 9, 2}, {7, 2, 7, 1}, {9, 2, 7, 1}};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        cl_int error = CL_SUCCESS;
+        cl_program program = clCreateProgramWithIL(the.context, module, sizeof module, &error);
+        require(error, "clCreateProgramWithIL");
+        for (const cl_uint *pair = lists[i]; *pair; pair += 2)
+            SHOW(clSetProgramSpecializationConstant(program, pair[0], sizeof pair[1], &pair[1]));
+        build(program, "");
+        print_build(program, the.device);
+        run(probe_of(program));
+        clReleaseProgram(program);
+    }
+}
+
 static void open_first_device(void)
 {
     cl_platform_id platforms[16];
@@ -340,7 +359,8 @@ int main(int count, char **words)
                   {SCENE(several_devices)},
                   {SCENE(header)},
                   {SCENE(time_macro)},
-                  {SCENE(queues)}};
+                  {SCENE(queues)},
+                  {SCENE(constants)}};
     sem_init(&called_back, 0, 0);
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (size_t i = 0; count == 2 && i < COUNT_OF(scenes); i++) {

@@ -71,3 +71,15 @@ def play(tmp_path):
         )
 
     return call
+
+
+@pytest.fixture
+def fake(play, register):
+    """A function that plays a scene with some settings, and gives the run and the driver's counts."""
+    register(os.environ["FAKE_ICD"])
+
+    def call(scene, form=None, settings="", **variables):
+        run = play(scene, form, CLUTCH_FAKE_SET=f"report=report.json;{settings}", **variables)
+        return run, json.loads(Path("report.json").read_text().splitlines()[-1])
+
+    return call

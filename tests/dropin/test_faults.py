@@ -1,24 +1,8 @@
 """On the fake driver: lazy drivers, refused binaries and disks that cannot be written."""
 
-import json
-import os
-from pathlib import Path
-
 import pytest
 
 pytestmark = pytest.mark.parametrize("form", ["layer", "library"])
-
-
-@pytest.fixture
-def fake(play, register):
-    """A function that plays a scene with some settings, and gives the run and the driver's counts."""
-    register(os.environ["FAKE_ICD"])
-
-    def call(scene, form=None, settings="", **variables):
-        run = play(scene, form, CLUTCH_FAKE_SET=f"report=report.json;{settings}", **variables)
-        return run, json.loads(Path("report.json").read_text().splitlines()[-1])
-
-    return call
 
 
 def test_a_lazy_driver_compiles_nothing_in_the_second_process(fake, form):
