@@ -268,3 +268,28 @@ TEST(handles_of_another_context_are_not_wrapped)
     assert_status(clutch_kernel_wrap(other, clutch_kernel_handle(kernel), &kernel), CLUTCH_INVALID);
     assert_null(kernel);
 }
+
+TEST(a_context_on_part_of_a_device_is_wrapped_with_that_parts_facts)
+{
+    const cl_device_partition_property one_unit[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1,
+                                                     CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+    cl_uint most_parts = 0;
+    cl_device_id part = NULL;
+    RAW(clGetDeviceInfo)
+    (raw_device(), CL_DEVICE_PARTITION_MAX_SUB_DEVICES, sizeof most_parts, &most_parts, NULL);
+    if (most_parts < 2 || RAW(clCreateSubDevices)(raw_device(), one_unit, 1, &part, NULL))
+        test_skip("this device cannot be divided");
+    cl_context handle = RAW(clCreateContext)(NULL, 1, &part, NULL, NULL, NULL);
+    /* PoCL 3.1 says that the context has the whole device. */
+    cl_device_id listed = NULL;
+    assert_raw(RAW(clGetContextInfo)(handle, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &listed, NULL));
+    clutch_context *context = NULL;
+    assert_ok(clutch_context_wrap(handle, NULL, NULL, NULL, &context));
+    assert_ptr_equal(clutch_device_handle(clutch_context_device(context)), listed);
+    assert_int_equal(clutch_device_get_info(clutch_context_device(context))->compute_units,
+                     listed == part ? 1 : test_device()->compute_units);
+    check_context_works(context);
+    clutch_context_release(context);
+    assert_raw(RAW(clReleaseContext)(handle));
+    assert_raw(RAW(clReleaseDevice)(part));
+}

@@ -34,7 +34,8 @@ typedef struct fake_counts {
     uint64_t builds_under_way;    /* Source builds, at this moment. */
     uint64_t most_builds_at_once; /* The peak of that. */
     uint64_t launches;
-    uint64_t faults; /* Calls that failed on request. */
+    uint64_t atomic_allocations; /* Of SVM with atomics. */
+    uint64_t faults;             /* Calls that failed on request. */
     uint64_t violations;
     uint64_t memory_bytes; /* In the buffers, images and SVM that exist now. */
 } fake_counts;

@@ -53,6 +53,7 @@ static void *allocate(cl_context context, cl_svm_mem_flags flags, size_t size, c
 {
     if (!fake_find(context, FAKE_CONTEXT) || check_allocation(context->base.profile, flags, size, alignment))
         return NULL;
+    fake_seen.counts.atomic_allocations += (flags & CL_MEM_SVM_ATOMICS) != 0;
     void *allocation = NULL;
     void *bytes = fake_allocate_device_bytes(context->base.profile, size, &allocation);
     if (!bytes)

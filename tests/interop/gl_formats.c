@@ -156,3 +156,22 @@ TEST(a_kernel_changes_a_rendered_r32i_texture)
 {
     check_format(&with_sign, GL_R32I, CLUTCH_I32, 1);
 }
+
+/* A fill takes bytes, and gives the driver fractions. */
+TEST(a_fill_gives_an_rgba8_texture_exactly_its_bytes)
+{
+    clutch_context *context = egl_open();
+    clutch_queue *queue = clutch_context_queue(context);
+    GLuint texture = egl_texture(GL_RGBA8);
+    clutch_image *image = owned_gl_image(context, texture, CLUTCH_ACCESS_OVERWRITE);
+    assert_true(clutch_image_get_info(image)->unorm);
+    const uint8_t pixel[] = {0, 1, 128, 255};
+    assert_ok(clutch_gl_acquire(queue, CLUTCH_ARGS(image)));
+    assert_ok(clutch_image_fill(queue, image, pixel, NULL));
+    assert_ok(clutch_gl_release(queue, CLUTCH_ARGS(image)));
+    uint8_t read[WIDTH * HEIGHT][4] = {{0}};
+    egl_target(texture);
+    glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, read);
+    for (size_t i = 0; i < COUNT_OF(read); i++)
+        assert_memory_equal(read[i], pixel, sizeof pixel);
+}

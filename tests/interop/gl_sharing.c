@@ -151,3 +151,22 @@ TEST(the_last_release_gives_an_acquired_object_back)
     clutch_buffer_release(brief);
     assert_int_equal(fake->calls("clEnqueueReleaseGLObjects"), 1);
 }
+
+static bool shares_when_wrapped(const clutch_context *owner)
+{
+    clutch_context *wrapped = NULL;
+    assert_ok(clutch_context_wrap(
+        clutch_context_handle(owner), NULL, NULL,
+        &(clutch_context_desc){.egl_display = in_buffer, .egl_context = offered, .egl_lookup = look_up},
+        &wrapped));
+    bool shares = clutch_context_get_info(wrapped)->shares_gl;
+    clutch_context_release(wrapped);
+    return shares;
+}
+
+TEST(a_wrapped_context_shares_only_if_its_cl_context_was_made_to)
+{
+    share("mali-g78", false);
+    assert_true(shares_when_wrapped(context));
+    assert_false(shares_when_wrapped(test_context()));
+}

@@ -122,7 +122,7 @@ static void map_region(const model *it)
     assert_ok(clutch_image_unmap(it->queue, it->image, host, NULL));
 }
 
-static void check_against_model(clutch_type type, uint32_t channels, bool host_visible)
+static void check_against_model(clutch_type type, bool unorm, uint32_t channels, bool host_visible)
 {
     static void (*const steps[])(const model *) = {read_region, write_region, copy_region, fill_region,
                                                    map_region};
@@ -135,7 +135,8 @@ static void check_against_model(clutch_type type, uint32_t channels, bool host_v
                                   .type = type,
                                   .channels = channels,
                                   .data = it.bytes,
-                                  .host_visible = host_visible};
+                                  .host_visible = host_visible,
+                                  .unorm = unorm};
     clutch_status status = clutch_image_create(test_context(), &it.desc, &it.image);
     /* OpenCL promises the formats of four channels only. */
     if (status == CLUTCH_UNSUPPORTED && channels == 1)
@@ -154,36 +155,41 @@ static void check_against_model(clutch_type type, uint32_t channels, bool host_v
     clutch_image_release(it.image);
 }
 
-static void check_type(clutch_type type)
+static void check_type(clutch_type type, bool unorm)
 {
     test_require(CLUTCH_FEATURE_IMAGES);
-    check_against_model(type, 4, false);
-    check_against_model(type, 4, true);
-    check_against_model(type, 1, false);
-    check_against_model(type, 1, true);
+    check_against_model(type, unorm, 4, false);
+    check_against_model(type, unorm, 4, true);
+    check_against_model(type, unorm, 1, false);
+    check_against_model(type, unorm, 1, true);
 }
 
 TEST(float_images_match_their_model)
 {
-    check_type(CLUTCH_F32);
+    check_type(CLUTCH_F32, false);
 }
 
 TEST(half_images_match_their_model)
 {
-    check_type(CLUTCH_F16);
+    check_type(CLUTCH_F16, false);
 }
 
 TEST(int8_images_match_their_model)
 {
-    check_type(CLUTCH_I8);
+    check_type(CLUTCH_I8, false);
 }
 
 TEST(uint8_images_match_their_model)
 {
-    check_type(CLUTCH_U8);
+    check_type(CLUTCH_U8, false);
 }
 
 TEST(int32_images_match_their_model)
 {
-    check_type(CLUTCH_I32);
+    check_type(CLUTCH_I32, false);
+}
+
+TEST(unorm_images_match_their_model)
+{
+    check_type(CLUTCH_U8, true);
 }

@@ -188,3 +188,36 @@ TEST(by_quirk_a_view_outlives_the_later_views_of_its_buffer)
     assert_int_equal(fake->live(FAKE_MEMORY), 1);
     clutch_buffer_release(buffer);
 }
+
+static clutch_status try_atomic_svm(clutch_context *context, clutch_buffer **buffer)
+{
+    return clutch_buffer_create(context, &(clutch_buffer_desc){.size = KIB, .svm = CLUTCH_SVM_ATOMIC},
+                                buffer);
+}
+
+TEST(atomic_svm_needs_no_map_and_is_never_served_by_plain_fine_svm)
+{
+    use_fake(FAKE_LIBRARY, "adreno-750", "");
+    clutch_context *context = open_pool(NULL);
+    clutch_buffer *buffer = NULL;
+    assert_ok(
+        clutch_buffer_create(context, &(clutch_buffer_desc){.size = KIB, .svm = CLUTCH_SVM_FINE}, &buffer));
+    clutch_buffer_release(buffer);
+    for (uint64_t round = 0; round < 2; round++) {
+        assert_ok(try_atomic_svm(context, &buffer));
+        assert_int_equal(fake->counts().atomic_allocations, 1);
+        assert_int_equal(fake->calls("clSVMAlloc"), 2);
+        assert_ok(clutch_buffer_write(clutch_context_queue(context), buffer, "abc", 4, NULL));
+        assert_string_equal(clutch_buffer_get_info(buffer)->address, "abc");
+        clutch_buffer_release(buffer);
+        assert_ok(clutch_queue_finish(clutch_context_queue(context)));
+    }
+}
+
+TEST(atomic_svm_is_unsupported_where_fine_svm_has_no_atomics)
+{
+    use_fake(FAKE_LIBRARY, "adreno-750", "svm=3");
+    clutch_buffer *buffer = NULL;
+    assert_fails(try_atomic_svm(open_pool(NULL), &buffer), CLUTCH_UNSUPPORTED, "svm_atomics");
+    assert_int_equal(fake->calls("clSVMAlloc"), 0);
+}

@@ -75,6 +75,7 @@ TEST(memory_of_another_kind_or_shape_is_not_reused)
         {.width = SIDE / 2, .height = 2 * (size_t)SIDE, .type = CLUTCH_U8},
         {.width = SIDE, .height = SIDE, .type = CLUTCH_I8},
         {.width = SIDE, .height = SIDE, .type = CLUTCH_U8, .host_visible = true},
+        {.width = SIDE, .height = SIDE, .type = CLUTCH_U8, .unorm = true},
     };
     release_block(new_block(BUFFER));
     release_block(new_block(IMAGE));

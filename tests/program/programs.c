@@ -189,3 +189,17 @@ TEST(a_dropped_program_loses_its_names_and_keeps_working)
     assert_null(program_named("kept"));
     assert_int_equal(test_probe(test_context(), kept)[0], 8);
 }
+
+TEST(a_dropped_program_with_two_names_is_listed_once)
+{
+    clutch_program *program = test_program(test_context(), &seven);
+    assert_ok(clutch_context_drop_program(test_context(), program));
+    assert_ok(clutch_context_add_program(test_context(), "one", program));
+    assert_ok(clutch_context_add_program(test_context(), "other", program));
+    clutch_program *listed[2] = {0};
+    size_t count = 0;
+    assert_ok(clutch_context_list_programs(test_context(), listed, COUNT_OF(listed), &count));
+    assert_int_equal(count, 1);
+    assert_ptr_equal(listed[0], program);
+    clutch_program_release(listed[0]);
+}

@@ -157,3 +157,18 @@ TEST(a_traced_replay_goes_by_the_list)
     test_set_env("CLUTCH_TRACE", test_path("trace.json"));
     assert_route("", CLUTCH_REPLAY_BY_KHRONOS, CLUTCH_REPLAY_BY_LIST);
 }
+
+TEST(a_recording_that_changes_before_each_replay_goes_over_to_the_list)
+{
+    test_set_env("CLUTCH_QUIRKS", "native_replay=1");
+    const fake_controls *fake = fake_use(FAKE_LIBRARY, "discrete");
+    assert_true(fake->set("extensions+=cl_khr_command_buffer"));
+    rig *bench = rig_with(CLUTCH_REPLAY_DEFAULT, 2);
+    for (int32_t i = 1; i <= 8; i++) {
+        rig_record(bench, 1, (mix){.buffer = test_buffer(BYTES, NULL), .add = i, .count = (size_t)i});
+        bench->route = i <= 4 ? CLUTCH_REPLAY_BY_KHRONOS : CLUTCH_REPLAY_BY_LIST;
+        rig_replay(bench);
+        assert_last_launch(fake, i, 0, (size_t)i);
+    }
+    assert_int_equal(fake->calls("clCreateCommandBufferKHR"), 4);
+}

@@ -90,3 +90,18 @@ TEST(a_barrier_orders_a_large_write_on_an_out_of_order_queue)
     assert_ok(clutch_buffer_write(queue, self.buffer, self.received, LARGE, NULL));
     assert_holds(&self, self.sent);
 }
+
+TEST(pinned_memory_is_released_in_any_order_and_outlives_one_release_when_retained)
+{
+    clutch_pinned *blocks[3] = {NULL};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        assert_ok(clutch_pinned_create(test_context(), 4, &blocks[i]));
+    clutch_pinned_retain(blocks[0]);
+    clutch_pinned_release(blocks[0]);
+    clutch_pinned_release(blocks[1]);
+    char *kept = clutch_pinned_address(blocks[0]);
+    assert_ok(clutch_buffer_read(test_queue(), test_buffer(4, "abc"), kept, 4, NULL));
+    assert_string_equal(kept, "abc");
+    clutch_pinned_release(blocks[0]);
+    clutch_pinned_release(blocks[2]);
+}

@@ -1,6 +1,5 @@
-/* On a real driver: trials leave the caller's data alone, and a wrong candidate is no finalist. With one
- * rival, being a finalist does not depend on speed. */
-#include "support/test.h"
+/* On a real driver: trials leave the caller's data alone, and a wrong candidate is no finalist. */
+#include "rival.h"
 
 enum { COUNT = 64 };
 
@@ -20,43 +19,20 @@ static clutch_buffer *ramp_buffer(void)
     return test_buffer(sizeof ramp, ramp);
 }
 
-static void note_rival(void *user, const clutch_tune_settings *settings)
-{
-    *(bool *)user |= settings->values[0] == 1;
-}
-
 static bool rival_is_a_finalist(contest *match)
 {
-    static const int64_t values[] = {0, 1};
-    const clutch_program_desc program = {
-        .source = test_format("kernel void work(global float *a, global float *b, global float *c)\n"
-                              "{ size_t i = get_global_id(0); %s }",
-                              match->body)};
-    const clutch_tune_problem problem = {.program = &program,
-                                         .kernel_name = "work",
-                                         .global = clutch_1d(COUNT),
-                                         .fixed_group = true,
-                                         .parameters = &(clutch_tune_parameter){"RIVAL", values, 2},
-                                         .parameter_count = 1};
+    const char *source = test_format("kernel void work(global float *a, global float *b, global float *c)\n"
+                                     "{ size_t i = get_global_id(0); %s }",
+                                     match->body);
     clutch_arg args[COUNT_OF(match->buffers)];
     for (size_t i = 0; i < COUNT_OF(args); i++) {
         match->buffers[i] = ramp_buffer();
         args[i] = clutch_arg_buffer(match->buffers[i]);
     }
     if (match->run_first)
-        assert_ok(clutch_run(test_queue(),
-                             test_kernel(test_format("#define RIVAL 0\n%s", program.source), "work"), args,
-                             COUNT_OF(args), &(clutch_launch){.global = problem.global}));
-    bool finalist = false;
-    clutch_tune_settings found;
-    assert_ok(clutch_tune(
-        test_queue(), &problem, args, COUNT_OF(args),
-        &(clutch_tune_desc){
-            .tolerance = match->tolerance, .afresh = true, .leader = note_rival, .leader_user = &finalist},
-        &found));
-    assert_true(found.finished);
-    assert_true(finalist || found.values[0] == 0);
-    return finalist;
+        assert_ok(clutch_run(test_queue(), test_kernel(test_format("#define RIVAL 0\n%s", source), "work"),
+                             args, COUNT_OF(args), &(clutch_launch){.global = clutch_1d(COUNT)}));
+    return rival_reaches_the_final(source, clutch_1d(COUNT), args, COUNT_OF(args), match->tolerance);
 }
 
 TEST(a_kernel_that_works_in_place_leaves_the_callers_data_alone)

@@ -279,3 +279,57 @@ TEST(a_wrong_request_names_its_fault)
     assert_fails(plant_try(EXHAUSTIVE, NULL), CLUTCH_INVALID, "TILE", "twice");
     assert_int_equal(plant_launches(), 0);
 }
+
+static void expect_refusal(clutch_tune_problem problem, const char *cause)
+{
+    const clutch_tune_problem right = plant.problem;
+    plant.problem = problem;
+    assert_fails(plant_try(EXHAUSTIVE, NULL), CLUTCH_INVALID, cause);
+    plant.problem = right;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the type is the library's. */
+static bool allow_nothing(void *user, const int64_t *values, clutch_range *global, clutch_range *local)
+{
+    (void)user, (void)values, (void)global, (void)local;
+    return false;
+}
+
+TEST(a_wrong_problem_names_its_fault)
+{
+    static const int64_t values[65];
+    static const uint32_t module[5] = {0x07230203};
+    const clutch_tune_parameter many[] = {
+        {"A", values, 64}, {"B", values, 64}, {"C", values, 64}, {"D", values, 64}};
+    plant_begin("");
+    clutch_tune_problem wrong[] = {plant.problem, plant.problem, plant.problem,
+                                   plant.problem, plant.problem, plant.problem};
+    wrong[0].global = (clutch_range){0};
+    expect_refusal(wrong[0], "a global size");
+    wrong[1].parameter_count = CLUTCH_TUNE_MAX_PARAMETERS + 1;
+    expect_refusal(wrong[1], "up to 16 parameters, not 17");
+    wrong[2].parameters = &(clutch_tune_parameter){"TILE", values, COUNT_OF(values)};
+    expect_refusal(wrong[2], "from 1 to 64 values, not 65");
+    wrong[3].program = &(clutch_program_desc){.spirv = module, .size = sizeof module};
+    expect_refusal(wrong[3], "a program from source");
+    wrong[4].shape = allow_nothing;
+    expect_refusal(wrong[4], "break a constraint");
+    assert_int_equal(plant_launches(), 0);
+    wrong[5].parameters = many;
+    wrong[5].parameter_count = COUNT_OF(many);
+    expect_refusal(wrong[5], "tune fewer at a time");
+}
+
+TEST(among_many_values_only_some_are_compiled_and_the_best_is_still_found)
+{
+    enum { SPARES = 20 };
+    int64_t spares[SPARES];
+    for (size_t i = 0; i < SPARES; i++)
+        spares[i] = (int64_t)i;
+    plant_begin("");
+    const clutch_tune_parameter both[] = {*plant.problem.parameters, {"SPARE", spares, SPARES}};
+    plant.problem.parameters = both;
+    plant.problem.parameter_count = COUNT_OF(both);
+    assert_planted_best(plant_tune((clutch_tune_desc){0}));
+    assert_in_range(plant.fake->counts().source_builds, 2, both[0].count * SPARES * 2 / 3);
+}
