@@ -2,7 +2,8 @@ clutch_add_tests(cache LABELS fake STATIC
     SOURCES bundles.c drivers.c folder.c formats.c keys.c later.c pinned_keys.c releases.c start.c storage.c)
 target_sources(test_cache PRIVATE ../tune/planted.c)
 target_link_libraries(test_cache PRIVATE clutch_fake)
-target_compile_definitions(test_cache PRIVATE "SAMPLES=\"${CMAKE_CURRENT_SOURCE_DIR}/samples\"")
+target_compile_definitions(test_cache PRIVATE "SAMPLES=\"${CMAKE_CURRENT_SOURCE_DIR}/samples\""
+    "RELEASES=\"${CMAKE_CURRENT_SOURCE_DIR}/releases\"")
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     clutch_add_tests(cache_processes SOURCES processes.c start.c LABELS fake STATIC)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const releases[] = {SAMPLES "/1.0"};
+static const char *const releases[] = {RELEASES "/1.0"};
 
 static const char module[] = PINNED_MODULE;
 static const clutch_program_desc from_module = {.spirv = module,

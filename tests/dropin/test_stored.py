@@ -7,7 +7,7 @@ import pytest
 
 pytestmark = pytest.mark.parametrize("form", ["layer", "library"])
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parent / "releases"
 RELEASES = ["1.0"]
 # Every fact that reaches a key is fixed here, whatever becomes of the fake's profiles.
 DEVICE = (
