@@ -20,10 +20,30 @@ static void wait_for_threads(void)
 #endif
 }
 
+static void wait_early(void *unused)
+{
+    (void)unused;
+    wait_for_threads();
+}
+
+/* Only the main thread can get ahead of every handler. Any other gets ahead of those added so far. */
+void clutch__watch_exit(void)
+{
+    static atomic_bool ahead_of_all;
+    if (!atomic_load(&ahead_of_all) && clutch__os_before_exit(wait_early))
+        atomic_store(&ahead_of_all, true);
+    (void)atexit(wait_for_threads);
+}
+
+bool clutch__exiting(void)
+{
+    return atomic_load(&exiting);
+}
+
 bool clutch__background_enter(void)
 {
-    /* Handlers run latest first, and a driver adds its own as it first needs its parts, so ours is added
-     * again. */
+    /* Handlers run latest first, and a driver adds its own as it first needs each of its parts. So ours is
+     * added a few times over. */
     enum { MOST_REGISTRATIONS = 4 };
     own_steps++;
     atomic_fetch_add(&busy, 1);

@@ -9,4 +9,8 @@
 bool clutch__background_enter(void);
 void clutch__background_leave(void);
 
+/* After the first, the second tells whether the host's exit handlers and destructors have begun. */
+void clutch__watch_exit(void);
+bool clutch__exiting(void);
+
 #endif

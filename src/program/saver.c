@@ -88,7 +88,9 @@ static void save_next(clutch__saver *saver)
     saver->waiting = program->next_to_save;
     saver->saving++;
     clutch__unlock(&saver->mutex);
-    save_later(program);
+    /* A static's destructor may end the context after the driver's own have taken its compiler apart. */
+    if (!clutch__exiting())
+        save_later(program);
     clutch__program_drop(program);
     clutch__lock(&saver->mutex);
     saver->saving--;
@@ -129,6 +131,7 @@ void clutch__saver_take(clutch_program *program, const clutch__recipe *recipe)
 {
     clutch__saver *saver = program->context->saver;
     clutch__lock(&saver->mutex);
+    bool first = !saver->thread.started;
     bool later = program->context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] &&
                  plan_sibling(program, recipe) &&
                  (saver->thread.started || clutch__thread_start(&saver->thread, run, saver));
@@ -140,6 +143,8 @@ void clutch__saver_take(clutch_program *program, const clutch__recipe *recipe)
     clutch__unlock(&saver->mutex);
     if (!later)
         save(program);
+    else if (first)
+        clutch__watch_exit();
 }
 
 void clutch__saver_pause(clutch_context *context, bool paused)

@@ -14,6 +14,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     clutch_add_tests(file_faults SOURCES file_faults.c scenario.c LABELS fake WRAP ${file_calls})
     target_link_libraries(test_file_faults PRIVATE clutch_fake)
 
+    if(NOT CMAKE_CROSSCOMPILING)
+        clutch_add_tests(late_release SOURCES late_release.c LABELS fake)
+        target_link_libraries(test_late_release PRIVATE clutch_fake)
+    endif()
+
     clutch_add_tests(process SOURCES process.c scenario.c LABELS fake)
     target_link_libraries(test_process PRIVATE clutch_fake)
     target_compile_definitions(test_process PRIVATE "EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING}>")
