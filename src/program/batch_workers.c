@@ -27,7 +27,7 @@ static bool await_greeting(clutch_batch *batch, const clutch__child *worker, boo
     return !*failed;
 }
 
-/* False if the worker died. */
+/* False if the worker died or hung. */
 static bool feed(clutch_batch *batch, const clutch__child *worker)
 {
     bool alive = true;
@@ -74,7 +74,7 @@ static void mind_worker(void *user)
     if (first)
         clutch__log(&batch->context->logger, CLUTCH_LOG_WARN,
                     "a worker is lost, and its share is built in this process: %s",
-                    started ? "it ended, or could not open the device" : clutch_last_error());
+                    started ? "it ended, or could not open the device, or hung" : clutch_last_error());
 }
 
 /* A compile that is under way is taken to be half done, so that slow programs get their workers early. */

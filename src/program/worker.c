@@ -100,12 +100,15 @@ clutch_status clutch__worker_start(const clutch_context *context, const char *pr
 
 bool clutch__worker_compile(const clutch__child *worker, const clutch__recipe *recipe, clutch__text *record)
 {
+    /* A sound compile that takes longer is only done again, with no limit, in this process. */
+    enum { MOST_MILLISECONDS = 120000 };
     clutch__text fields = {0};
     clutch__put_number_field(&fields, CLUTCH__SAYS_INPUT_KIND, recipe->kind);
     clutch__put_field(&fields, CLUTCH__SAYS_INPUT, recipe->input.data, recipe->input.size);
     clutch__put_field(&fields, CLUTCH__SAYS_OPTIONS, recipe->options.data, recipe->options.size);
     clutch__put_field(&fields, CLUTCH__SAYS_CONSTANTS, recipe->constants.data, recipe->constants.size);
     return clutch__message_send(worker->channel, CLUTCH__JOB, &fields) &&
+           clutch__channel_ready(worker->channel, MOST_MILLISECONDS) &&
            clutch__message_receive(worker->channel, CLUTCH__ANSWER, record);
 }
 

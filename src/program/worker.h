@@ -36,7 +36,7 @@ bool clutch__message_receive(int channel, clutch__message_kind kind, clutch__tex
 /* Starts a worker and greets it, without waiting for the answer. `program` may be NULL. */
 clutch_status clutch__worker_start(const clutch_context *context, const char *program, clutch__child *worker);
 
-/* False if the worker is gone. The record is empty if it could not compile. */
+/* False if the worker is gone, or hangs. The record is empty if it could not compile. */
 bool clutch__worker_compile(const clutch__child *worker, const clutch__recipe *recipe, clutch__text *record);
 
 /* The worker's side of one job: appends the record, unless the compile fails. */
