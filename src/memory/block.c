@@ -193,6 +193,13 @@ bool clutch__block_at_rest(clutch_context *context, clutch__block *block, bool w
     return true;
 }
 
+/* The channel of a fill's colour that sets every bit. A unorm image takes it as a float. */
+static uint32_t colour_of_ones(cl_channel_type type)
+{
+    enum { FLOAT_ONE = 0x3F800000 };
+    return type == CL_UNORM_INT8 ? FLOAT_ONE : type == CL_UNSIGNED_INT8 ? UINT8_MAX : UINT32_MAX;
+}
+
 bool clutch__block_poison(clutch_context *context, clutch__block *block)
 {
     const clutch__api *api = context->api;
@@ -209,7 +216,7 @@ bool clutch__block_poison(clutch_context *context, clutch__block *block)
     for (size_t i = 0; i < count; i++)
         fences[i] = block->uses[i].fence;
     cl_event done = NULL;
-    uint32_t ones = shape->format.image_channel_data_type == CL_UNSIGNED_INT8 ? UINT8_MAX : UINT32_MAX;
+    uint32_t ones = colour_of_ones(shape->format.image_channel_data_type);
     _Alignas(16) const uint32_t colour[4] = {ones, ones, ones, ones};
     error = shape->width ? api->clEnqueueFillImage(queue, block->handle, colour, (size_t[3]){0},
                                                    (size_t[3]){shape->width, shape->height, 1}, count,

@@ -1,0 +1,21 @@
+/* What becomes of memory after its release, in the cases that differ from the rest. */
+#include "blocks.h"
+
+TEST(a_released_unorm_image_is_poisoned_with_ones)
+{
+    clutch_context *context = open_pool(&(clutch_context_desc){.pool_mode = CLUTCH_POOL_POISON});
+    clutch_queue *queue = clutch_context_queue(context);
+    const clutch_image_desc desc = {.width = SIDE, .height = SIDE, .type = CLUTCH_U8, .unorm = true};
+    if (clutch_image_fits(context, &desc, NULL))
+        test_skip("%s", clutch_last_error());
+    /* It comes back only once the poison is in, which nothing can wait for. */
+    while (!pool_stats().hits) {
+        block memory = {0};
+        assert_ok(clutch_image_create(context, &desc, &memory.image));
+        if (pool_stats().hits)
+            assert_filled(read_block(queue, memory, NULL, NULL), 0xFF);
+        fill_block(queue, memory, 1, NULL);
+        release_block(memory);
+        assert_true(pool_stats().misses < 10000);
+    }
+}
