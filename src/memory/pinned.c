@@ -14,9 +14,9 @@ clutch_status clutch__pin(clutch_context *context, size_t size, clutch_pinned *p
         api->clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size, NULL, &error);
     if (!handle)
         return clutch__opencl_fail(error, "clCreateBuffer");
-    pinned->data = api->clEnqueueMapBuffer(queue, handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0,
-                                           NULL, NULL, &error);
-    if (!pinned->data) {
+    pinned->address = api->clEnqueueMapBuffer(queue, handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0,
+                                              NULL, NULL, &error);
+    if (!pinned->address) {
         api->clReleaseMemObject(handle);
         return clutch__opencl_fail(error, "clEnqueueMapBuffer");
     }
@@ -32,7 +32,7 @@ void clutch__unpin(clutch_pinned *pinned)
         return;
     const clutch__api *api = pinned->context->api;
     cl_command_queue queue = atomic_load(&pinned->context->service_queue);
-    api->clEnqueueUnmapMemObject(queue, pinned->handle, pinned->data, 0, NULL, NULL);
+    api->clEnqueueUnmapMemObject(queue, pinned->handle, pinned->address, 0, NULL, NULL);
     api->clFinish(queue);
     api->clReleaseMemObject(pinned->handle);
     pinned->handle = NULL;
@@ -42,7 +42,7 @@ bool clutch__is_pinned(clutch_context *context, const void *data)
 {
     clutch__lock(&context->staging->mutex);
     const clutch_pinned *pinned = context->staging->callers;
-    while (pinned && (uintptr_t)data - (uintptr_t)pinned->data >= pinned->size)
+    while (pinned && (uintptr_t)data - (uintptr_t)pinned->address >= pinned->size)
         pinned = pinned->next;
     clutch__unlock(&context->staging->mutex);
     return pinned != NULL;
@@ -76,7 +76,7 @@ clutch_status clutch_pinned_create(clutch_context *context, size_t size, clutch_
 
 void *clutch_pinned_address(const clutch_pinned *pinned)
 {
-    return pinned ? pinned->data : NULL;
+    return pinned ? pinned->address : NULL;
 }
 
 void clutch_pinned_retain(clutch_pinned *pinned)

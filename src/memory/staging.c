@@ -129,7 +129,7 @@ bool clutch__stage(clutch__transfer *move, cl_mem buffer, size_t offset, void *h
         if (!staging->lanes[count].handle &&
             clutch__pin(context, (size_t)SLOTS * CHUNK, &staging->lanes[count]))
             break;
-        lanes[count] = (lane){.work = &work, .chunks = staging->lanes[count].data};
+        lanes[count] = (lane){.work = &work, .chunks = staging->lanes[count].address};
     }
     if (count && !(*error = await_earlier_work(move))) {
         for (size_t i = 1; i < count; i++)

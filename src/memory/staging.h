@@ -11,7 +11,7 @@ struct clutch_pinned {
     clutch_context *context;
     clutch_pinned *next; /* In the context's list. */
     cl_mem handle;
-    char *data;
+    char *address;
     size_t size;
 };
 
