@@ -8,7 +8,7 @@ BUILD = cmake --build --preset default --parallel $(JOBS)
 FETCH_MODEL = { scripts/fetch-model.py --check 2>/dev/null || \
 	{ scripts/setup.sh model && .deps/venv/bin/python scripts/fetch-model.py; }; } >/dev/null
 
-.PHONY: all configure run test bench lint install package record-abi
+.PHONY: all configure run test coverage bench lint install package record-abi
 .NOTPARALLEL:
 
 all: configure
@@ -30,6 +30,10 @@ test:
 	@$(MAKE) --no-print-directory all
 	@$(FETCH_MODEL) || echo "The model could not be fetched, so the test of its weights is skipped." >&2
 	ctest --preset default --parallel $(JOBS)
+
+coverage:
+	@scripts/setup.sh build tests coverage
+	scripts/coverage.sh
 
 bench:
 	@scripts/setup.sh build bench

@@ -114,6 +114,7 @@ needs_of_lint() {
     need_python mypy mypy==2.5.0
 }
 
+needs_of_coverage() { need gcovr program gcovr; }
 needs_of_ccache() { need ccache program ccache; }
 needs_of_asan() { needs_of_tests; }
 needs_of_tsan() { needs_of_tests; }
