@@ -1,8 +1,8 @@
 /* A Gaussian process over the candidates, with the next trial where its optimistic guess is best.
  *
- * It models the sixth power of speed relative to the best so far. That is near 0 for all slow candidates, so
- * their cliffs do not drown the differences among the fast. Each trial adds one row to a Cholesky factor, and
- * one column to every point's projection on it. */
+ * It models the square of each candidate's rank, the share of those tried that it beats. Cliffs then do not
+ * drown the differences among the fast, and the slow still show which way is up. Each trial adds one row to a
+ * Cholesky factor, and one column to every point's projection on it. */
 #include "tune/surrogate.h"
 
 #include "base/count.h"
@@ -92,15 +92,14 @@ void clutch__surrogate_tell(clutch__surrogate *model, size_t point, uint64_t tim
 /* Solves for the weights that turn a point's projection into its predicted score, less the mean. */
 static void fit(const clutch__surrogate *model, float *weights)
 {
-    uint64_t best = UINT64_MAX;
-    for (size_t i = 0; i < model->modelled; i++)
-        if (model->observations[i].time && model->observations[i].time < best)
-            best = model->observations[i].time;
     float mean = 0;
     for (size_t i = 0; i < model->modelled; i++) {
-        float speed = model->observations[i].time ? (float)best / (float)model->observations[i].time : 0;
-        float cube = speed * speed * speed;
-        weights[i] = cube * cube;
+        /* A failure wraps round to the slowest. */
+        size_t slower = 0;
+        for (size_t other = 0; other < model->modelled; other++)
+            slower += model->observations[other].time - 1 > model->observations[i].time - 1;
+        float rank = (float)slower / (float)model->modelled;
+        weights[i] = rank * rank;
         mean += weights[i] / (float)model->modelled;
     }
     for (size_t i = 0; i < model->modelled; i++) {
