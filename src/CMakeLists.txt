@@ -20,7 +20,7 @@ clutch_strict(clutch_objects)
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(clutch_objects PRIVATE $<$<CONFIG:Release>:-Os> -ffunction-sections -fdata-sections)
     file(GLOB busy_sources
-        base/digest.c base/os_posix.c memory/plan.c memory/pool.c memory/staging.c source/*.c tune/surrogate.c)
+        base/digest.c base/os_posix.c base/text.c memory/plan.c memory/pool.c memory/staging.c source/*.c tune/surrogate.c)
     set_source_files_properties(${busy_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
     set_source_files_properties(launch/bind.c launch/grid.c launch/replay.c launch/run.c
         PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -42,21 +42,26 @@ static void define_word(const writer *to, const char *prefix, const char *word)
 /* Stored programs and tuning results are found by a digest of this text, so a new macro needs a new flag. */
 static void define_precision(const writer *to, bool half)
 {
+#define ROW(name, in_float, in_half)                                              \
+    {                                                                             \
+        name, "#define " name " " in_float "\n", "#define " name " " in_half "\n" \
+    }
     static const char *const table[][3] = {
-        {"FP16_ENABLE", "0", "1"},
-        {"FLT", "float", "half"},
-        {"FLT4", "float4", "half4"},
-        {"FLT16", "float16", "half16"},
-        {"TO_FLT", "convert_float", "convert_half"},
-        {"TO_FLT4", "convert_float4", "convert_half4"},
-        {"AS_FLT4", "as_float4", "as_half4"},
-        {"UINT4", "uint4", "ushort4"},
-        {"AS_UINT4", "as_uint4", "as_ushort4"},
+        ROW("FP16_ENABLE", "0", "1"),
+        ROW("FLT", "float", "half"),
+        ROW("FLT4", "float4", "half4"),
+        ROW("FLT16", "float16", "half16"),
+        ROW("TO_FLT", "convert_float", "convert_half"),
+        ROW("TO_FLT4", "convert_float4", "convert_half4"),
+        ROW("AS_FLT4", "as_float4", "as_half4"),
+        ROW("UINT4", "uint4", "ushort4"),
+        ROW("AS_UINT4", "as_uint4", "as_ushort4"),
     };
     if (half)
         clutch__text_add(to->out, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
     for (size_t i = 0; i < CLUTCH__COUNT(table); i++)
-        define(to, table[i][0], table[i][1 + half]);
+        if (!clutch__options_set_macro(to->options, table[i][0]))
+            clutch__text_add(to->out, table[i][1 + half]);
 }
 
 static void define_device(const writer *to, const clutch__target *target)

@@ -43,8 +43,11 @@ static const char *skip_comment(clutch__scanner *scanner, const char *at)
 static const char *skip_blanks(clutch__scanner *scanner, const char *at)
 {
     for (const char *before = NULL; at != before;) {
+        while (*at == ' ' || *at == '\t' || *at == '\f' || *at == '\v')
+            at++;
         before = at;
-        at = skip_comment(scanner, skip_splices(at + strspn(at, " \t\f\v")));
+        if (*at == '\\' || *at == '/')
+            at = skip_comment(scanner, skip_splices(at));
     }
     return at;
 }
@@ -73,7 +76,8 @@ static const char *note_word(clutch__scanner *scanner, const char *at)
 {
     char word[24] = "";
     at = read_word(at, word, sizeof word);
-    if (word[1] == '_') {
+    /* __global and its kin are in every line. */
+    if (word[1] == '_' && (word[2] == 'D' || word[2] == 'T' || word[2] == 'h')) {
         scanner->uses_time |= clutch__has_word("__DATE__ __TIME__ __TIMESTAMP__", word);
         scanner->unsure |= clutch__has_word("__has_include __has_include_next __has_embed", word);
     }
@@ -85,9 +89,9 @@ static const char *finish_line(clutch__scanner *scanner, const char *at)
 {
     for (;;) {
         at += strcspn(at, "\n\\/\"'_?");
-        const char *after = *at == '\\' ? skip_splices(at) : skip_comment(scanner, at);
         if (!*at || *at == '\n')
             return at + (*at == '\n');
+        const char *after = *at == '\\' ? skip_splices(at) : skip_comment(scanner, at);
         if (after != at) {
             at = after;
         } else if (*at == '"' || *at == '\'') {
@@ -128,25 +132,48 @@ static bool opens_long_comment(const char *at)
     return end > at + 1;
 }
 
+typedef struct keyword {
+    char name[17];
+    uint8_t kind; /* A clutch__directive_kind. */
+    bool may_include;
+    bool is_message;
+} keyword;
+
+static const keyword *find_keyword(const char *name)
+{
+    static const keyword table[] = {
+        {"define", .kind = CLUTCH__DIRECTIVE_DEFINE},
+        {"pragma", .kind = CLUTCH__DIRECTIVE_ONCE},
+        {"if", .kind = CLUTCH__DIRECTIVE_IF},
+        {"ifdef", .kind = CLUTCH__DIRECTIVE_IF},
+        {"ifndef", .kind = CLUTCH__DIRECTIVE_IFNDEF},
+        {"endif", .kind = CLUTCH__DIRECTIVE_ENDIF},
+        {"else", .kind = CLUTCH__DIRECTIVE_ELSE},
+        {"elif", .kind = CLUTCH__DIRECTIVE_ELSE},
+        {"elifdef", .kind = CLUTCH__DIRECTIVE_ELSE},
+        {"elifndef", .kind = CLUTCH__DIRECTIVE_ELSE},
+        {"include", .kind = CLUTCH__DIRECTIVE_INCLUDE},
+        {"include_next", .may_include = true},
+        {"import", .may_include = true},
+        {"embed", .may_include = true},
+        {"__include_macros", .may_include = true},
+        {"warning", .is_message = true},
+        {"error", .is_message = true},
+        {"", .kind = CLUTCH__DIRECTIVE_OTHER},
+    };
+    const keyword *found = table;
+    while (*found->name && (*found->name != *name || strcmp(found->name, name) != 0))
+        found++;
+    return found;
+}
+
 static const char *read_directive(clutch__scanner *scanner, const char *at, clutch__directive *directive)
 {
-    static const struct {
-        const char *names;
-        clutch__directive_kind kind;
-    } kinds[] = {
-        {"include", CLUTCH__DIRECTIVE_INCLUDE}, {"if ifdef", CLUTCH__DIRECTIVE_IF},
-        {"ifndef", CLUTCH__DIRECTIVE_IFNDEF},   {"else elif elifdef elifndef", CLUTCH__DIRECTIVE_ELSE},
-        {"endif", CLUTCH__DIRECTIVE_ENDIF},     {"define", CLUTCH__DIRECTIVE_DEFINE},
-        {"pragma", CLUTCH__DIRECTIVE_ONCE},
-    };
     char name[24];
     at = skip_blanks(scanner, read_word(skip_blanks(scanner, at), name, sizeof name));
-    directive->kind = CLUTCH__DIRECTIVE_OTHER;
-    for (size_t i = 0; i < CLUTCH__COUNT(kinds); i++)
-        if (clutch__has_word(kinds[i].names, name))
-            directive->kind = kinds[i].kind;
-    scanner->unsure |= clutch__has_word("include_next import embed __include_macros", name);
-    scanner->unsure |= clutch__has_word("warning error", name) && opens_long_comment(at);
+    const keyword *found = find_keyword(name);
+    directive->kind = (clutch__directive_kind)found->kind;
+    scanner->unsure |= found->may_include || (found->is_message && opens_long_comment(at));
     if (directive->kind == CLUTCH__DIRECTIVE_INCLUDE)
         return read_header_name(scanner, at, directive);
 
