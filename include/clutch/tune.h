@@ -26,7 +26,7 @@ typedef bool (*clutch_tune_shape_fn)(void *user, const int64_t *values, clutch_r
                                      clutch_range *local);
 
 /* What is tuned. Results are kept by the device's name, the program, the kernel, the parameters' names, the
- * global size, the tag and the two flags. They outlive a change of driver. */
+ * global size, the tag, the two flags and a fixed group. They outlive an update of the driver. */
 typedef struct clutch_tune_problem {
     const clutch_program_desc *program; /* From source; without the parameters' macros. */
     const char *kernel_name;
@@ -74,7 +74,7 @@ typedef struct clutch_tune_desc {
     /* How far a float may differ from the default's output, as a share of its size or of the output's mean
      * size, whichever is more. Default: 1e-4, and 1e-2 for half. Other types, and typedefs, must be equal. */
     double tolerance;
-    double budget; /* Seconds, passed by one trial at most. Default: no limit. */
+
     /* The percentage of candidates to try, chosen by a model of those so far; 100 tries all. More than before
      * opens a finished search again. Default: 22. */
     uint32_t effort;
@@ -86,12 +86,13 @@ typedef struct clutch_tune_desc {
     clutch_tune_settings_fn leader;
     void *leader_user;
     const char *label; /* Shown in lists of results. Default: the kernel's name. */
+    double budget;     /* Seconds, passed by one trial at most. Default: no limit. */
 } clutch_tune_desc;
 
 /* Blocks while it searches, carrying on from what is stored, and gives the last final's winner or the
  * default, even when it is cancelled. Trials run on copies of the arguments, as they are once the queue's
  * work is done; give realistic data. A candidate that fails, gives another output, or hung or crashed an
- * earlier run is passed over. */
+ * earlier run is passed over. `settings` may be NULL. */
 CLUTCH_API clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_tune_problem *problem,
                                            size_t problem_size, size_t program_size, const clutch_arg *args,
                                            size_t arg_count, const clutch_tune_desc *desc, size_t desc_size,

@@ -1,4 +1,4 @@
-/* A problem to tune: its checks, its key, and the kernel and launch of each candidate. */
+/* A problem to tune: its checks, and the kernel and launch of each candidate. */
 #include "launch/grid.h"
 #include "source/option_list.h"
 #include "tune/results.h"
@@ -32,37 +32,6 @@ static clutch_status check(const clutch_tune_problem *given)
     return status;
 }
 
-/* Stored results are found by this digest: add to it only what is empty for everyone so far. */
-static clutch_status make_key(clutch__problem *problem)
-{
-    enum { DEVICE = 1, DRIVER, INPUT, OPTIONS, KERNEL, TAG, SIZE, PARAMETER, FREEDOM };
-    const clutch_tune_problem *given = &problem->given;
-    const clutch_device *device = problem->context->device;
-    clutch__recipe recipe;
-    clutch_status status = clutch__prepare(&problem->context->target, &problem->program, &recipe);
-    if (!status && given->parameter_count && recipe.kind != CLUTCH__INPUT_SOURCE)
-        status = CLUTCH__FAIL(CLUTCH_INVALID, "parameters are macros, so they need a program from source");
-    clutch__digest code = clutch__code_digest(&recipe);
-    clutch__text fields = {0};
-    /* An Adreno's name may lack its model. */
-    clutch__put_string_field(&fields, DEVICE, device->info.name);
-    clutch__put_string_field(&fields, DEVICE, device->identity.model);
-    clutch__put_string_field(&fields, DRIVER, device->identity.driver);
-    clutch__put_field(&fields, INPUT, &code, sizeof code);
-    clutch__put_field(&fields, OPTIONS, &recipe.parts.options, sizeof recipe.parts.options);
-    clutch__put_string_field(&fields, KERNEL, given->kernel_name);
-    clutch__put_string_field(&fields, TAG, given->tag ? given->tag : "");
-    for (size_t i = 0; i < given->global.dimensions; i++)
-        clutch__put_number_field(&fields, SIZE, given->global.size[i]);
-    for (size_t i = 0; i < given->parameter_count; i++)
-        clutch__put_string_field(&fields, PARAMETER, given->parameters[i].name);
-    clutch__put_number_field(&fields, FREEDOM,
-                             (given->checks_bounds ? 1U : 0U) + (given->fixed_group ? 2U : 0U));
-    clutch__recipe_free(&recipe);
-    clutch_status finished = clutch__key_finish(&fields, &problem->key);
-    return status ? status : finished;
-}
-
 clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_problem *given,
                                    size_t given_size, size_t program_size, clutch__problem *problem)
 {
@@ -81,7 +50,7 @@ clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_pr
     if (!clutch__problem_launch(problem, &first, &(clutch_launch){0}, NULL))
         return CLUTCH__FAIL(CLUTCH_INVALID,
                             "the parameters' first values are the default, but they break a constraint");
-    return make_key(problem);
+    return clutch__problem_key(problem);
 }
 
 clutch__trial clutch__problem_default(const clutch__problem *problem)

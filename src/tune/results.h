@@ -37,6 +37,9 @@ clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_pr
                                    size_t given_size, size_t program_size, clutch__problem *problem);
 
 /* The first value of each parameter, and the problem's own group. */
+/* Fills in the key of a problem that is checked. */
+clutch_status clutch__problem_key(clutch__problem *problem);
+
 clutch__trial clutch__problem_default(const clutch__problem *problem);
 
 /* The launch of a trial; false if its values break a constraint. `fixed` says that its group is not to be

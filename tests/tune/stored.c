@@ -43,6 +43,28 @@ TEST(results_outlive_a_driver_but_belong_to_one_device)
     assert_unknown();
 }
 
+TEST(results_outlive_what_the_librarys_tables_say_of_a_device)
+{
+    plant_begin("");
+    plant.program.flags = CLUTCH_BUILD_DEVICE_MACROS;
+    plant_tune(EXHAUSTIVE);
+    plant_restart(&(clutch_context_desc){.quirks = "unroll_with_pragma=0,dot_product=0,non_uniform_flag=1"});
+    assert_planted_best(plant_stored());
+    plant.program.flags = 0;
+    assert_unknown();
+}
+
+TEST(results_for_one_fixed_group_are_not_given_for_another)
+{
+    plant_begin("");
+    plant.problem.fixed_group = true;
+    plant.problem.local = clutch_1d(16);
+    plant_tune(EXHAUSTIVE);
+    assert_true(plant_stored().finished);
+    plant.problem.local = clutch_1d(32);
+    assert_int_equal(plant_stored().trials, 0);
+}
+
 TEST(with_the_cache_off_results_last_as_long_as_the_context)
 {
     plant_begin("");
@@ -79,7 +101,7 @@ static void assert_listed_as_the_sample(void)
 {
     const char *list = "";
     assert_ok(clutch_cache_visit(clutch_context_cache(plant.context), true, list_tuning, (void *)&list));
-    assert_string_equal(list, "18d455c93e7ca8df97105a98de195e1a|conv 1|Mali-G78 r0p0|work over 256: TILE=4 "
+    assert_string_equal(list, "3980746ac4be79802d47a7a735973058|conv 1|Mali-G78 r0p0|work over 256: TILE=4 "
                               "group 32, batch modifier -1; "
                               "1000 ns against the default's 1700, after 160 trials\n");
 }
