@@ -11,6 +11,19 @@ clutch__api clutch__next;
 clutch__logger clutch__dropin_logger;
 static char report_path[CLUTCH__PATH_SIZE];
 
+/* PoCL 3.1 gives a dummy context along with its error, and aborts at the dummy's release if another context
+ * lives. One does while we have a program of it to save, though the client has let it go, as clinfo has. */
+static cl_context CL_API_CALL create_context_from_type(
+    const cl_context_properties *properties, cl_device_type type,
+    void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *), void *user, cl_int *error_out)
+{
+    cl_int error = CL_SUCCESS;
+    cl_context context = clutch__next.clCreateContextFromType(properties, type, notify, user, &error);
+    if (error_out)
+        *error_out = error;
+    return error ? NULL : context;
+}
+
 void clutch__dropin_start(const clutch__api *next, clutch__api *ours)
 {
     int error = errno;
@@ -18,6 +31,7 @@ void clutch__dropin_start(const clutch__api *next, clutch__api *ours)
     clutch__os_watch_forks();
     clutch__logger_open(&clutch__dropin_logger, CLUTCH_LOG_DEFAULT, NULL, NULL);
     clutch__os_variable("CLUTCH_EXEC_REPORT", report_path);
+    CLUTCH__INTERCEPT(ours, clCreateContextFromType, create_context_from_type);
     clutch__intercept_programs(ours);
     clutch__intercept_kernels(ours);
     clutch__intercept_for_trace(ours);

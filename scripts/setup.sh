@@ -64,6 +64,7 @@ needs_of_model() {
 
 # The first program is built with it.
 needs_of_install() { need pkg-config program pkg-config; }
+    need clinfo program clinfo
 
 # Only a system with dpkg gets a .deb.
 needs_of_package() {
