@@ -70,3 +70,12 @@ endif()
 if(TARGET clutch_layer)
     add_dependencies(clutch-bench clutch_layer clutch_opencl)
 endif()
+
+# The suite "size" measures this copy.
+if(CMAKE_STRIP)
+    set(stripped "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clutch-bench-stripped.so")
+    add_custom_command(OUTPUT "${stripped}"
+        COMMAND "${CMAKE_STRIP}" -o "${stripped}" $<TARGET_FILE:clutch> DEPENDS clutch VERBATIM)
+    add_custom_target(clutch_stripped DEPENDS "${stripped}")
+    add_dependencies(clutch-bench clutch_stripped)
+endif()

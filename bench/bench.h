@@ -37,6 +37,7 @@ bool bench_dropin(bench_session *session);
 bool bench_launch(bench_session *session);
 bool bench_memory(bench_session *session);
 bool bench_resnet(bench_session *session);
+bool bench_size(bench_session *session);
 bool bench_start(bench_session *session);
 bool bench_tune(bench_session *session);
 bool bench_start_trial(bench_session *session);
@@ -93,6 +94,9 @@ bool bench_compare(bench_contender ours, bench_contender theirs, size_t rounds, 
 /* The path of a file of the checkout, such as "examples/data/cat.png": under the folder that was built, or,
  * where that is gone, under the working folder. */
 void bench_source_path(const char *relative, char path[BENCH_TEXT_SIZE]);
+
+/* The path of a file beside this program. False if there is none. */
+bool bench_path_beside(const char *name, char path[BENCH_TEXT_SIZE]);
 
 /* Runs bench/peers/`script` with $CLUTCH_BENCH_PYTHON, or python3, and `arguments`, a list that ends in NULL.
  * The last line of its output is a JSON object, which the caller frees with cJSON_Delete. A script that

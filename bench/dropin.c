@@ -20,7 +20,6 @@ static const char launch_peer[] = "clutch-bench-plain";
 
 typedef struct suite {
     bench_session *session;
-    char program[CLUTCH__PATH_SIZE]; /* This one. */
     char folders[SIDES][BENCH_FOLDER_SIZE];
     bool works[SIDES];
     bool driver_cache;
@@ -68,19 +67,12 @@ static const experiment starts = {
 static const experiment launches = {
     launch_peer, read_launch, {{"vs_driver", "vs_bare"}, {"us", "raw_vs_bare"}}};
 
-static bool find_beside(const suite *self, const char *name, char path[BENCH_TEXT_SIZE])
-{
-    return snprintf(path, BENCH_TEXT_SIZE, "%.*s%s", (int)clutch__os_folder_length(self->program),
-                    self->program, name) < BENCH_TEXT_SIZE &&
-           access(path, X_OK) == 0;
-}
-
 /* With `counts`, the answer is that of `clutch exec --stats`, which goes to standard error. */
 static cJSON *run(const suite *self, size_t side, const char *name, bool counts, char reason[BENCH_TEXT_SIZE])
 {
     char clutch[BENCH_TEXT_SIZE];
     char peer[BENCH_TEXT_SIZE];
-    if (!find_beside(self, "clutch", clutch) || !find_beside(self, name, peer)) {
+    if (!bench_path_beside("clutch", clutch) || !bench_path_beside(name, peer)) {
         snprintf(reason, BENCH_TEXT_SIZE, "clutch or %s is not built", name);
         return NULL;
     }
@@ -250,15 +242,14 @@ bool bench_dropin(bench_session *session)
     if (from == CLUTCH__COUNT(parts))
         return bench_fail("there is no part \"%s\"", wanted);
     suite self = {.session = session, .driver_cache = true};
-    if (!clutch__os_program_path(self.program))
-        return bench_fail("cannot find this program");
+
     setenv("CLUTCH_CACHE", "on", 1);
     unsetenv("CLUTCH_CACHE_MAX");
     bool ok = empty_caches(&self) && find_working_sides(&self);
     for (size_t i = from; ok && self.works[BARE] && i < (wanted ? from + 1 : CLUTCH__COUNT(parts)); i++) {
         self.driver_cache = parts[i].driver_cache;
         char text[BENCH_TEXT_SIZE];
-        if (find_beside(&self, parts[i].peer, text)) {
+        if (bench_path_beside(parts[i].peer, text)) {
             ok = parts[i].measure(&self);
         } else {
             snprintf(text, sizeof text, "dropin_%s", parts[i].name);

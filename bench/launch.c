@@ -1,9 +1,6 @@
 /* The suite "launch": a kernel with six arguments, through clutch_run, bare OpenCL and the peers. */
 #include "workload.h"
 
-#include "base/file.h"
-#include "base/os_process.h"
-
 #include <dlfcn.h>
 #include <stdio.h>
 
@@ -101,12 +98,9 @@ static void report_pyopencl(bench_session *session, double bare)
  * unloaded. */
 static const launch_peers *load_peers(void)
 {
-    char program[CLUTCH__PATH_SIZE];
-    char path[CLUTCH__PATH_SIZE + 32];
-    if (!clutch__os_program_path(program))
-        return NULL;
-    snprintf(path, sizeof path, "%.*sclutch-bench-peers.so", (int)clutch__os_folder_length(program), program);
-    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    char path[BENCH_TEXT_SIZE];
+    void *module =
+        bench_path_beside("clutch-bench-peers.so", path) ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
     return module ? dlsym(module, "bench_launch_peers") : NULL;
 }
 

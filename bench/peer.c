@@ -1,6 +1,8 @@
 /* Runs a peer's script, with no shell between, and reads its answer. */
 #include "bench.h"
 
+#include "base/os_process.h"
+
 #include <errno.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -18,6 +20,15 @@ void bench_source_path(const char *relative, char path[BENCH_TEXT_SIZE])
     snprintf(path, BENCH_TEXT_SIZE, "%s/%s", BENCH_SOURCE_DIR, relative);
     if (access(path, F_OK) != 0)
         snprintf(path, BENCH_TEXT_SIZE, "%s", relative);
+}
+
+bool bench_path_beside(const char *name, char path[BENCH_TEXT_SIZE])
+{
+    char program[CLUTCH__PATH_SIZE] = "";
+    clutch__os_program_path(program);
+    return snprintf(path, BENCH_TEXT_SIZE, "%.*s%s", (int)clutch__os_folder_length(program), program, name) <
+               BENCH_TEXT_SIZE &&
+           access(path, F_OK) == 0;
 }
 
 /* Returns 0 or an errno. */

@@ -65,9 +65,8 @@ static cJSON *run_process(suite *self, side *which)
                                                   "--folder", self->folder, "--programs", count,
                                                   selector ? "--device" : NULL, selector, NULL},
                                  which->trial, which->absent);
-    char path[BENCH_TEXT_SIZE + NAME_SIZE];
-    snprintf(path, sizeof path, "%.*s%s", (int)clutch__os_folder_length(self->program), self->program,
-             which->peer);
+    char path[BENCH_TEXT_SIZE];
+    bench_path_beside(which->peer, path);
     const char *command[] = {path, self->folder, count, clutch_device_get_info(self->session->device)->name,
                              NULL};
     return clutch__ends_with(which->peer, ".py") ? bench_run_peer(which->peer, command + 1, which->absent)
