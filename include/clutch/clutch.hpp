@@ -109,8 +109,12 @@ template <typename Integer> clutch_arg integer_arg_(Integer value) noexcept
                          : clutch_arg_u64(static_cast<uint64_t>(value));
 }
 
+template <typename Value> inline constexpr bool is_list_ = false;
+template <size_t Count> inline constexpr bool is_list_<std::array<clutch_arg, Count>> = true;
+
 /* Makes an argument of a buffer, an image, nullptr, a number, an enumerator or a clutch_arg, as CLUTCH_ARGS
- * does in C. A plain struct, such as a cl_int2, goes as its bytes, and must outlive the argument. */
+ * does in C. A plain struct, such as a cl_int2, goes as its bytes, of which only the size is
+ * checked, and must outlive the argument. */
 template <typename Value> clutch_arg arg(const Value &value) noexcept
 {
     if constexpr (std::is_same_v<Value, clutch_arg>) {
@@ -135,6 +139,7 @@ template <typename Value> clutch_arg arg(const Value &value) noexcept
             "a kernel takes no raw pointer: wrap a cl_mem with clutch_buffer_wrap or clutch_image_wrap");
         static_assert(!std::is_floating_point_v<Value> && std::is_trivially_copyable_v<Value>,
                       "a kernel takes only buffers, images, numbers and plain structs");
+        static_assert(!is_list_<Value>, "give the arguments one by one, or give their array to clutch_run");
         return clutch_arg_bytes(&value, sizeof value);
     }
 }

@@ -26,7 +26,7 @@ typedef struct clutch_profile_total {
 typedef void (*clutch_profile_total_fn)(void *user, const clutch_profile_total *total);
 
 /* Shows the totals of the work that has ended, the costliest first; with `reset`, they then start afresh. It
- * also brings the trace file up to date, as does every wait. */
+ * also brings the trace file up to date, as does every wait. `visit` may be NULL. */
 CLUTCH_API clutch_status clutch_context_visit_totals(clutch_context *context, bool reset,
                                                      clutch_profile_total_fn visit, void *user);
 
