@@ -18,22 +18,38 @@ static void withdraw_and_destroy(clutch_context *context)
     destroy(context);
 }
 
-/* Takes the shared context if it lives; otherwise `offer`, which may be NULL, becomes it. */
-static clutch_context *take(clutch_context *offer)
+/* Hold the lock. NULL unless the shared context lives. */
+static clutch_context *take(void)
 {
-    clutch__lock(&shared.mutex);
-    if (!shared.context || !clutch__reference_if_alive(&shared.context->references))
-        shared.context = offer;
-    clutch_context *context = shared.context;
-    if (offer && context == offer) {
-        shared.destroy = offer->destroy;
-        offer->destroy = withdraw_and_destroy;
-    }
-    clutch__unlock(&shared.mutex);
-    return context;
+    return shared.context && clutch__reference_if_alive(&shared.context->references) ? shared.context : NULL;
 }
 
 /* Opening a device is slow and calls the log, so racing threads each open one, and the first is kept. */
+static clutch_status take_or_make(const clutch_context_desc *desc, clutch_context **context)
+{
+    clutch__lock(&shared.mutex);
+    *context = take();
+    clutch__unlock(&shared.mutex);
+    if (*context)
+        return CLUTCH_OK;
+    clutch_context *made = NULL;
+    clutch_status status = clutch_context_create(desc, &made);
+    if (status)
+        return status;
+
+    clutch__lock(&shared.mutex);
+    *context = take();
+    if (!*context) {
+        shared.destroy = made->destroy;
+        made->destroy = withdraw_and_destroy;
+        *context = shared.context = made;
+    }
+    clutch__unlock(&shared.mutex);
+    if (*context != made)
+        clutch_context_release(made);
+    return CLUTCH_OK;
+}
+
 clutch_status clutch_context_shared_sized(const clutch_context_desc *desc, size_t desc_size,
                                           clutch_context **context)
 {
@@ -42,19 +58,12 @@ clutch_status clutch_context_shared_sized(const clutch_context_desc *desc, size_
     if (clutch__forked())
         return CLUTCH__FORK_ERROR();
     clutch_context_desc wanted;
+    clutch_context *taken = NULL;
     clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    if (!status)
+        status = take_or_make(&wanted, &taken);
     if (status)
         return status;
-    clutch_context *taken = take(NULL);
-    if (!taken) {
-        clutch_context *made = NULL;
-        status = clutch_context_create(&wanted, &made);
-        if (status)
-            return status;
-        taken = take(made);
-        if (taken != made)
-            clutch_context_release(made);
-    }
     status = clutch__device_require(taken->device, clutch__required_features(&wanted), CLUTCH_UNAVAILABLE);
     if (status) {
         clutch__error_prefix("the shared context is open already");
