@@ -131,12 +131,15 @@ static void check_program(const pinned_program *row)
     clutch_context *context = open_context(row->device);
     for (size_t i = 0; row->desc.source_name && i < COUNT_OF(headers); i++)
         assert_ok(clutch_context_add_source(context, headers[i][0], headers[i][1], 0));
+    /* A file's path is part of its program's key, so it must be a relative one. */
+    const char *before = test_enter_folder(test_scratch());
     clutch_program *program = NULL;
     assert_ok(clutch_program_create(context, &row->desc, &program));
     clutch_program_release(program);
     expect_key(row->name, program_key, test_format("program-%s", row->key));
     expect_tuning_key(row->name, context, (clutch_tune_problem){&row->desc, .global = clutch_1d(64)},
                       row->tuning_key);
+    test_enter_folder(before);
     clutch_context_release(context);
 }
 
@@ -146,11 +149,8 @@ TEST(each_kind_of_program_keeps_its_key_and_that_of_its_tuning)
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         test_write_text(test_format("%s%s", strchr(headers[i][0], '/') ? "" : "headers/", headers[i][0]),
                         headers[i][1]);
-    /* A file's path is part of its program's key. Windows cannot remove the working folder. */
-    test_enter_folder(test_scratch());
     for (size_t i = 0; i < COUNT_OF(programs); i++)
         check_program(&programs[i]);
-    test_enter_folder("..");
     assert_int_equal(changed, 0);
 }
 

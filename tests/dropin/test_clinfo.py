@@ -9,10 +9,14 @@ import pytest
 
 
 def lines(*command, **variables):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120, env={**os.environ, **variables})
+    done = subprocess.run(
+        command, capture_output=True, text=True, timeout=120, env={**os.environ, **variables}
+    )
     assert done.returncode == 0, done.stderr
     # A CPU's clock and free memory change from run to run.
-    return re.sub(r"(?m)^ *(Max clock|Global memory size|Max memory allocation).*", "", done.stdout).splitlines()
+    return re.sub(
+        r"(?m)^ *(Max clock|Global memory size|Max memory allocation).*", "", done.stdout
+    ).splitlines()
 
 
 @pytest.mark.skipif(not shutil.which("clinfo"), reason="clinfo is not installed")

@@ -19,8 +19,8 @@ void test_set_env(const char *name, const char *value);
 /* Sets the variable by which this system names the user's cache folder. */
 void test_set_user_cache(const char *folder);
 
-/* Makes a folder the working one. */
-void test_enter_folder(const char *path);
+/* Makes a folder the working one, and returns the one before. Windows cannot remove it until it is left. */
+const char *test_enter_folder(const char *path);
 
 void test_sleep_ms(unsigned milliseconds);
 

@@ -106,9 +106,12 @@ FILE *test_os_open(const char *path, const char *mode)
     return fopen(path, mode);
 }
 
-void test_enter_folder(const char *path)
+const char *test_enter_folder(const char *path)
 {
+    const char *before = getcwd(test_alloc(PATH_CAPACITY), PATH_CAPACITY);
+    assert_non_null(before);
     assert_int_equal(chdir(path), 0);
+    return before;
 }
 
 void test_os_make_folder(const char *path)

@@ -157,9 +157,12 @@ FILE *test_os_open(const char *path, const char *mode)
     return _wfopen(native_path(path), widen(mode));
 }
 
-void test_enter_folder(const char *path)
+const char *test_enter_folder(const char *path)
 {
+    wchar_t before[MAX_PATH];
+    assert_in_range(GetCurrentDirectoryW(MAX_PATH, before), 1, MAX_PATH - 1);
     assert_true(SetCurrentDirectoryW(widen(path)));
+    return narrow(before);
 }
 
 void test_os_make_folder(const char *path)
