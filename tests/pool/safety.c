@@ -85,6 +85,7 @@ static void mapped(block_kind kind)
     assert_ok(memory.image ? clutch_image_map(queue, memory.image, CLUTCH_ACCESS_READ, NULL, &host, &pitch)
                            : clutch_buffer_map(queue, memory.buffer, CLUTCH_ACCESS_READ, BYTES, NULL, &host));
     release_block(memory);
+    assert_ok(clutch_queue_finish(queue));
     assert_int_equal(pool_stats().idle_count + pool_stats().in_use_count, 0);
 }
 
