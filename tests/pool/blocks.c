@@ -53,16 +53,13 @@ clutch_buffer *new_buffer(size_t size)
 
 block new_block(block_kind kind)
 {
-    static const uint32_t needs[] = {[IMAGE] = CLUTCH_FEATURE_IMAGES,
-                                     [SVM] = CLUTCH_FEATURE_SVM_COARSE,
-                                     [UNORM_IMAGE] = CLUTCH_FEATURE_IMAGES};
-    clutch_image_desc image = {
-        .width = SIDE, .height = SIDE, .type = CLUTCH_U8, .unorm = kind == UNORM_IMAGE};
+    static const uint32_t needs[] = {[IMAGE] = CLUTCH_FEATURE_IMAGES, [SVM] = CLUTCH_FEATURE_SVM_COARSE};
+    clutch_image_desc image = {.width = SIDE, .height = SIDE, .type = CLUTCH_U8};
     clutch_buffer_desc buffer = {.size = BYTES, .svm = kind == SVM ? CLUTCH_SVM_COARSE : CLUTCH_SVM_NONE};
     block made = {0};
     test_require(needs[kind]);
-    assert_ok(needs[kind] == CLUTCH_FEATURE_IMAGES ? clutch_image_create(context, &image, &made.image)
-                                                   : clutch_buffer_create(context, &buffer, &made.buffer));
+    assert_ok(kind == IMAGE ? clutch_image_create(context, &image, &made.image)
+                            : clutch_buffer_create(context, &buffer, &made.buffer));
     return made;
 }
 

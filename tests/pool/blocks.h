@@ -4,7 +4,7 @@
 
 #include "support/test.h"
 
-typedef enum block_kind { BUFFER, IMAGE, SVM, UNORM_IMAGE } block_kind;
+typedef enum block_kind { BUFFER, IMAGE, SVM } block_kind;
 
 enum { SIDE = 16, BYTES = SIDE * SIDE * 4, KIB = 1024 };
 

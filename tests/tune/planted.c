@@ -59,7 +59,8 @@ static void release_queue(void *queue)
 void plant_restart(const clutch_context_desc *desc)
 {
     clutch_context_desc by_device = desc ? *desc : (clutch_context_desc){0};
-    by_device.quirks = "time_by_host=0";
+    by_device.quirks =
+        by_device.quirks ? test_format("time_by_host=0,%s", by_device.quirks) : "time_by_host=0";
     plant.context = test_new_context(&by_device);
     assert_ok(clutch_queue_create(plant.context, NULL, &plant.queue));
     test_defer(release_queue, plant.queue);
