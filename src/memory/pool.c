@@ -77,6 +77,17 @@ static void count_free(clutch__pool *pool, size_t size)
     pool->stats.in_use_count--;
 }
 
+/* SVM that was released while work is queued on it is in use still. */
+static clutch_memory_stats totals(const clutch__pool *pool)
+{
+    clutch_memory_stats all = pool->stats;
+    for (const clutch__block *block = pool->dying; block; block = block->older) {
+        all.in_use += block->shape.size;
+        all.in_use_count++;
+    }
+    return all;
+}
+
 /* Gives the blocks that it took out, linked by `older`. */
 static clutch__block *evict(clutch__pool *pool, uint64_t max_idle)
 {
@@ -154,6 +165,16 @@ bool clutch__pool_trim(clutch_context *context, size_t max_idle)
     return trim(context, max_idle, false);
 }
 
+clutch_memory_stats clutch__pool_stats(clutch_context *context)
+{
+    clutch__pool *pool = context->pool;
+    reap(context, NULL, false);
+    clutch__lock(&pool->mutex);
+    clutch_memory_stats all = totals(pool);
+    clutch__unlock(&pool->mutex);
+    return all;
+}
+
 void clutch__pool_close(clutch_context *context)
 {
     if (context->pool)
@@ -203,8 +224,9 @@ static clutch_status allocate(clutch_context *context, const clutch__shape *shap
     if (!status)
         count_in_use(pool, (*block)->shape.size);
     pool->stats.misses += !status;
-    if (!status && pool->stats.in_use + pool->stats.idle > pool->stats.peak)
-        pool->stats.peak = pool->stats.in_use + pool->stats.idle;
+    clutch_memory_stats now = totals(pool);
+    if (!status && now.in_use + now.idle > now.peak)
+        pool->stats.peak = now.in_use + now.idle;
     clutch__unlock(&pool->mutex);
     return status;
 }

@@ -26,6 +26,9 @@ clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *sh
                                 clutch__block **block);
 void clutch__pool_return(clutch_context *context, clutch__block *block);
 
+/* It first frees the dying SVM whose work is done. */
+clutch_memory_stats clutch__pool_stats(clutch_context *context);
+
 /* True if anything was freed. */
 bool clutch__pool_trim(clutch_context *context, size_t max_idle);
 

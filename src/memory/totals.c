@@ -8,9 +8,7 @@ clutch_status clutch_context_memory_stats_sized(const clutch_context *context, c
         return CLUTCH__NULL("context and stats");
     if (clutch__forked())
         return CLUTCH__FORK_ERROR();
-    clutch__lock(&context->pool->mutex);
-    clutch_memory_stats counts = context->pool->stats;
-    clutch__unlock(&context->pool->mutex);
+    clutch_memory_stats counts = clutch__pool_stats((clutch_context *)context);
     counts.staged = context->staging->staged;
     clutch__struct_out(stats, stats_size, &counts, sizeof counts);
     return CLUTCH_OK;

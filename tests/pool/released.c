@@ -19,3 +19,23 @@ TEST(a_released_unorm_image_is_poisoned_with_ones)
         assert_true(pool_stats().misses < 10000);
     }
 }
+
+TEST(released_svm_is_in_use_until_its_work_is_done)
+{
+    clutch_context *context = open_pool(&(clutch_context_desc){.pool_mode = CLUTCH_POOL_OFF});
+    clutch_queue *queue = clutch_context_queue(context);
+    const block memory = new_block(SVM);
+    clutch_event *gate = open_gate();
+    read_block(queue, memory, gate, test_event_slot());
+    release_block(memory);
+    const clutch_memory_stats waiting = pool_stats();
+    clutch_buffer_release(new_buffer(BYTES));
+    assert_ok(clutch_event_signal(gate));
+    assert_ok(clutch_queue_finish(queue));
+
+    assert_int_equal(waiting.in_use, BYTES);
+    assert_int_equal(waiting.in_use_count, 1);
+    assert_int_equal(waiting.idle, 0);
+    assert_int_equal(pool_stats().peak, 2 * BYTES);
+    assert_int_equal(pool_stats().in_use, 0);
+}
