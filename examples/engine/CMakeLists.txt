@@ -7,10 +7,6 @@ if(NOT CMAKE_CXX_COMPILER OR NOT CLUTCH_OPENCL_LOADER OR NOT CMAKE_SYSTEM_NAME S
     return()
 endif()
 enable_language(CXX)
-if(CMAKE_C_FLAGS MATCHES "-fsanitize" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-    message(STATUS "clutch-engine is left out: CMAKE_CXX_FLAGS lacks the library's sanitizer")
-    return()
-endif()
 
 add_executable(clutch-engine bare.cpp cached.cpp main.cpp model.cpp pooled.cpp replayed.cpp tuned.cpp)
 clutch_embed_sources(clutch-engine NAME engine_sources FILES layers.cl)
