@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 
 from clang.cindex import (
     AccessSpecifier,
@@ -17,6 +18,7 @@ from clang.cindex import (
 
 # Layouts are given for both, whatever the host is. x86-64 lays these types out as the first does.
 TARGETS = "aarch64-linux-gnu", "armv7a-linux-gnueabihf"
+LIBC = Path(__file__).with_name("libc")
 # Their values change with the release or the compiler.
 VALUELESS_MACROS = re.compile(r"CLUTCH_(VERSION_\w+|API|(BEGIN|END)_DECLARATIONS)")
 CLASSES = CursorKind.CLASS_DECL, CursorKind.STRUCT_DECL, CursorKind.CLASS_TEMPLATE, CursorKind.NAMESPACE
@@ -124,7 +126,7 @@ def struct_facts(twins, by_value, sized, faults):
 
 def c_facts(include, flags, faults):
     headers = sorted(include.glob("*/*.h"))
-    flags = [*flags, "-xc", "-std=c11", "-ffreestanding"]
+    flags = [*flags, "-xc", "-std=c11", "-ffreestanding", "-nostdlibinc", f"-isystem{LIBC}"]
     views = [list(declarations(include, headers, [*flags, f"--target={target}"])) for target in TARGETS]
     by_value, sized = held_by_value(views[0]), told_by_size(views[0])
     for twins in zip(*views, strict=True):
