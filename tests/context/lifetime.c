@@ -150,3 +150,38 @@ TEST(memory_released_under_held_work_keeps_its_contents)
     assert_ok(clutch_queue_finish(held));
     assert_string_equal(test_contents(output), "old");
 }
+
+TEST(a_retained_driver_cache_batch_or_recording_outlives_one_release)
+{
+    clutch_driver *driver = NULL;
+    assert_ok(clutch_driver_create(NULL, &driver));
+    clutch_driver_retain(driver);
+    clutch_driver_release(driver);
+    assert_string_not_equal(clutch_device_get_info(clutch_driver_device(driver, 0))->name, "");
+    clutch_driver_release(driver);
+
+    clutch_cache *cache = NULL;
+    assert_ok(clutch_cache_create(&(clutch_cache_desc){.max_size = 4096}, &cache));
+    clutch_cache_retain(cache);
+    clutch_cache_release(cache);
+    assert_int_equal(clutch_cache_get_info(cache)->max_size, 4096);
+    clutch_cache_release(cache);
+
+    clutch_batch *batch = NULL;
+    const clutch_program_desc program = {.source = TEST_PROBE_SOURCE, .options = "-D VALUE=7"};
+    assert_ok(clutch_batch_create(test_context(), &program, 1, NULL, &batch));
+    clutch_batch_retain(batch);
+    clutch_batch_release(batch);
+    assert_ok(clutch_batch_wait(batch));
+    clutch_batch_release(batch);
+
+    clutch_recording *recording = NULL;
+    clutch_buffer *copy = test_buffer(4, NULL);
+    assert_ok(clutch_recording_create(test_context(), NULL, &recording));
+    assert_ok(clutch_record_buffer_copy(recording, CLUTCH_APPEND, copy, test_buffer(4, "abc"), 4, NULL));
+    clutch_recording_retain(recording);
+    clutch_recording_release(recording);
+    assert_ok(clutch_replay(test_queue(), recording, NULL, 0, NULL));
+    assert_string_equal(test_contents(copy), "abc");
+    clutch_recording_release(recording);
+}

@@ -1,6 +1,8 @@
 /* The same work on drivers with few entry points, or with unusual ways to reach them. */
 #include "fake/client.h"
 
+#include <clutch/opencl.h>
+
 static void use_buffer_and_kernel(const fake_controls *fake)
 {
     const int32_t sevens[] = {7, 7, 7, 7};
@@ -84,4 +86,17 @@ TEST(an_old_vendors_table_is_read_only_up_to_its_version)
 TEST(a_driver_of_icd_2_works_with_no_loader)
 {
     assert_int_equal(work_on(FAKE_LIBRARY_ICD_2, "discrete")->counts().launches, 1);
+}
+
+TEST(a_vendors_driver_is_given_its_own_handles_and_no_others)
+{
+    fake_use(FAKE_LIBRARY_ICD_2, "discrete");
+    cl_context foreign = clutch_context_handle(test_new_context(NULL));
+    fake_use(FAKE_LIBRARY_ICD, "discrete");
+    clutch_context *wrapped = NULL;
+    assert_fails(clutch_context_wrap(foreign, NULL, NULL, NULL, &wrapped), CLUTCH_INVALID,
+                 "not from the OpenCL library that Clutch loaded", "lookup");
+    assert_ok(clutch_context_wrap(clutch_context_handle(test_context()), NULL, NULL, NULL, &wrapped));
+    assert_string_equal(clutch_device_get_info(clutch_context_device(wrapped))->name, "Fake Discrete GPU");
+    clutch_context_release(wrapped);
 }
