@@ -5,6 +5,10 @@
 
 clutch_status clutch__struct_in(void *ours, size_t our_size, const void *theirs, size_t their_size)
 {
+    if (theirs && their_size == our_size) {
+        memcpy(ours, theirs, our_size);
+        return CLUTCH_OK;
+    }
     clutch__struct_out(ours, our_size, theirs, theirs ? their_size : 0);
     for (size_t i = our_size; theirs && i < their_size; i++)
         if (((const unsigned char *)theirs)[i])

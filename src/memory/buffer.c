@@ -16,7 +16,7 @@ static clutch_status create_handle(clutch__memory *memory, const clutch_buffer_d
     bool large = desc->size > device->info.max_allocation && !desc->svm && clutch__has_large_buffers(device);
     clutch_status status = clutch__check_size(
         memory->context, desc->size, large ? device->info.global_memory : device->info.max_allocation);
-    if (!status)
+    if (!status && desc->svm)
         status = clutch__device_require(device, needs[desc->svm], CLUTCH_UNSUPPORTED);
     if (status)
         return status;
