@@ -120,8 +120,7 @@ void bench_use_driver_cache(const char *folder, bool on);
 
 /* Allocations: allocations.c. */
 
-/* How often this thread has allocated, in the library or in this program. The driver's own are not counted.
- */
+/* How often this thread has allocated, in the library or in this program, but not in the driver. */
 uint64_t bench_allocations(void);
 
 #endif

@@ -127,8 +127,7 @@ static double resident_mib(void)
     return strtod(resident, NULL) * (double)sysconf(_SC_PAGESIZE) / (1 << 20);
 }
 
-/* Replaces live buffers at random. Sizes are spread evenly over the powers of two, and each buffer is used.
- */
+/* Replaces live buffers at random. Sizes are spread evenly over the powers of two, and each is used. */
 static bool churn(const workload *work, clutch_buffer *live[LIVE], unsigned short seed[3])
 {
     const size_t least = ITEMS * sizeof(int32_t);

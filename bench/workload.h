@@ -1,5 +1,4 @@
-/* The kernel and buffers that launches and replays are timed on. A round is LAUNCHES launches and one wait.
- */
+/* The kernel and buffers that launches and replays are timed on. A round is LAUNCHES and one wait. */
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 

@@ -1,5 +1,4 @@
-/* Runs SGEMM, SGEMV, SAXPY and SSCAL once each, checks them, and prints when it had its context and results.
- */
+/* Runs SGEMM, SGEMV, SAXPY and SSCAL once each, checks them, and prints the times of its steps. */
 #include "client.h"
 
 #include <clblast_c.h>

@@ -108,8 +108,7 @@ typedef bool (*clutch_progress_fn)(void *user, size_t done, size_t total);
 typedef enum clutch_access {
     CLUTCH_ACCESS_READ_WRITE,
     CLUTCH_ACCESS_READ,      /* It only reads, so nothing is copied back. */
-    CLUTCH_ACCESS_OVERWRITE, /* It writes all of it, so nothing is copied in, and the contents are undefined.
-                              */
+    CLUTCH_ACCESS_OVERWRITE, /* It writes all of it, which is undefined until then. */
 } clutch_access;
 
 /* The type of an image's channels, or of a kernel's scalar or vector argument. */

@@ -111,7 +111,8 @@ CLUTCH_API clutch_status clutch_cache_import(clutch_cache *cache, const clutch_b
 CLUTCH_API clutch_status clutch_cache_attach(clutch_cache *cache, const clutch_bundle *bundle);
 
 /* Blocks until the context's programs are saved. Only a driver whose binaries are slow to fetch, as PoCL's
- * are, leaves any for the background. The context's end waits too, but an exit does not. */
+ * are, leaves any for the background. The context's end waits too, but an exit drops them, even if a
+ * static's destructor then ends the context. */
 CLUTCH_API clutch_status clutch_context_flush_cache(clutch_context *context);
 
 /* Counts since the context was made. Asking again for a program that the context has built counts nowhere.

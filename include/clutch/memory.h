@@ -13,9 +13,9 @@ CLUTCH_BEGIN_DECLARATIONS
 /* Buffers, images and SVM together, in the bytes that the driver was asked for. Views, and memory that is
  * wrapped, imported or pinned, count nowhere. */
 typedef struct clutch_memory_stats {
-    uint64_t in_use;
-    uint64_t idle; /* In the pool. */
-    uint64_t peak; /* Of the two together. */
+    uint64_t in_use; /* With SVM that is released, but that queued work may still touch. */
+    uint64_t idle;   /* In the pool. */
+    uint64_t peak;   /* Of the two together. */
     uint64_t in_use_count;
     uint64_t idle_count;
     uint64_t hits;   /* Allocations that the pool served. */

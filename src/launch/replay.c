@@ -1,5 +1,4 @@
-/* Replays a recording: runs of launches natively where that is wanted and works, and the rest from the list.
- */
+/* Replays a recording: runs of launches natively where that is wanted and works, the rest by the list. */
 #include "launch/recording.h"
 #include "launch/run.h"
 

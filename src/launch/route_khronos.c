@@ -1,8 +1,7 @@
 /* Replay through cl_khr_command_buffer.
  *
  * The extension is provisional, and its calls for copies and fills changed their signatures at 0.9.5. Only
- * the five that have kept theirs through 0.9.8 are used, declared here, and a later revision is left alone.
- */
+ * the five that have kept theirs through 0.9.8 are used, declared here, and later ones are left alone. */
 #include "launch/recording.h"
 
 enum {

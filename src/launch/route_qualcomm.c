@@ -1,5 +1,4 @@
-/* Replay through cl_qcom_recordable_queues, which takes changed arguments and sizes along with each replay.
- */
+/* Replay through cl_qcom_recordable_queues, which takes changed arguments and sizes with each replay. */
 #include "launch/bind.h"
 #include "launch/recording.h"
 
@@ -89,8 +88,7 @@ static void add_changes(changes *all, const clutch__step *step, cl_uint index)
         all->locals[all->local_count++] = (changed_size){index, step->grid.local};
 }
 
-/* Nothing says that a change lasts beyond one replay, so every step that was ever changed is sent each time.
- */
+/* Nothing says that a change lasts beyond one replay, so every step ever changed is sent each time. */
 static cl_int replay(clutch_queue *queue, const clutch__step *first)
 {
     cl_int(CL_API_CALL * enqueue)(cl_command_queue, void *, size_t, const changed_argument *, size_t,

@@ -1,5 +1,4 @@
-/* Stores and loads what is known of a problem. The context keeps a copy, so results serve even with no cache.
- */
+/* Stores and loads what is known of a problem. The context keeps a copy, which serves with no cache. */
 #include "tune/results.h"
 
 #include "launch/grid.h"

@@ -1,5 +1,4 @@
-/* The search: values outside, since each needs a compile, and groups inside; then a final among the leaders.
- */
+/* The search: values outside, since each needs a compile, and groups inside; then the leaders' final. */
 #include "launch/run.h"
 #include "tune/rig.h"
 #include "tune/space.h"

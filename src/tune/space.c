@@ -63,8 +63,7 @@ clutch_status clutch__space_of_values(const clutch__problem *problem, clutch__sp
     return status;
 }
 
-/* Divisors of the global size, and powers of two up to the first that covers it; legality is checked later.
- */
+/* Divisors of the global size, and powers of two up to the first that covers it; some may be illegal. */
 static size_t sizes_along(size_t global, size_t limit, uint32_t sizes[MOST_SIZES])
 {
     size_t count = 0;

@@ -1,5 +1,4 @@
-/* A worker for the tests, which misbehaves as $TEST_WORKER says. It first makes the file $TEST_WORKER_MARK.
- */
+/* A worker that misbehaves as $TEST_WORKER says. It first makes the file $TEST_WORKER_MARK. */
 #include <clutch/clutch.h>
 
 #include <stdio.h>

@@ -1,5 +1,4 @@
-/* Devices for the fake whose every fact that reaches a key is fixed here, whatever becomes of its profiles.
- */
+/* Devices for the fake whose every fact that reaches a key is fixed here, whatever its profiles say. */
 #ifndef TEST_PINNED_H
 #define TEST_PINNED_H
 

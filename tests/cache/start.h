@@ -11,8 +11,7 @@ void use_fake(void);
 /* A program of two kernels, which differs for each number. Its label is the number. */
 const clutch_program_desc *numbered(unsigned number);
 
-/* Opens a context, builds a program, closes, and gives the counts, having checked them against the driver's.
- */
+/* Opens a context, builds a program, closes, and gives the counts, checked against the driver's. */
 clutch_cache_stats start_with(const clutch_context_desc *settings, const clutch_program_desc *desc);
 
 /* The same with a cache, or with NULL the default one, and the debug log. */

@@ -301,8 +301,7 @@ static void queues(void)
     clReleaseProgram(program);
 }
 
-/* Only the fake takes this IL. The last two lists of ids and values come to the same as the two before them.
- */
+/* Only the fake takes this IL. The last two lists of ids and values come to the same as the two before. */
 static void constants(void)
 {
     static const char module[] = "\x03\x02\x23\x07#define VALUE 19\n" PROBE;

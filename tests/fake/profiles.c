@@ -1,5 +1,4 @@
-/* The devices that the fake can be. The strings follow real devices' reports; the limits are plausible ones.
- */
+/* The devices that the fake can be. The strings follow real devices' reports; the limits are plausible. */
 #include "profile.h"
 
 #include <string.h>

@@ -1,5 +1,4 @@
-/* Fuzzes the readers of an entry, its record and its signatures. The length and checksum are repaired first.
- */
+/* Fuzzes the readers of an entry, its record and its signatures. It mends the length and checksum. */
 #include "fuzz.h"
 
 #include "program/signature.h"
