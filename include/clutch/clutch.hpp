@@ -150,6 +150,13 @@ template <typename... Values> std::array<clutch_arg, sizeof...(Values)> args(con
     return {{clutch::arg(values)...}};
 }
 
+/* Neither takes a temporary struct or handle, which the result would outlive. Give it a name. */
+template <typename Value>
+inline constexpr bool is_temporary_ = !std::is_same_v<std::remove_cv_t<Value>, clutch_arg> &&
+                                      (std::is_class_v<Value> || std::is_union_v<Value>);
+template <typename Value> std::enable_if_t<is_temporary_<Value>> arg(Value &&) = delete;
+template <typename... Values> std::enable_if_t<(is_temporary_<Values> || ...)> args(Values &&...) = delete;
+
 /* A launch with only its sizes set. */
 inline clutch_launch launch(clutch_range global, clutch_range local = {}) noexcept
 {
@@ -158,6 +165,10 @@ inline clutch_launch launch(clutch_range global, clutch_range local = {}) noexce
     made.local = local;
     return made;
 }
+
+/* Make sizes with clutch_1d, 2d or 3d. As a range, {3, 224, 224} is 224 x 224 x 0, and would run nothing. */
+template <size_t Count> void launch(const size_t (&)[Count], clutch_range = {}) = delete;
+template <size_t Count> void launch(clutch_range, const size_t (&)[Count]) = delete;
 
 /* clutch_run, with the kernel's arguments last. */
 template <typename... Values>

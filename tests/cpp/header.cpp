@@ -17,6 +17,27 @@ static_assert(sizeof(clutch::buffer) == sizeof(void *));
 static_assert(std::is_nothrow_move_constructible_v<clutch::buffer>);
 static_assert(!std::is_convertible_v<clutch_buffer *, clutch::buffer>);
 
+template <typename Value, typename = void> constexpr bool makes_an_arg = false;
+template <typename Value>
+constexpr bool makes_an_arg<Value, decltype(void(clutch::arg(std::declval<Value>())))> = true;
+template <typename Value, typename = void> constexpr bool makes_args = false;
+template <typename Value>
+constexpr bool makes_args<Value, decltype(void(clutch::args(1, std::declval<Value>())))> = true;
+template <typename... Values> constexpr bool are_taken = ((makes_an_arg<Values> && makes_args<Values>)&&...);
+template <typename... Values>
+constexpr bool are_refused = (!(makes_an_arg<Values> || makes_args<Values>)&&...);
+static_assert(are_taken<cl_int2 &, const cl_int2 &, clutch::buffer &, clutch_buffer *, clutch_arg, float>);
+static_assert(are_refused<cl_int2, const cl_int2, clutch_range, clutch::buffer>);
+
+template <typename Size, typename = void> constexpr bool takes_bare_global = false;
+template <typename Size>
+constexpr bool takes_bare_global<Size, decltype(void(clutch::launch({Size{3}, 224, 224})))> = true;
+template <typename Size, typename = void> constexpr bool takes_bare_group = false;
+template <typename Size>
+constexpr bool takes_bare_group<Size, decltype(void(clutch::launch(clutch_2d(8, 8), {Size{2}, 4})))> = true;
+static_assert(!takes_bare_global<size_t> && !takes_bare_global<int> && !takes_bare_group<size_t>);
+static_assert(std::is_same_v<decltype(clutch::launch(clutch_1d(8), {})), clutch_launch>);
+
 uint64_t live_buffers()
 {
     clutch_memory_stats stats{};
@@ -107,7 +128,8 @@ TEST(a_wrong_argument_is_a_status)
     assert_int_equal(clutch::run(test_queue(), kernel, clutch::launch(clutch_1d(1))), CLUTCH_INVALID);
     assert_contains(clutch_last_error(), "\"one\"");
     assert_int_equal(clutch::args(2.0)[0].type, CLUTCH_F64);
-    assert_int_equal(clutch::arg(clutch::image()).kind, CLUTCH_ARG_IMAGE);
+    const clutch::image none;
+    assert_int_equal(clutch::arg(none).kind, CLUTCH_ARG_IMAGE);
 }
 
 TEST(a_recorded_launch_keeps_its_sizes_and_a_temporary_struct)
