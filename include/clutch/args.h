@@ -86,7 +86,8 @@ static inline clutch_arg clutch_arg_vector(clutch_type type, size_t lanes, const
     return arg;
 }
 
-/* A struct, or any other value as plain bytes, such as a cl_sampler. Only the size is checked. */
+/* A struct, or any other value as plain bytes, such as a cl_sampler. Only the size is checked. A kernel whose
+ * signature is known refuses a cl_mem for a pointer or an image: wrap it. */
 static inline clutch_arg clutch_arg_bytes(const void *data, size_t size)
 {
     clutch_arg arg = clutch_arg_blank_(CLUTCH_ARG_BYTES, CLUTCH_F32, size);

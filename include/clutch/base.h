@@ -3,6 +3,7 @@
  * - Arguments come in one order: where the work goes (a context, a queue or a recording), what is written or
  *   acted on, what it takes, the options, and last what the call gives back.
  * - A fallible call returns a clutch_status. On failure it sets the objects that it would have made to NULL.
+ *   It clears those places first, so an event's place must not be in the same call's wait list.
  * - A struct of options is all defaults when zeroed, and a NULL pointer to one means the same. The library
  *   copies what it keeps. Structs grow only at the end, so the `_sized` functions take the size that the
  *   caller compiled with; call them from other languages, and the inline wrappers from C and C++.

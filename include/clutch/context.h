@@ -58,7 +58,9 @@ typedef struct clutch_context_desc {
     uint32_t transfer_threads;
     size_t pool_max_size;  /* Idle bytes. Default: a sixteenth of the device's memory, and at most 256 MiB. */
     size_t pool_max_count; /* Idle objects. Default: 256. */
-    size_t memory_budget;  /* Bytes in use and idle, past which allocations fail. Default: none. */
+    /* Bytes in use and idle, past which allocations fail. What the pool has let go does not count, though
+     * queued work may still hold it. Default: none. */
+    size_t memory_budget;
 
     /* Queues. clutch_queue_get_info says which hints took effect. */
 

@@ -50,9 +50,9 @@ typedef struct clutch_launch {
     clutch_event **event; /* Receives an event for the launch. */
 } clutch_launch;
 
-/* Queues the kernel with all its arguments, and returns without waiting. It allocates nothing, unless it
- * gives an event or waits for more than 16. A wrong argument or an illegal size is CLUTCH_INVALID, and
- * nothing runs. */
+/* Queues the kernel with all its arguments, and waits only where the queue has a max_in_flight. It allocates
+ * nothing, unless it gives an event, waits for more than 16, is profiled, or takes memory to its fifth queue
+ * or a later one. A wrong argument or an illegal size is CLUTCH_INVALID, and nothing runs. */
 CLUTCH_API clutch_status clutch_run_sized(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args,
                                           size_t arg_count, const clutch_launch *launch, size_t launch_size);
 static inline clutch_status clutch_run(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args,

@@ -1,5 +1,5 @@
-/* Queues and events. Work on one queue runs in order; events order the rest. The library flushes a queue when
- * another waits for one of its events. */
+/* Queues and events. Work on one queue runs in order, unless it was made not to; events order the rest. The
+ * library flushes a queue when another waits for one of its events. */
 #ifndef CLUTCH_QUEUE_H
 #define CLUTCH_QUEUE_H
 

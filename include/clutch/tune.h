@@ -25,8 +25,9 @@ typedef struct clutch_tune_parameter {
 typedef bool (*clutch_tune_shape_fn)(void *user, const int64_t *values, clutch_range *global,
                                      clutch_range *local);
 
-/* What is tuned. Results are kept by the device's name, the program, the kernel, the parameters' names, the
- * global size, the tag, the two flags and a fixed group. They outlive an update of the driver. */
+/* What is tuned. Results are kept by the names of the device, its vendor and its platform, the program with
+ * its options, the kernel, the parameters' names, the global size, the tag, the two flags and a fixed group.
+ * They outlive an update of the driver. */
 typedef struct clutch_tune_problem {
     const clutch_program_desc *program; /* From source; without the parameters' macros. */
     const char *kernel_name;
