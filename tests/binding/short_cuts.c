@@ -77,6 +77,59 @@ TEST(an_argument_like_the_last_is_still_refused_if_it_is_wrong)
     clutch_buffer_release(foreign);
 }
 
+/* With a recording it replays that, and otherwise launches. The second time takes the short cut. */
+static void work_twice(clutch_queue *queue, clutch_kernel *kernel, clutch_buffer *buffer,
+                       clutch_recording *recording)
+{
+    for (size_t i = 0; i < 2; i++)
+        assert_ok(recording ? clutch_replay(queue, recording, NULL, 0, NULL)
+                            : clutch_run(queue, kernel, CLUTCH_ARGS(buffer),
+                                         &(clutch_launch){.global = clutch_1d(1)}));
+}
+
+/* The second queue would take the first one's address, if the memory let that go. */
+static void follow_a_released_queue(bool replayed)
+{
+    fake_use(FAKE_LIBRARY, "discrete");
+    clutch_kernel *kernel = test_kernel("kernel void touch(global int *out) {}", "touch");
+    clutch_buffer *buffer = NULL;
+    clutch_recording *recording = NULL;
+    assert_ok(clutch_buffer_create(test_context(), &(clutch_buffer_desc){.size = 256}, &buffer));
+    if (replayed) {
+        assert_ok(clutch_recording_create(test_context(), NULL, &recording));
+        assert_ok(clutch_record_run(recording, CLUTCH_APPEND, kernel, CLUTCH_ARGS(buffer),
+                                    &(clutch_launch){.global = clutch_1d(1)}));
+    }
+    clutch_event *gate = test_user_event();
+    clutch_queue *queue = NULL;
+    assert_ok(clutch_queue_create(test_context(), NULL, &queue));
+    work_twice(queue, kernel, buffer, recording);
+    assert_ok(clutch_queue_finish(queue));
+    clutch_queue_release(queue);
+
+    queue = test_new_queue();
+    assert_ok(clutch_queue_barrier(queue, &gate, 1, NULL));
+    work_twice(queue, kernel, buffer, recording);
+    cl_mem handle = clutch_buffer_handle(buffer, test_queue());
+    clutch_recording_release(recording);
+    clutch_buffer_release(buffer);
+    cl_mem meanwhile = clutch_buffer_handle(test_buffer(256, NULL), test_queue());
+    assert_ok(clutch_event_signal(gate));
+    assert_ok(clutch_queue_finish(queue));
+    assert_ptr_not_equal(meanwhile, handle);
+    assert_ptr_equal(clutch_buffer_handle(test_buffer(256, NULL), test_queue()), handle);
+}
+
+TEST(launched_memory_waits_for_a_queue_made_after_its_last_was_released)
+{
+    follow_a_released_queue(false);
+}
+
+TEST(replayed_memory_waits_for_a_queue_made_after_its_last_was_released)
+{
+    follow_a_released_queue(true);
+}
+
 static clutch_range random_range(size_t dimensions, size_t kinds)
 {
     static const size_t sizes[] = {1, 2, 4, 8, 6, 128, 0, 1024, 2048, 1 << 21, 1 << 22, UINT32_MAX, SIZE_MAX};
