@@ -64,7 +64,6 @@ needs_of_model() {
 
 # The first program is built with it.
 needs_of_install() { need pkg-config program pkg-config; }
-    need clinfo program clinfo
 
 # Only a system with dpkg gets a .deb.
 needs_of_package() {
@@ -84,6 +83,7 @@ needs_of_tests() {
     needs_of_package
     needs_of_abi
     need g++ program "${CXX:-c++}"
+    need clinfo program clinfo
     need git program git
     need mandoc program mandoc
     need ocl-icd-opencl-dev library libOpenCL.so
