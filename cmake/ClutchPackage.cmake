@@ -14,7 +14,15 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 set(CPACK_SOURCE_GENERATOR TGZ)
-set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "/\\.deps" "^${PROJECT_SOURCE_DIR}/build(-[a-z0-9]+)?/" "_cache/" "/__pycache__/")
+# These patterns meet whole paths, so each starts at its own folder, whatever the names above that are.
+string(REGEX REPLACE "[][\\^$.|?*+()]" "\\\\\\0" source_pattern "${PROJECT_SOURCE_DIR}")
+string(REGEX REPLACE "[][\\^$.|?*+()]" "\\\\\\0" build_pattern "${PROJECT_BINARY_DIR}")
+set(CPACK_SOURCE_IGNORE_FILES
+    "^${source_pattern}/(\\.git|\\.deps|build(-[a-z0-9]+)?)(/|$)" "^${source_pattern}/(.*/)?(\\.[a-z]+_cache|__pycache__)/")
+cmake_path(IS_PREFIX PROJECT_BINARY_DIR "${PROJECT_SOURCE_DIR}" build_holds_source)
+if(NOT build_holds_source)
+    list(APPEND CPACK_SOURCE_IGNORE_FILES "^${build_pattern}/")
+endif()
 
 set(CPACK_GENERATOR TGZ)
 find_program(dpkg dpkg NO_CACHE)

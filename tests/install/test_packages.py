@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -26,12 +27,11 @@ from tools import (
 
 pytestmark = pytest.mark.skipif(not (BUILD / "bin/clutch-classify").exists(), reason="no examples are built")
 needs_dpkg = needs_program("dpkg-shlibdeps")
+CPACK = Path(CMAKE).with_name("cpack")
 
 
 def pack(generator, folder, pattern):
-    output(
-        Path(CMAKE).with_name("cpack"), "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", folder
-    )
+    output(CPACK, "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", folder)
     (package,) = folder.glob(pattern)
     return package
 
@@ -145,3 +145,19 @@ def test_the_deb_gives_programs_no_run_path(from_deb, monkeypatch):
     assert "PATH)" not in output("readelf", "-d", "a.out")
     monkeypatch.setenv("LD_LIBRARY_PATH", str(from_deb / LIBDIR))
     assert output("./a.out") == DOUBLED
+
+
+def test_the_source_tarball_has_the_sources_and_nothing_that_was_made():
+    source = Path("ci_cache/c++ (1)")
+    for name in "cmake", "include", "src":
+        shutil.copytree(SOURCE / name, source / name)
+    shutil.copy(SOURCE / "CMakeLists.txt", source)
+    sources = {str(path.relative_to(source)) for path in source.rglob("*") if path.is_file()}
+    for name in ".git", ".deps", "build-asan", "src/.ruff_cache":
+        (source / name).mkdir()
+        (source / name / "made").touch()
+    parts = (f"-DCLUTCH_BUILD_{part}=OFF" for part in ("TOOLS", "DROPIN", "EXAMPLES", "TESTS", "BENCH"))
+    output(CMAKE, "-S", source, "-B", source / "out", *parts)
+    output(CPACK, "--config", source / "out/CPackSourceConfig.cmake")
+    with tarfile.open(*source.glob("out/packages/*.tar.gz")) as tarball:
+        assert {entry.name.split("/", 1)[1] for entry in tarball if entry.isfile()} == sources
