@@ -21,8 +21,14 @@ add_library(clutch::opencl_static ALIAS clutch_opencl_static)
 target_link_libraries(clutch_opencl_static PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(clutch_opencl PROPERTIES OUTPUT_NAME OpenCL SOVERSION 1)
 set_target_properties(clutch_opencl_static PROPERTIES OUTPUT_NAME OpenCL EXPORT_NAME opencl_static)
+
+# `clutch exec` looks beside the library. Where a parent puts its programs there too, the name is the command's.
+set(folder "$<TARGET_FILE_DIR:clutch>/clutch")
+if(CMAKE_RUNTIME_OUTPUT_DIRECTORY AND CMAKE_RUNTIME_OUTPUT_DIRECTORY STREQUAL CMAKE_LIBRARY_OUTPUT_DIRECTORY)
+    set(folder "${PROJECT_BINARY_DIR}/lib/clutch")
+endif()
 set_target_properties(clutch_layer clutch_opencl clutch_opencl_static PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/clutch" ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/clutch")
+    LIBRARY_OUTPUT_DIRECTORY "${folder}" ARCHIVE_OUTPUT_DIRECTORY "${folder}")
 
 # Each entry point goes under the symbol version of its release, and each version inherits the one before.
 set(list_file "${PROJECT_SOURCE_DIR}/src/driver/entry_points.inc")

@@ -4,6 +4,7 @@ The consumers take turns in one build folder, each with a new cache, so the libr
 """
 
 import shutil
+from pathlib import Path
 
 import pytest
 from tools import CMAKE, DOUBLED, HERE, SOURCE, needed_libraries, needs_program, output
@@ -76,3 +77,18 @@ def test_it_leaves_the_settings_of_its_parent_alone(configure, build):
     findings = ("CLUTCH_", "clutch_", "CMAKE_C_", "CMAKE_HAVE_", "FIND_PACKAGE_MESSAGE_DETAILS_", "THREADS_")
     assert "CLUTCH_INSTALL" in changed
     assert {name for name in changed if not name.startswith(findings)} == set()
+
+
+@pytest.mark.parametrize(
+    ("kinds", "beside"), [([], True), (["LIBRARY"], True), (["LIBRARY", "RUNTIME"], False)]
+)
+def test_the_drop_in_lies_where_exec_looks_unless_the_command_lies_there(kinds, beside, tmp_path):
+    Path("CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(parent C)\n"
+        f'add_subdirectory("{SOURCE}" clutch)\n'
+        'file(GENERATE OUTPUT places CONTENT "$<TARGET_FILE_DIR:clutch>|$<TARGET_FILE_DIR:clutch_layer>")\n'
+    )
+    folders = (f"-DCMAKE_{kind}_OUTPUT_DIRECTORY={tmp_path}/out" for kind in kinds)
+    output(CMAKE, "-B", "build", "-DCLUTCH_BUILD_DROPIN=ON", *folders)
+    library, layer = Path("build/places").read_text().split("|")
+    assert (layer == f"{library}/clutch") == beside
