@@ -22,6 +22,7 @@ LIBC = Path(__file__).with_name("libc")
 # Their values change with the release or the compiler.
 VALUELESS_MACROS = re.compile(r"CLUTCH_(VERSION_\w+|API|(BEGIN|END)_DECLARATIONS)")
 CLASSES = CursorKind.CLASS_DECL, CursorKind.STRUCT_DECL, CursorKind.CLASS_TEMPLATE, CursorKind.NAMESPACE
+HIDDEN = AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED
 
 
 def output(*command):
@@ -157,7 +158,7 @@ def cxx_facts(cursors, scope=""):
     """Overloads share a name, so a function's parameters are part of its name here."""
     for cursor in cursors:
         name = scope + re.sub(r"<.*", "", cursor.spelling)
-        if name.endswith("_") or cursor.access_specifier == AccessSpecifier.PRIVATE:
+        if name.endswith("_") or cursor.access_specifier in HIDDEN:
             continue
         if cursor.kind in CLASSES:
             yield from cxx_facts(cursor.get_children(), name + "::")

@@ -18,7 +18,9 @@ typedef struct clutch_pair { int32_t a, b; } clutch_pair;
 int clutch_make_sized(const clutch_desc *desc, clutch_pair pair);
 static inline int clutch_wrap(int value) { return value; }
 """
-CXX_HEADER = "namespace clutch { class handle { int hidden; public: int get(int index) const; }; }"
+CXX_HEADER = """
+namespace clutch { class handle { int hidden; public: int get(int index) const; int size() const; }; }
+"""
 
 
 def check(*flags):
@@ -88,6 +90,7 @@ BREAKS = {
     ("a, b;", "a, b, c;"): "changed: struct clutch_pair = fixed at 12/12",
     ("int clutch_make_sized", "long clutch_make_sized"): "changed: function clutch_make_sized = long (",
     ("clutch_wrap", "clutch_cover"): "removed: inline clutch_wrap",
+    ("int size() const", "protected: int size() const"): "removed: c++ clutch::handle::size() const",
     ("int index", "long index"): "removed: c++ clutch::handle::get(int) const",
 }
 
