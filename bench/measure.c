@@ -48,8 +48,13 @@ bool bench_compare(bench_contender ours, bench_contender theirs, size_t rounds, 
     bool passed = true;
     for (size_t i = 0; passed && i < WARM_UP_ROUNDS; i++)
         passed = ours.round(ours.user) && theirs.round(theirs.user);
+    /* Each side goes first once in two rounds. Which does so first is drawn, as a fixed order can fall in
+     * step with a driver whose times repeat every few calls, as NVIDIA's do for small writes. */
+    unsigned short seed[3] = {1, 2, 3};
+    bool ours_first = false;
     for (size_t i = 0; passed && i < rounds; i++) {
-        if (i % 2)
+        ours_first = i % 2 ? !ours_first : erand48(seed) < 0.5;
+        if (ours_first)
             passed = time_round(ours, &our_times[i]) && time_round(theirs, &their_times[i]);
         else
             passed = time_round(theirs, &their_times[i]) && time_round(ours, &our_times[i]);

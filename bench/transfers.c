@@ -66,13 +66,13 @@ static bool arrives_whole(workload *work, bool library_writes)
     return true;
 }
 
-static bool compare(workload *work, size_t size, bench_comparison *result)
+static bool compare(workload *work, bool (*round)(void *user), size_t size, bench_comparison *result)
 {
     /* Even, so that each side goes first equally often. */
     size_t rounds = BYTES_A_SIZE / size;
     rounds = rounds < FEWEST_ROUNDS ? FEWEST_ROUNDS : rounds;
     work->size = size;
-    return bench_compare((bench_contender){library_round, work}, (bench_contender){bare_round, work},
+    return bench_compare((bench_contender){round, work}, (bench_contender){bare_round, work},
                          rounds > MOST_ROUNDS ? MOST_ROUNDS : rounds, result);
 }
 
@@ -91,7 +91,7 @@ static bool report_direction(workload *work, const char *prefix, size_t size)
     double worst = 0;
     size_t worst_kib = 0;
     for (; size <= LARGEST; size *= 2) {
-        if (!compare(work, size, &result))
+        if (!compare(work, library_round, size, &result))
             return false;
         if (result.ratio > worst) {
             worst = result.ratio;
@@ -104,6 +104,10 @@ static bool report_direction(workload *work, const char *prefix, size_t size)
     if (several) {
         report(work, prefix, "worst_vs_bare", worst);
         report(work, prefix, "worst_at_kib", (double)worst_kib);
+        /* The bare call against itself shows how much of that is noise. */
+        if (!compare(work, bare_round, worst_kib << 10, &result))
+            return false;
+        report(work, prefix, "worst_control", result.ratio);
     }
     return true;
 }
