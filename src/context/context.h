@@ -73,6 +73,11 @@ clutch_status clutch__profile_open(clutch_context *context, const clutch_context
 /* The error of a context that is lost, or in the child of a fork. */
 __attribute__((cold)) clutch_status clutch__context_refusal(const clutch_context *context);
 
+static inline bool clutch__context_works(const clutch_context *context)
+{
+    return !clutch__forked() && !atomic_load_explicit(&context->lost, memory_order_relaxed);
+}
+
 /* Fails if nothing may be asked of the driver any more. */
 static inline clutch_status clutch__context_check(const clutch_context *context)
 {

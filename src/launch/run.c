@@ -108,8 +108,7 @@ static inline bool is_plain(const clutch_queue *queue, const clutch_kernel *kern
     return !(launch->wait_count | launch->reached_count | (uintptr_t)launch->event |
              (uint32_t)launch->batch_modifier) &&
            queue->context == kernel->context && arg_count == kernel->info.arg_count &&
-           !queue->info.profiled && !clutch__forked() &&
-           !atomic_load_explicit(&queue->context->lost, memory_order_relaxed);
+           !queue->info.profiled && clutch__context_works(queue->context);
 }
 
 /* Nearly every launch of a frame comes this way, which spares it a command. */

@@ -134,8 +134,18 @@ static cl_int enqueue_with_host(const row_job *job)
                                                CLUTCH__EVENTS(&move->command));
 }
 
-static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
-                                    const clutch_buffer_transfer *given, size_t given_size, bool reading)
+static clutch_status end_with_host(clutch__command *command, cl_int error, const clutch_buffer *buffer,
+                                   bool reading)
+{
+    return clutch__command_end(command, error, reading ? "reading buffer" : "writing buffer",
+                               buffer->memory.label,
+                               reading ? "clEnqueueReadBuffer" : "clEnqueueWriteBuffer");
+}
+
+__attribute__((noinline)) static clutch_status move_in_any_way(clutch_queue *queue, clutch_buffer *buffer,
+                                                               void *host, size_t size,
+                                                               const clutch_buffer_transfer *given,
+                                                               size_t given_size, bool reading)
 {
     clutch_buffer_transfer how;
     clutch__transfer move;
@@ -151,9 +161,45 @@ static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, 
     row_job job = {&move, &how, buffer->memory.handle, size, .host = host, .reading = reading};
     cl_int error = CL_SUCCESS;
     CLUTCH__WITH_ROOM(queue->context, error, enqueue_with_host(&job));
-    return clutch__command_end(&move.command, error, reading ? "reading buffer" : "writing buffer",
-                               buffer->memory.label,
-                               reading ? "clEnqueueReadBuffer" : "clEnqueueWriteBuffer");
+    return end_with_host(&move.command, error, buffer, reading);
+}
+
+static bool has_only_an_offset(const clutch_buffer_transfer *how, size_t how_size)
+{
+    return how_size == sizeof *how && how->rows <= 1 && !how->blocking && !how->wait_count && !how->event;
+}
+
+/* Whether the driver's blocking call is all that these bytes need. */
+static bool is_plain(const clutch_queue *queue, const clutch__memory *memory, size_t offset, size_t size)
+{
+    const clutch_context *context = queue->context;
+    const size_t stage_from_kib = context->device->quirks[CLUTCH__STAGE_FROM_KIB];
+    return offset < memory->size && size - 1 < memory->size - offset &&
+           (!stage_from_kib || size >> 10 < stage_from_kib) && memory->context == context && !memory->svm &&
+           !memory->gl &&
+           (!memory->block ||
+            atomic_load_explicit(&memory->block->last_queue, memory_order_acquire) == queue) &&
+           !queue->info.profiled && !context->sleeps && !atomic_load(&context->several_queues) &&
+           clutch__context_works(context);
+}
+
+/* A driver takes a small write in a microsecond, beside which a command's cost would show. */
+static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
+                                    const clutch_buffer_transfer *how, size_t how_size, bool reading)
+{
+    if (!queue || !buffer || !host || (how && !has_only_an_offset(how, how_size)) ||
+        !is_plain(queue, &buffer->memory, how ? how->offset : 0, size))
+        return move_in_any_way(queue, buffer, host, size, how, how_size, reading);
+    const clutch__api *api = queue->context->api;
+    const size_t offset = how ? how->offset : 0;
+    cl_mem handle = buffer->memory.handle;
+    cl_int error = CL_SUCCESS;
+    CLUTCH__WITH_ROOM(
+        queue->context, error,
+        reading
+            ? api->clEnqueueReadBuffer(queue->handle, handle, CL_TRUE, offset, size, host, 0, NULL, NULL)
+            : api->clEnqueueWriteBuffer(queue->handle, handle, CL_TRUE, offset, size, host, 0, NULL, NULL));
+    return error ? end_with_host(&(clutch__command){.queue = queue}, error, buffer, reading) : CLUTCH_OK;
 }
 
 clutch_status clutch_buffer_read_sized(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
