@@ -269,7 +269,8 @@ static void follow_condition(expander *state, cursor *at)
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by CLUTCH__MAX_INCLUDE_DEPTH. */
 static clutch_status expand_unit(expander *state, unit *file, unsigned depth)
 {
-    clutch__scanner scanner = {.at = file->text.data};
+    clutch__scanner scanner = {.at = !depth && clutch__is_self_contained(file->text.data) ? ""
+                                                                                          : file->text.data};
     cursor at = {.file = file, .copied = file->text.data, .line = 1};
     state->scanned += file->text.size;
     clutch_status status = check_limits(state, file);
@@ -306,9 +307,9 @@ static clutch_status expand_unit(expander *state, unit *file, unsigned depth)
 
 clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out)
 {
-    expander *state = malloc(sizeof *state);
-    if (!state)
-        return CLUTCH__NO_MEMORY();
+    /* From the heap, so large a block takes longer to get than a small source takes to expand. */
+    expander room;
+    expander *state = &room;
     memset(state, 0, offsetof(expander, directive));
     state->job = expansion;
     state->out = out;
@@ -329,7 +330,6 @@ clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out)
         free(file->shown);
         free(file);
     }
-    free(state);
     return status;
 }
 

@@ -201,6 +201,20 @@ bool clutch__scan(clutch__scanner *scanner, clutch__directive *directive)
     return false;
 }
 
+bool clutch__is_self_contained(const char *text)
+{
+    /* Ends of "include", "import" and "embed" that are quick to find, "once", the time, and trigraphs. */
+    static const char parts[][7] = {"clude", "mport", "mbed", "once", "DATE__", "__TIME", "??"};
+    for (size_t i = 0; i < CLUTCH__COUNT(parts); i++)
+        if (strstr(text, parts[i]))
+            return false;
+    /* A splice inside a word could hide one of those. */
+    for (const char *at = strchr(text, '\\'); at; at = strchr(at + 1, '\\'))
+        if (at > text && clutch__is_word(at[-1]))
+            return false;
+    return true;
+}
+
 void clutch__blank_hard_spaces(char *text)
 {
     static const char hard_space[] = "\xC2\xA0";

@@ -34,6 +34,9 @@ typedef struct clutch__scanner {
 /* False at the end, when only `after_code` is set. */
 bool clutch__scan(clutch__scanner *scanner, clutch__directive *directive);
 
+/* True only if a scan would find no include, no #pragma once and no use of the time. It is far quicker. */
+bool clutch__is_self_contained(const char *text);
+
 /* Makes plain spaces of the no-break ones that come with code pasted from a page, but not in literals. */
 void clutch__blank_hard_spaces(char *text);
 

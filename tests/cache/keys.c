@@ -153,6 +153,20 @@ TEST(a_source_that_uses_the_time_is_not_cached)
     assert_int_equal(start_after("\"__TIME__\" /* __DATE__ */ __TIME__S", NULL).stored, 1);
 }
 
+TEST(a_splice_anywhere_hides_neither_an_include_nor_the_time)
+{
+    static const char *const lines[] = {
+        "#include NAME", "#import \"a.h\"", "#embed \"a.h\"", "#if __has_embed(a)\n#endif",
+        "__DATE__",      "__TIME__",        "__TIMESTAMP__"};
+    use_fake();
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        for (int at = 0; at < (int)strcspn(lines[i], " ("); at++) {
+            const char *spliced = test_format("%.*s\\ \n\\\n%s", at, lines[i], lines[i] + at);
+            assert_int_equal(start_after(spliced, NULL).bypassed, 1);
+        }
+    }
+}
+
 TEST(a_cache_that_is_off_is_counted_and_makes_no_folder)
 {
     use_fake();
