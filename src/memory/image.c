@@ -58,13 +58,18 @@ size_t clutch__least_pitch(const clutch_device *device, const clutch_image_info 
     return pixels * info->pixel_size;
 }
 
+static const char *channel_name(const clutch_image_info *info)
+{
+    return info->unorm ? "unorm bytes" : clutch__types[info->type].name;
+}
+
 static clutch_status create_handle(clutch_image *image, const clutch__shape *shape, const void *data)
 {
     const clutch_image_info *info = &image->info;
     clutch_status status = clutch__memory_obtain(&image->memory, shape, data);
     if (status)
         clutch__error_prefix("%zu x %zu with %u channels of %s, on %s", info->width, info->height,
-                             (unsigned)info->channels, clutch__types[info->type].name,
+                             (unsigned)info->channels, channel_name(info),
                              image->memory.context->device->info.name);
     return status;
 }
@@ -82,7 +87,7 @@ static clutch_status check_format(const clutch_context *context, const clutch__s
         if (memcmp(&formats[i], &shape->format, sizeof formats[i]) == 0)
             return CLUTCH_OK;
     return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s has no images with %u channels of %s",
-                        context->device->info.name, (unsigned)info->channels, clutch__types[info->type].name);
+                        context->device->info.name, (unsigned)info->channels, channel_name(info));
 }
 
 clutch_status clutch_image_fits_sized(clutch_context *context, const clutch_image_desc *desc,
