@@ -39,10 +39,19 @@ typedef struct clutch_arg {
     } value;
 } clutch_arg;
 
+#ifdef __cplusplus
+#define CLUTCH_CAST_(type, value) static_cast<type>(value)
+#else
+#define CLUTCH_CAST_(type, value) ((type)(value))
+#endif
+
 /* A size past 32 bits is kept too large, and so refused. */
 static inline clutch_arg clutch_arg_blank_(clutch_arg_kind kind, clutch_type type, size_t size)
 {
-    clutch_arg arg = {(uint16_t)kind, (uint16_t)type, size < UINT32_MAX ? (uint32_t)size : UINT32_MAX, {0}};
+    clutch_arg arg = {CLUTCH_CAST_(uint16_t, kind),
+                      CLUTCH_CAST_(uint16_t, type),
+                      size < UINT32_MAX ? CLUTCH_CAST_(uint32_t, size) : UINT32_MAX,
+                      {0}};
     return arg;
 }
 

@@ -9,6 +9,10 @@
 #ifndef CLUTCH_HPP
 #define CLUTCH_HPP
 
+#if __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#error "clutch.hpp needs C++17 or later: compile with -std=c++17"
+#endif
+
 #include <clutch/clutch.h>
 
 #include <array>

@@ -10,7 +10,7 @@ import pytest
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
 STRICT = "-Wall -Wextra -pedantic-errors -Wshadow -Wconversion -Wsign-conversion -Wundef -Wcast-qual -Werror"
 C = "c", "*.h", "-std=c11 -Wstrict-prototypes -Wmissing-prototypes"
-CXX = "cpp", "*.h*", "-std=c++17 -fno-exceptions -fno-rtti -Wzero-as-null-pointer-constant"
+CXX = "cpp", "*.h*", "-std=c++17 -fno-exceptions -fno-rtti -Wzero-as-null-pointer-constant -Wold-style-cast"
 
 
 @pytest.mark.parametrize(("compiler", "language"), [("gcc", C), ("clang", C), ("g++", CXX), ("clang++", CXX)])
