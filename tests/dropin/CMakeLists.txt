@@ -18,6 +18,10 @@ clutch_add_pytests(dropin ENVIRONMENT "CLUTCH_COMMAND=$<TARGET_FILE:clutch_comma
 if(TEST dropin.invisible)
     set_property(TEST dropin.invisible APPEND PROPERTY LABELS driver)
 endif()
+# The system's clinfo cannot load a drop-in that was built with a sanitizer.
+if(TEST dropin.clinfo AND CMAKE_C_FLAGS MATCHES "-fsanitize")
+    set_property(TEST dropin.clinfo PROPERTY DISABLED ON)
+endif()
 if(TARGET tests_driver)
     add_dependencies(tests_driver dropin_client clutch_command)
 endif()
