@@ -37,6 +37,26 @@ static bool time_round(bench_contender contender, double *seconds)
     return passed;
 }
 
+/* Where a driver's calls are quick and slow by turns, single rounds' ratios form two heaps, and their median
+ * may fall anywhere between. So rounds are summed first, up to 16 at a time, leaving at least 20 sums. */
+static double median_ratio(const double *ours, const double *theirs, size_t rounds, double *ratios)
+{
+    enum { LONGEST = 16, FEWEST_SUMS = 20 };
+    size_t length = 1;
+    while (length < LONGEST && 2 * length * FEWEST_SUMS <= rounds)
+        length *= 2;
+    for (size_t i = 0; i < rounds / length; i++) {
+        double our_sum = 0;
+        double their_sum = 0;
+        for (size_t at = i * length; at < (i + 1) * length; at++) {
+            our_sum += ours[at];
+            their_sum += theirs[at];
+        }
+        ratios[i] = our_sum / their_sum;
+    }
+    return bench_median(ratios, rounds / length);
+}
+
 bool bench_compare(bench_contender ours, bench_contender theirs, size_t rounds, bench_comparison *result)
 {
     double *our_times = calloc(rounds, 3 * sizeof *our_times);
@@ -58,11 +78,11 @@ bool bench_compare(bench_contender ours, bench_contender theirs, size_t rounds, 
             passed = time_round(ours, &our_times[i]) && time_round(theirs, &their_times[i]);
         else
             passed = time_round(theirs, &their_times[i]) && time_round(ours, &our_times[i]);
-        ratios[i] = our_times[i] / their_times[i];
     }
+    result->ratio = median_ratio(our_times, their_times, rounds, ratios);
     result->ours = bench_median(our_times, rounds);
     result->theirs = bench_median(their_times, rounds);
-    result->ratio = bench_median(ratios, rounds);
+
     free(our_times);
     return passed;
 }
