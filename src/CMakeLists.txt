@@ -19,10 +19,10 @@ clutch_strict(clutch_objects)
 # A release is compiled for size, but for the files that run at each launch or allocation, or loop over much data.
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(clutch_objects PRIVATE $<$<CONFIG:Release>:-Os> -ffunction-sections -fdata-sections)
-    file(GLOB busy_sources
-        base/digest.c base/os_posix.c base/text.c memory/plan.c memory/pool.c memory/staging.c source/*.c tune/surrogate.c)
+    set(busy_sources base/digest.c base/os_posix.c base/text.c source/decode.c source/scan.c memory/buffer.c memory/memory.c
+        memory/plan.c memory/pool.c memory/staging.c launch/bind.c launch/grid.c tune/surrogate.c)
     set_source_files_properties(${busy_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-    set_source_files_properties(launch/bind.c launch/grid.c launch/replay.c launch/run.c
+    set_source_files_properties(launch/replay.c launch/run.c
         PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 endif()
 

@@ -7,9 +7,11 @@
 void *clutch__memory_allocate(clutch_context *context, size_t object_size, const char *label)
 {
     size_t label_size = (label ? strlen(label) : 0) + 1;
-    clutch__memory *memory = calloc(1, object_size + label_size);
+    /* glibc serves malloc from the thread's own cache, but takes a lock for calloc. */
+    clutch__memory *memory = malloc(object_size + label_size);
     if (!memory)
         return NULL;
+    memset(memory, 0, object_size);
     atomic_init(&memory->references, 1);
     memory->context = context;
     memory->serial = clutch__next_serial(context);
