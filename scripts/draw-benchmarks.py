@@ -34,7 +34,7 @@ PANELS = {
         "PyOpenCL's pool": "pyopencl_pool_vs_reuse",
         "Bare OpenCL": "bare_allocation_vs_reuse",
     },
-    "Uploading 256 MiB (GB/s; longer is better)": {
+    "Uploading 256 MiB (GB/s)": {
         "Clutch": "upload_gb_per_s",
         "Bare OpenCL": "upload_bare_gb_per_s",
     },
