@@ -117,8 +117,8 @@ template <typename Value> inline constexpr bool is_list_ = false;
 template <size_t Count> inline constexpr bool is_list_<std::array<clutch_arg, Count>> = true;
 
 /* Makes an argument of a buffer, an image, nullptr, a number, an enumerator or a clutch_arg, as CLUTCH_ARGS
- * does in C. A plain struct, such as a cl_int2, goes as its bytes, of which only the size is
- * checked, and must outlive the argument. */
+ * does in C. A plain struct, such as a cl_int2, goes as its bytes, of which only the size is checked, and
+ * must outlive the argument. */
 template <typename Value> clutch_arg arg(const Value &value) noexcept
 {
     if constexpr (std::is_same_v<Value, clutch_arg>) {
