@@ -75,15 +75,13 @@ __attribute__((cold)) clutch_status clutch__context_refusal(const clutch_context
 
 static inline bool clutch__context_works(const clutch_context *context)
 {
-    return !clutch__forked() && !atomic_load_explicit(&context->lost, memory_order_relaxed);
+    return !clutch__forked() && !atomic_load_explicit(&context->lost, memory_order_acquire);
 }
 
 /* Fails if nothing may be asked of the driver any more. */
 static inline clutch_status clutch__context_check(const clutch_context *context)
 {
-    if (!clutch__forked() && !atomic_load_explicit(&context->lost, memory_order_acquire))
-        return CLUTCH_OK;
-    return clutch__context_refusal(context);
+    return clutch__context_works(context) ? CLUTCH_OK : clutch__context_refusal(context);
 }
 
 /* How a call that makes an object begins: clutch__struct_in, and then that check. */

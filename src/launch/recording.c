@@ -33,9 +33,7 @@ clutch_status clutch_recording_create_sized(clutch_context *context, const clutc
     if (!CLUTCH__CLEAR(recording) || !context)
         return CLUTCH__NULL("context and recording");
     clutch_recording_desc wanted;
-    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
-    if (!status)
-        status = clutch__context_check(context);
+    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (status)
         return status;
     if ((unsigned)wanted.route > CLUTCH_REPLAY_BY_QUALCOMM)

@@ -15,7 +15,7 @@ static clutch_status play_launch(clutch_queue *queue, const clutch__step *step, 
 
 static inline clutch_status play_plainly(clutch_queue *queue, const clutch__step *step)
 {
-    cl_int error = clutch__launch_plainly(queue, step->kernel, &step->grid);
+    cl_int error = clutch__launch_call(queue, step->kernel, &step->grid, 0, NULL, NULL);
     if (error)
         return clutch__launch_refused(queue, error, step->kernel, step->label, &step->grid);
     clutch__queue_launched(queue, 1);

@@ -51,14 +51,9 @@ inline cl_int clutch__launch_enqueue(clutch__command *command, const clutch_kern
 {
     if (grid->empty)
         return clutch__command_nothing(command);
-    const clutch_queue *queue = command->queue;
-    cl_int error = CL_SUCCESS;
     command->is_kernel = true;
     clutch__command_profile(command);
-    CLUTCH__WITH_ROOM(queue->context, error,
-                      queue->context->api->clEnqueueNDRangeKernel(
-                          queue->handle, kernel->handle, CLUTCH__GRID(grid), CLUTCH__EVENTS(command)));
-    return error;
+    return clutch__launch_call(command->queue, kernel, grid, CLUTCH__EVENTS(command));
 }
 
 inline clutch_status clutch__launch_end(clutch__command *command, cl_int error, const clutch_kernel *kernel,
@@ -121,7 +116,7 @@ static inline clutch_status run_plain(clutch_queue *queue, clutch_kernel *kernel
         return run_any(queue, kernel, args, kernel->info.arg_count, launch);
     }
     clutch_status status = clutch__bind_arguments(kernel, queue, args);
-    cl_int error = status ? CL_SUCCESS : clutch__launch_plainly(queue, kernel, grid);
+    cl_int error = status ? CL_SUCCESS : clutch__launch_call(queue, kernel, grid, 0, NULL, NULL);
     clutch__unlock(&kernel->mutex);
     if (status)
         return clutch__note_loss(queue->context, clutch__launch_blame(status, kernel, launch));

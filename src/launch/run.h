@@ -25,14 +25,16 @@ __attribute__((cold)) clutch_status clutch__launch_refused(clutch_queue *queue, 
                                                            const clutch_kernel *kernel, const char *label,
                                                            const clutch__grid *grid);
 
-/* In place of both, for a launch that is not empty, and has no wait list, event or profile. */
-static inline cl_int clutch__launch_plainly(const clutch_queue *queue, const clutch_kernel *kernel,
-                                            const clutch__grid *grid)
+/* The driver's call. It is all that a launch needs if it is not empty, and has no wait list, event or
+ * profile. */
+static inline cl_int clutch__launch_call(const clutch_queue *queue, const clutch_kernel *kernel,
+                                         const clutch__grid *grid, cl_uint wait_count, const cl_event *wait,
+                                         cl_event *signal)
 {
     cl_int error = CL_SUCCESS;
     CLUTCH__WITH_ROOM(queue->context, error,
-                      queue->context->api->clEnqueueNDRangeKernel(queue->handle, kernel->handle,
-                                                                  CLUTCH__GRID(grid), 0, NULL, NULL));
+                      queue->context->api->clEnqueueNDRangeKernel(
+                          queue->handle, kernel->handle, CLUTCH__GRID(grid), wait_count, wait, signal));
     return error;
 }
 

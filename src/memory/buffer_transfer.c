@@ -169,21 +169,18 @@ static bool has_only_an_offset(const clutch_buffer_transfer *how, size_t how_siz
     return how_size == sizeof *how && how->rows <= 1 && !how->blocking && !how->wait_count && !how->event;
 }
 
-/* Whether the driver's blocking call is all that these bytes need. */
+/* Whether the driver's blocking call is all that these bytes need. It must be false wherever
+ * clutch__transfer_begin would add a wait or a profile. */
 static bool is_plain(const clutch_queue *queue, const clutch__memory *memory, size_t offset, size_t size)
 {
     const clutch_context *context = queue->context;
-    const size_t stage_from_kib = context->device->quirks[CLUTCH__STAGE_FROM_KIB];
     return offset < memory->size && size - 1 < memory->size - offset &&
-           (!stage_from_kib || size >> 10 < stage_from_kib) && memory->context == context && !memory->svm &&
-           !memory->gl &&
-           (!memory->block ||
-            atomic_load_explicit(&memory->block->last_queue, memory_order_acquire) == queue) &&
-           !queue->info.profiled && !context->sleeps && !atomic_load(&context->several_queues) &&
-           clutch__context_works(context);
+           !clutch__is_staged_size(context, size) && memory->context == context && !memory->svm &&
+           !memory->gl && clutch__memory_knows(memory, queue) && !queue->info.profiled && !context->sleeps &&
+           !atomic_load(&context->several_queues) && clutch__context_works(context);
 }
 
-/* A driver takes a small write in a microsecond, beside which a command's cost would show. */
+/* A plain transfer is spared a command, as a plain launch is. */
 static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
                                     const clutch_buffer_transfer *how, size_t how_size, bool reading)
 {

@@ -63,15 +63,18 @@ void clutch__gl_end(clutch__memory *memory);
 /* Gives new memory a block from the pool. */
 clutch_status clutch__memory_obtain(clutch__memory *memory, const clutch__shape *shape, const void *data);
 
+/* Whether the memory has nothing to note of this queue. */
+static inline bool clutch__memory_knows(const clutch__memory *memory, const clutch_queue *queue)
+{
+    return !memory->block || atomic_load_explicit(&memory->block->last_queue, memory_order_acquire) == queue;
+}
+
 /* Call before queuing work that touches the memory. */
 static inline clutch_status clutch__memory_use(const clutch__memory *memory, clutch_queue *queue)
 {
-    clutch__block *block = memory->block;
     if (atomic_load_explicit(&memory->with_gl, memory_order_relaxed))
         return CLUTCH__FAIL(CLUTCH_INVALID, "an object from GL is used without clutch_gl_acquire");
-    if (!block || atomic_load_explicit(&block->last_queue, memory_order_acquire) == queue)
-        return CLUTCH_OK;
-    return clutch__block_note_queue(block, queue);
+    return clutch__memory_knows(memory, queue) ? CLUTCH_OK : clutch__block_note_queue(memory->block, queue);
 }
 
 /* Call when a map has been queued. */

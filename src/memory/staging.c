@@ -108,9 +108,8 @@ static cl_int await_earlier_work(const clutch__transfer *move)
 static bool gains_by_staging(const clutch__transfer *move, const void *host, size_t size)
 {
     const clutch_queue *queue = move->command.queue;
-    uint64_t least = (uint64_t)queue->context->device->quirks[CLUTCH__STAGE_FROM_KIB] << 10;
-    return least && size >= least && move->blocking && !move->command.event && !queue->info.out_of_order &&
-           !clutch__is_pinned(queue->context, host);
+    return clutch__is_staged_size(queue->context, size) && move->blocking && !move->command.event &&
+           !queue->info.out_of_order && !clutch__is_pinned(queue->context, host);
 }
 
 bool clutch__stage(clutch__transfer *move, cl_mem buffer, size_t offset, void *host, size_t size,

@@ -33,6 +33,12 @@ clutch_status clutch__pin(clutch_context *context, size_t size, clutch_pinned *p
 void clutch__unpin(clutch_pinned *pinned);
 bool clutch__is_pinned(clutch_context *context, const void *data);
 
+static inline bool clutch__is_staged_size(const clutch_context *context, size_t size)
+{
+    const uint32_t least_kib = context->device->quirks[CLUTCH__STAGE_FROM_KIB];
+    return least_kib && size >> 10 >= least_kib;
+}
+
 /* Does a blocking transfer of one run of bytes; false if staging is no faster or cannot be had. */
 bool clutch__stage(clutch__transfer *move, cl_mem buffer, size_t offset, void *host, size_t size,
                    bool reading, cl_int *error);

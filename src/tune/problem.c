@@ -36,9 +36,8 @@ clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_pr
                                    size_t given_size, size_t program_size, clutch__problem *problem)
 {
     problem->context = context;
-    clutch_status status = clutch__struct_in(&problem->given, sizeof problem->given, given, given_size);
-    if (!status)
-        status = clutch__context_check(context);
+    clutch_status status =
+        clutch__context_read_desc(context, &problem->given, sizeof problem->given, given, given_size);
     if (!status)
         status = check(&problem->given);
     if (!status)
