@@ -40,7 +40,8 @@ CLUTCH_API void clutch_driver_release(clutch_driver *driver);
 /* For people: each library and folder that was tried, what came of it, and advice. */
 CLUTCH_API const char *clutch_driver_report(const clutch_driver *driver);
 
-/* The devices, best first: discrete GPUs, integrated GPUs, then the rest. Past the end it gives NULL. */
+/* The devices, best first: GPUs from the largest down, then GPUs behind a mapping layer, then processors,
+ * then software renderers. Past the end it gives NULL. */
 CLUTCH_API size_t clutch_driver_device_count(const clutch_driver *driver);
 CLUTCH_API const clutch_device *clutch_driver_device(const clutch_driver *driver, size_t index);
 

@@ -152,11 +152,27 @@ static const char *mali_architecture(char series, uint64_t number)
     return "5th-gen";
 }
 
+/* A driver that is older than a GPU's launch calls it by its code name, as in "Mali-LODX". */
+static const char *mali_product(const char *model)
+{
+    static const char *const products[][2] = {
+        {"TMIX", "G71"},   {"THEX", "G72"},  {"TSIX", "G51"},  {"TNOX", "G76"},  {"TGOX", "G52"},
+        {"TDVX", "G31"},   {"TTRX", "G77"},  {"TNAX", "G57"},  {"TBEX", "G78"},  {"LBEX", "G68"},
+        {"TBAX", "G78AE"}, {"TODX", "G710"}, {"TGRX", "G510"}, {"TVAX", "G310"}, {"LODX", "G610"},
+        {"TTUX", "G715"},  {"LTUX", "G615"}, {"TTIX", "G720"}, {"LTIX", "G620"}, {"TKRX", "G725"},
+        {"LKRX", "G625"},
+    };
+    for (size_t i = 0; i < CLUTCH__COUNT(products); i++)
+        if (clutch__find(model, products[i][0]) == model)
+            return products[i][1];
+    return model;
+}
+
 static void read_mali(const clutch_device_strings *strings, clutch_identity *identity)
 {
     const char *places[] = {after_word(strings->name, "Mali"), after_word(strings->name, "Immortalis")};
     for (size_t i = 0; i < CLUTCH__COUNT(places); i++) {
-        const char *model = places[i] ? skip_marks(places[i]) : "";
+        const char *model = places[i] ? mali_product(skip_marks(places[i])) : "";
         const char *end = model + (model[0] != '\0');
         uint64_t number = 0;
         if ((model[0] != 'G' && model[0] != 'T') || !clutch__parse_number(&end, &number))

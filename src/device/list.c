@@ -3,18 +3,13 @@
 
 #include "base/log.h"
 #include "base/os.h"
+#include "device/rank.h"
 #include "driver/errors.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_PLATFORM_DEVICES = 256 };
-
-/* Equals keep their order. An accelerator ranks with the processors. */
-static unsigned rank(const clutch_device *device)
-{
-    return clutch__device_is_gpu(device) ? (unsigned)device->info.kind : 0;
-}
 
 static clutch_status add_device(clutch_driver *driver, const clutch__platform *platform, cl_device_id id)
 {
@@ -32,10 +27,10 @@ static clutch_status add_device(clutch_driver *driver, const clutch__platform *p
     }
     clutch__text_format(&search->report, "    device \"%s\"\n", device.info.name);
     size_t place = search->device_count++;
-    for (; place && rank(&driver->devices[place - 1]) < rank(&device); place--)
+    for (; place && clutch__ranks_above(&device, &driver->devices[place - 1]); place--)
         driver->devices[place] = driver->devices[place - 1];
     driver->devices[place] = device;
-    search->gpu_count += clutch__device_is_gpu(&device);
+    search->gpu_count += clutch__is_native_gpu(&device);
     return CLUTCH_OK;
 }
 
