@@ -15,6 +15,7 @@ typedef struct bench_options {
     size_t programs; /* 0 for the device's default. */
     size_t rounds;
     size_t entries;
+    size_t objects;
     size_t budget;     /* Seconds of tuning, or of rounds; 0 for the default. */
     const char *part;  /* NULL for all. */
     const char *trial; /* These two are how the suite starts its own processes. */
@@ -37,6 +38,7 @@ bool bench_dropin(bench_session *session);
 bool bench_launch(bench_session *session);
 bool bench_memory(bench_session *session);
 bool bench_resnet(bench_session *session);
+bool bench_scale(bench_session *session);
 bool bench_size(bench_session *session);
 bool bench_start(bench_session *session);
 bool bench_tune(bench_session *session);

@@ -16,6 +16,7 @@ static const suite suites[] = {
     {"launch", bench_launch,
      "launches and replays, against bare OpenCL, Boost.Compute, opencl.hpp and PyOpenCL"},
     {"memory", bench_memory, "the pool, the planner and transfers, against bare OpenCL and PyOpenCL"},
+    {"scale", bench_scale, "how the time to make and release objects grows with their number"},
 #ifdef BENCH_HAS_RESNET
     {"resnet", bench_resnet, "ResNet-18, against PyTorch"},
 #endif
@@ -34,6 +35,10 @@ static void print_usage(FILE *stream)
         fprintf(stream, "  %-8s %s\n", suites[i].name, suites[i].summary);
     fputs("\nOptions of memory:\n"
           "  --part NAME   only pool, churn, plan or transfers\n"
+          "\nOptions of scale:\n"
+          "  --part NAME   only views, svm, queues or names\n"
+          "  --objects N   the smaller number of views or names; default: 3000\n"
+          "  --rounds N    default: 5\n"
           "\nOptions of resnet:\n"
           "  --budget N    seconds of tuning; default: 60\n"
           "\nOptions of tune:\n"
@@ -168,6 +173,8 @@ static bool set_option(int option, bench_session *session)
         return parse_count(optarg, MOST_SECONDS, &options->budget);
     case 'e':
         return parse_count(optarg, MOST_ENTRIES, &options->entries);
+    case 'o':
+        return parse_count(optarg, MOST_ENTRIES, &options->objects);
     default:
         return false;
     }
@@ -175,18 +182,14 @@ static bool set_option(int option, bench_session *session)
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
-                                            {"device", required_argument, NULL, 'd'},
-                                            {"part", required_argument, NULL, 'p'},
-                                            {"programs", required_argument, NULL, 'n'},
-                                            {"rounds", required_argument, NULL, 'r'},
-                                            {"entries", required_argument, NULL, 'e'},
-                                            {"trial", required_argument, NULL, 't'},
-                                            {"folder", required_argument, NULL, 'f'},
-                                            {"budget", required_argument, NULL, 'b'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    bench_session session = {.options = {.rounds = 5, .entries = 100000}};
+    static const struct option options[] = {
+        {"json", no_argument, NULL, 'j'},          {"device", required_argument, NULL, 'd'},
+        {"part", required_argument, NULL, 'p'},    {"programs", required_argument, NULL, 'n'},
+        {"rounds", required_argument, NULL, 'r'},  {"entries", required_argument, NULL, 'e'},
+        {"objects", required_argument, NULL, 'o'}, {"trial", required_argument, NULL, 't'},
+        {"folder", required_argument, NULL, 'f'},  {"budget", required_argument, NULL, 'b'},
+        {"help", no_argument, NULL, 'h'},          {0}};
+    bench_session session = {.options = {.rounds = 5, .entries = 100000, .objects = 3000}};
     bool json = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'j') {

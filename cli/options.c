@@ -50,7 +50,8 @@ static outcome set_range(const char *text, void *field)
     if (!end || *end)
         return complain(WRONG_CALL, "\"%s\" is not a size: give one to three whole numbers, as in 64,64",
                         text);
-    *(clutch_range *)field = range;
+    *(clutch_range *)field =
+        range.dimensions == 3 ? clutch_3d(range.size[0], range.size[1], range.size[2]) : range;
     return DONE;
 }
 

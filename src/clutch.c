@@ -112,6 +112,7 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
 {
     atomic_init(&context->references, 1);
     clutch__mutex_init(&context->mutex);
+    clutch__usage_open(context);
     context->destroy = destroy;
 
     clutch_status status = take_settings(context, desc, wrapped != NULL);

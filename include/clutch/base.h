@@ -3,10 +3,12 @@
  * - Arguments come in one order: where the work goes (a context, a queue or a recording), what is written or
  *   acted on, what it takes, the options, and last what the call gives back.
  * - A fallible call returns a clutch_status. On failure it sets the objects that it would have made to NULL.
- *   It clears those places first, so an event's place must not be in the same call's wait list.
+ * - The place for a call's event may lie in its own wait list, as in `.wait = &e, .wait_count = 1, .event =
+ * &e`. On success the new event replaces the old one, which the call releases. On failure the old one stays.
  * - A struct of options is all defaults when zeroed, and a NULL pointer to one means the same. The library
  *   copies what it keeps. Structs grow only at the end, so the `_sized` functions take the size that the
- *   caller compiled with; call them from other languages, and the inline wrappers from C and C++.
+ *   caller compiled with; call them from other languages, and the inline wrappers from C and C++. A
+ *   size that no release has had is CLUTCH_INVALID.
  * - Objects are counted. What a call makes, the caller releases. Retain and release take NULL, and any order
  *   of release is right. A function that returns a pointer lends it for the life of its object.
  * - `_get_info` lends the facts of an object, which never change. Later releases may lengthen those structs.

@@ -50,13 +50,15 @@ CLUTCH_API clutch_status clutch_buffer_view(clutch_buffer *buffer, size_t offset
                                             clutch_buffer **view);
 
 /* Where and when a transfer happens. It moves `size` bytes, or `rows` runs of that many; a size of 0 moves
- * nothing, but still waits and gives its event. All measures are bytes, and a pitch of 0 means `size`. */
+ * nothing, but still waits and gives its event. All measures are bytes, and a pitch of 0 means `size`.
+ * Setting a field that does not apply to the call is CLUTCH_INVALID. An unmap may take the options of its
+ * map. */
 typedef struct clutch_buffer_transfer {
     size_t offset;         /* Into the buffer; for a copy, into the destination. */
     size_t rows;           /* For reads, writes, copies and fills. 0 means 1. */
     size_t row_pitch;      /* From one row to the next in that buffer. */
-    size_t host_row_pitch; /* The same in the host's memory. */
-    size_t source_offset;  /* For a copy. */
+    size_t host_row_pitch; /* The same in the host's memory, for a read or a write. */
+    size_t source_offset;  /* For a copy, as is the next. */
     size_t source_row_pitch;
     clutch_blocking blocking;
     clutch_event *const *wait; /* Events that must be done first. */
@@ -82,7 +84,7 @@ static inline clutch_status clutch_buffer_write(clutch_queue *queue, clutch_buff
     return clutch_buffer_write_sized(queue, buffer, host, size, how, sizeof *how);
 }
 
-/* Copies from `source` to `buffer`. Within one buffer, the two regions must not overlap. */
+/* Copies from `source` to `buffer`. Within one buffer and its views, the two regions must not overlap. */
 CLUTCH_API clutch_status clutch_buffer_copy_sized(clutch_queue *queue, clutch_buffer *buffer,
                                                   clutch_buffer *source, size_t size,
                                                   const clutch_buffer_transfer *how, size_t how_size);

@@ -65,14 +65,15 @@ static inline clutch_status clutch_image_view(clutch_buffer *buffer, const clutc
     return clutch_image_view_sized(buffer, desc, sizeof *desc, view);
 }
 
-/* Where and when a transfer happens. The default is the whole image. */
+/* Where and when a transfer happens. The default is the whole image. Setting a field that does not apply to
+ * the call is CLUTCH_INVALID. An unmap may take the options of its map. */
 typedef struct clutch_image_transfer {
     size_t x; /* The region's corner, in pixels; for a copy, in the destination. */
     size_t y;
     size_t width; /* 0 means as far as the edge; for a copy, the source's edge. */
     size_t height;
     size_t host_row_pitch; /* Bytes from one row to the next in the host's memory. 0 means no gap. */
-    size_t source_x;       /* For a copy. */
+    size_t source_x;       /* For a copy between two images, as is the next. */
     size_t source_y;
     size_t buffer_offset; /* Bytes, for a copy to or from a buffer, where the rows have no gap. */
     clutch_blocking blocking;

@@ -6,7 +6,8 @@
 
 CLUTCH_BEGIN_DECLARATIONS
 
-/* Sizes in work-items. It never grows. */
+/* Sizes in work-items. Make one with the functions below. Bare numbers, as in `.global = {3, 224, 224}`,
+ * begin with `dimensions` and leave the last size 0, so a launch refuses them. It never grows. */
 typedef struct clutch_range {
     size_t dimensions; /* 1 to 3; 0 means that the range is not set. */
     size_t size[3];
@@ -24,9 +25,10 @@ static inline clutch_range clutch_2d(size_t x, size_t y)
     return range;
 }
 
+/* With a `z` of 0 the first size is 0 too, which tells an empty range from one that lacks a size. */
 static inline clutch_range clutch_3d(size_t x, size_t y, size_t z)
 {
-    clutch_range range = {3, {x, y, z}};
+    clutch_range range = {3, {z ? x : 0, y, z}};
     return range;
 }
 

@@ -55,10 +55,10 @@ CLUTCH_API cl_program clutch_program_handle(const clutch_program *program);
 CLUTCH_API cl_kernel clutch_kernel_handle(clutch_kernel *kernel);
 
 /* The library cannot see work on a raw handle, so say which queue will use it; for several, call this once
- * with each. The memory then returns to the pool at its release, so queue that work first. A
- * clRetainMemObject does not keep it from being reused. With a NULL queue, or one of another context, it
- * leaves the pool for good, and the call may wait for work of the memory's last owner. The driver's buffer
- * may be larger than was asked for. */
+ * with each. The memory then returns to the pool at its release, so queue that work first, and
+ * release the queue only after that. A clRetainMemObject does not keep the memory from being reused. With a
+ * NULL queue, or one of another context, it leaves the pool for good, and the call may wait for work of the
+ * memory's last owner. The driver's buffer may be larger than was asked for. */
 CLUTCH_API cl_mem clutch_buffer_handle(clutch_buffer *buffer, clutch_queue *queue);
 CLUTCH_API cl_mem clutch_image_handle(clutch_image *image, clutch_queue *queue);
 

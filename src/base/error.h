@@ -35,10 +35,11 @@ static inline bool clutch__own_memory_failure(clutch_status status)
     return status == CLUTCH_OUT_OF_HOST_MEMORY && !clutch_last_opencl_error();
 }
 
-/* Copies a caller's struct of any release into ours. NULL gives zeros. Fields that we lack must be zero. */
+/* Copies a caller's struct of any release into ours. NULL gives zeros. Fields that we lack must be zero.
+ * This and the next fail for a size that no release has had. */
 clutch_status clutch__struct_in(void *ours, size_t our_size, const void *theirs, size_t their_size);
 
 /* Copies ours out; fields that we do not know become zero. */
-void clutch__struct_out(void *theirs, size_t their_size, const void *ours, size_t our_size);
+clutch_status clutch__struct_out(void *theirs, size_t their_size, const void *ours, size_t our_size);
 
 #endif

@@ -3,14 +3,28 @@
 
 #include <string.h>
 
+/* No struct has grown yet, so a smaller one is from no release. A later release can only add whole fields, of
+ * which the smallest has four bytes once it is padded. */
+static clutch_status check_size(size_t our_size, size_t their_size)
+{
+    enum { LEAST_FIELD = 4, LARGEST_STRUCT = 4096 };
+    if (their_size >= our_size && their_size % LEAST_FIELD == 0 && their_size <= LARGEST_STRUCT)
+        return CLUTCH_OK;
+    return CLUTCH__FAIL(
+        CLUTCH_INVALID,
+        "a struct's size is given as %zu bytes, which it has in no release; in Clutch %s it has %zu",
+        their_size, clutch_version(), our_size);
+}
+
 clutch_status clutch__struct_in(void *ours, size_t our_size, const void *theirs, size_t their_size)
 {
-    if (theirs && their_size == our_size) {
-        memcpy(ours, theirs, our_size);
-        return CLUTCH_OK;
+    clutch_status status = theirs && their_size != our_size ? check_size(our_size, their_size) : CLUTCH_OK;
+    if (status || !theirs) {
+        memset(ours, 0, our_size);
+        return status;
     }
-    clutch__struct_out(ours, our_size, theirs, theirs ? their_size : 0);
-    for (size_t i = our_size; theirs && i < their_size; i++)
+    memcpy(ours, theirs, our_size);
+    for (size_t i = our_size; i < their_size; i++)
         if (((const unsigned char *)theirs)[i])
             return CLUTCH__FAIL(
                 CLUTCH_UNSUPPORTED,
@@ -20,10 +34,12 @@ clutch_status clutch__struct_in(void *ours, size_t our_size, const void *theirs,
     return CLUTCH_OK;
 }
 
-void clutch__struct_out(void *theirs, size_t their_size, const void *ours, size_t our_size)
+clutch_status clutch__struct_out(void *theirs, size_t their_size, const void *ours, size_t our_size)
 {
-    size_t shared = our_size < their_size ? our_size : their_size;
-    if (shared)
-        memcpy(theirs, ours, shared);
-    memset((char *)theirs + shared, 0, their_size - shared);
+    clutch_status status = check_size(our_size, their_size);
+    if (!status) {
+        memcpy(theirs, ours, our_size);
+        memset((char *)theirs + our_size, 0, their_size - our_size);
+    }
+    return status;
 }

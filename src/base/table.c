@@ -33,7 +33,7 @@ static void push(clutch__table *table, clutch__node *node)
 
 static void grow(clutch__table *table)
 {
-    size_t size = (table->mask + 1) * 8;
+    size_t size = (table->mask + 1) * 4;
     clutch__table larger = {.buckets = calloc(size, sizeof(clutch__node *)), .mask = size - 1};
     if (!larger.buckets)
         return;
@@ -52,7 +52,7 @@ clutch__node *clutch__table_find(clutch__table *table, const clutch__digest *key
 
 void clutch__table_insert(clutch__table *table, clutch__node *node)
 {
-    if (table->count > 2 * table->mask + 4)
+    if (table->count > table->mask + 4)
         grow(table);
     push(table, node);
 }
@@ -80,7 +80,7 @@ clutch__node *clutch__table_next(clutch__table *table, const clutch__node *node)
 
 void clutch__table_clear(clutch__table *table, void (*release)(void *node))
 {
-    for (clutch__node *node = clutch__table_next(table, NULL), *next = NULL; node; node = next) {
+    for (clutch__node *node = clutch__table_next(table, NULL), *next = NULL; node && release; node = next) {
         next = clutch__table_next(table, node);
         release(node);
     }

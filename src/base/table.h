@@ -28,7 +28,7 @@ clutch__node *clutch__table_remove(clutch__table *table, const clutch__digest *k
 /* Walks the table from NULL to NULL. To remove on the way, fetch the next node first. */
 clutch__node *clutch__table_next(clutch__table *table, const clutch__node *node);
 
-/* Empties the table, giving each node to `release`. */
+/* Empties the table, giving each node to `release` unless that is NULL. */
 void clutch__table_clear(clutch__table *table, void (*release)(void *node));
 
 #endif

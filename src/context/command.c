@@ -82,7 +82,7 @@ clutch_status clutch__command_conclude(clutch__command *command, cl_int error, c
         clutch__waited(context, command->begun, what, name);
     if (!status && command->event) {
         clutch__event_init(command->event, context, command->queue, command->handle);
-        *command->event_out = command->event;
+        clutch__event_deliver(command->event_out, command->event);
         command->event = NULL;
     } else if (!error && command->handle) {
         context->api->clReleaseEvent(command->handle);

@@ -24,6 +24,22 @@ typedef struct clutch__command {
 /* The last three arguments of a clEnqueue call. */
 #define CLUTCH__EVENTS(command) (command)->wait_count, (command)->wait, (command)->signal
 
+/* Clears the place for a call's event, as every call does first. A place that lies in the call's own wait
+ * list keeps its event, until clutch__event_deliver replaces that. `event` may be NULL. */
+static inline void clutch__event_clear(clutch_event **event, clutch_event *const *wait, size_t wait_count)
+{
+    if (event && (!wait || ((uintptr_t)event - (uintptr_t)wait) / sizeof(clutch_event *) >= wait_count))
+        *event = NULL;
+}
+
+/* Puts an event in a place that clutch__event_clear has seen, and releases the one that was there. */
+static inline void clutch__event_deliver(clutch_event **place, clutch_event *event)
+{
+    clutch_event *replaced = *place;
+    *place = event;
+    clutch_event_release(replaced);
+}
+
 clutch_status clutch__command_prepare(clutch__command *command, clutch_event *const *wait, size_t wait_count);
 clutch_status clutch__command_conclude(clutch__command *command, cl_int error, const char *what,
                                        const char *name, const char *call);

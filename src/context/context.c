@@ -32,8 +32,7 @@ void clutch__context_close(clutch_context *context)
 {
     clutch__queue_drop(context->queue);
     clutch__profiler_close(context->profiler);
-    if (context->end_of_solo)
-        context->api->clReleaseEvent(context->end_of_solo);
+    clutch__usage_close(context);
     if (context->service_queue)
         context->api->clReleaseCommandQueue(context->service_queue);
     if (context->handle)

@@ -4,6 +4,7 @@
 
 #include "base/count.h"
 #include "base/log.h"
+#include "context/usage.h"
 #include "device/list.h"
 #include "driver/errors.h"
 #include "source/prepare.h"
@@ -32,7 +33,7 @@ struct clutch_context {
         void *context;
         clutch_egl_lookup_fn lookup;
     } gl;
-    atomic_size_t open_user_events; /* Events that only the host can end, or that may be such. */
+    clutch__context_usage usage;
     clutch__target target;
     clutch_cache *cache;
     uint64_t opening_time; /* Nanoseconds that the driver took to make the context; 0 if it is wrapped. */
@@ -52,9 +53,6 @@ struct clutch_context {
     bool sleeps;
     /* For the library's own maps, which must not wait behind the caller. */
     _Atomic(cl_command_queue) service_queue;
-    atomic_bool several_queues;    /* A second queue has been made. */
-    atomic_bool solo_reuse;        /* The pool may have relied on there being one. */
-    _Atomic(cl_event) end_of_solo; /* Marks the work that the one queue had by then. */
 };
 
 /* Makes the OpenCL context and its queue. */

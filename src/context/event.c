@@ -34,7 +34,7 @@ clutch_status clutch_event_create(clutch_context *context, clutch_event **event)
     }
     clutch__event_init(made, context, NULL, handle);
     made->from_host = true;
-    context->open_user_events++;
+    clutch__usage_user_event_opened(context);
     *event = made;
     return CLUTCH_OK;
 }
@@ -70,7 +70,8 @@ clutch_status clutch_event_wrap(clutch_context *context, cl_event handle, clutch
     }
     clutch__event_init(made, context, NULL, handle);
     made->foreign_user_event = !queue && state > CL_COMPLETE;
-    context->open_user_events += made->foreign_user_event;
+    if (made->foreign_user_event)
+        clutch__usage_user_event_opened(context);
     *event = made;
     return CLUTCH_OK;
 }
@@ -90,7 +91,7 @@ clutch_status clutch_event_signal(clutch_event *event)
     if (error)
         atomic_store(&event->signalled, false);
     else
-        event->context->open_user_events--;
+        clutch__usage_user_event_closed(event->context);
     return clutch__opencl_check(error, "clSetUserEventStatus");
 }
 
@@ -147,7 +148,7 @@ void clutch_event_release(clutch_event *event)
     if (unsignalled && context->api->clSetUserEventStatus(event->handle, CL_COMPLETE) != CL_SUCCESS)
         context->api->clSetUserEventStatus(event->handle, CL_INVALID_EVENT);
     if (unsignalled || event->foreign_user_event)
-        context->open_user_events--;
+        clutch__usage_user_event_closed(context);
     context->api->clReleaseEvent(event->handle);
     clutch__queue_drop(event->queue);
     free(event);

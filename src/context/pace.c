@@ -13,7 +13,7 @@ static clutch_status hold_back(clutch_queue *queue)
     if (!earlier)
         return CLUTCH_OK;
     /* The caller may mean to signal an event only after this call returns. */
-    if (!atomic_load(&context->open_user_events))
+    if (!clutch__usage_has_open_user_event(context))
         status = clutch__wait_for(context, earlier);
     context->api->clReleaseEvent(earlier);
     return status;

@@ -16,6 +16,7 @@ static clutch_queue *allocate(clutch_context *context, const char *label)
         return NULL;
     atomic_init(&queue->references, 1);
     queue->context = context;
+    clutch__usage_start_queue(queue);
     if (size)
         memcpy(queue->label, label, size + 1);
     return queue;
@@ -128,19 +129,6 @@ cl_command_queue clutch__service_queue(clutch_context *context, cl_int *error)
     return known;
 }
 
-/* Memory that was passed on in the order of the one queue is not yet safe on another. */
-static clutch_status admit_another_queue(clutch_context *context)
-{
-    atomic_store(&context->several_queues, true);
-    if (!atomic_load(&context->solo_reuse) || atomic_load(&context->end_of_solo))
-        return CLUTCH_OK;
-    cl_event marker = NULL;
-    clutch_status status = clutch__queue_mark(context->queue, &marker);
-    if (!status && !atomic_compare_exchange_strong(&context->end_of_solo, &(cl_event){NULL}, marker))
-        context->api->clReleaseEvent(marker);
-    return status;
-}
-
 void clutch__queue_drop(clutch_queue *queue)
 {
     if (!queue || !clutch__unreference(&queue->references))
@@ -150,6 +138,12 @@ void clutch__queue_drop(clutch_queue *queue)
      * back into the context, which must outlive it. */
     if ((queue == context->queue || context->print) && !queue->wrapped && !atomic_load(&context->lost))
         clutch__queue_finish_quietly(queue);
+    clutch__usage_retire_queue(queue);
+}
+
+void clutch__queue_destroy(clutch_queue *queue)
+{
+    const clutch_context *context = queue->context;
     if (queue->pace_marker)
         context->api->clReleaseEvent(queue->pace_marker);
     context->api->clReleaseCommandQueue(queue->handle);
@@ -164,7 +158,7 @@ clutch_status clutch_queue_create_sized(clutch_context *context, const clutch_qu
     clutch_queue_desc wanted;
     clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (!status)
-        status = admit_another_queue(context);
+        status = clutch__usage_admit_queue(context);
     if (!status)
         status = clutch__note_loss(context, clutch__queue_make(context, &wanted, queue));
     if (!status)
@@ -183,7 +177,7 @@ clutch_status clutch_queue_wrap(clutch_context *context, cl_command_queue handle
         return CLUTCH_OK;
     }
     if (!status)
-        status = admit_another_queue(context);
+        status = clutch__usage_admit_queue(context);
     if (!status)
         status = clutch__queue_adopt(context, handle, queue);
     if (!status)
@@ -204,7 +198,7 @@ void clutch_queue_release(clutch_queue *queue)
     if (!queue || clutch__forked())
         return;
     clutch_context *context = queue->context;
-    /* Events and memory may hold the queue for long, and a driver flushes only at the last release. */
+    /* Events and recordings may hold the queue for long, and a driver flushes only at the last release. */
     if (queue != context->queue && atomic_load(&queue->references) > 1 && !atomic_load(&context->lost))
         clutch__queue_flush_quietly(queue);
     clutch__queue_drop(queue);

@@ -11,6 +11,7 @@ struct clutch_queue {
     clutch_context *context;
     cl_command_queue handle;
     clutch_queue_info info;
+    clutch__queue_usage usage;
     atomic_size_t launches;
     _Atomic(cl_event) pace_marker;
     bool wrapped;
@@ -34,6 +35,9 @@ clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_des
                                  clutch_queue **queue);
 clutch_status clutch__queue_adopt(clutch_context *context, cl_command_queue handle, clutch_queue **queue);
 void clutch__queue_drop(clutch_queue *queue);
+
+/* Frees a queue that clutch__usage_retire_queue has finished with. */
+void clutch__queue_destroy(clutch_queue *queue);
 
 /* One for the library's own work, which is neither traced nor paced, and must touch no pooled memory. */
 clutch_status clutch__queue_make_private(clutch_context *context, bool timestamps, clutch_queue **queue);

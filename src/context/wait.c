@@ -40,7 +40,7 @@ cl_int clutch__queue_flush_quietly(const clutch_queue *queue)
 {
     const clutch_context *context = queue->context;
     bool would_hang =
-        context->device->quirks[CLUTCH__FLUSH_BLOCKS] && atomic_load(&context->open_user_events);
+        context->device->quirks[CLUTCH__FLUSH_BLOCKS] && clutch__usage_has_open_user_event(context);
     return would_hang ? CL_SUCCESS : context->api->clFlush(queue->handle);
 }
 
@@ -105,7 +105,7 @@ clutch_status clutch_queue_finish(clutch_queue *queue)
 clutch_status clutch_queue_barrier(clutch_queue *queue, clutch_event *const *wait, size_t wait_count,
                                    clutch_event **event)
 {
-    (void)CLUTCH__CLEAR(event);
+    clutch__event_clear(event, wait, wait_count);
     if (!queue)
         return CLUTCH__NULL("queue");
     clutch__command command;

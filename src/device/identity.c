@@ -274,6 +274,5 @@ clutch_status clutch_identify_sized(const clutch_device_strings *strings, size_t
             *fields[i] = "";
     clutch_identity found;
     clutch__identify(&given, &found);
-    clutch__struct_out(identity, identity_size, &found, sizeof found);
-    return CLUTCH_OK;
+    return clutch__struct_out(identity, identity_size, &found, sizeof found);
 }

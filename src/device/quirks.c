@@ -204,6 +204,5 @@ bool clutch_device_quirk_sized(const clutch_device *device, size_t index, clutch
         return false;
     clutch_quirk found = {quirks[index].name, quirks[index].meaning, device->quirk_reasons[index],
                           device->quirks[index]};
-    clutch__struct_out(quirk, quirk_size, &found, sizeof found);
-    return true;
+    return clutch__struct_out(quirk, quirk_size, &found, sizeof found) == CLUTCH_OK;
 }

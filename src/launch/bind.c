@@ -71,13 +71,12 @@ static clutch_status check_local_memory(const clutch_kernel *kernel, const clutc
                         total, device->name, device->local_memory);
 }
 
-/* A queue that is marked must outlive the memory, or another could take its address. A block holds its
- * queues, and the context its own. */
+/* The short cut in clutch__bind_arguments sets a cl_mem, so it is not for SVM. */
 static clutch_status make_ready(clutch__memory *memory, clutch_queue *queue)
 {
-    clutch_status status = clutch__memory_use(memory, queue);
-    if (!status && !memory->svm && !memory->gl && (memory->block || queue == queue->context->queue))
-        atomic_store_explicit(&memory->ready_on, queue, memory_order_release);
+    clutch_status status = clutch__usage_note(&memory->usage, queue);
+    if (!status && !memory->svm && !memory->gl)
+        clutch__usage_remember(&memory->usage, clutch__usage_serial(&queue->usage));
     return status;
 }
 
@@ -163,7 +162,7 @@ clutch_status clutch__bind_reached(clutch_kernel *kernel, clutch_queue *queue, c
     for (size_t i = 0; i < count; i++) {
         if (!buffers[i] || !buffers[i]->memory.svm || buffers[i]->memory.context != kernel->context)
             return CLUTCH__FAIL(CLUTCH_INVALID, "reached buffer %zu is not SVM of its context", i);
-        clutch_status status = queue ? clutch__memory_use(&buffers[i]->memory, queue) : CLUTCH_OK;
+        clutch_status status = queue ? clutch__usage_note(&buffers[i]->memory.usage, queue) : CLUTCH_OK;
         if (status)
             return status;
         pointers[i] = buffers[i]->memory.svm;

@@ -30,6 +30,7 @@ static inline clutch_status clutch__bind_arguments(clutch_kernel *kernel, clutch
                                                    const clutch_arg *args)
 {
     const uint64_t exposed = atomic_load_explicit(&kernel->exposed, memory_order_relaxed);
+    const uint64_t queue_serial = clutch__usage_serial(&queue->usage);
     clutch__slot *slot = kernel->slots;
     const clutch_arg *arg = args;
     for (cl_uint i = 0, count = (cl_uint)kernel->info.arg_count; i < count; i++, slot++, arg++) {
@@ -38,7 +39,7 @@ static inline clutch_status clutch__bind_arguments(clutch_kernel *kernel, clutch
         uint64_t value = arg->value.u64;
         const void *bytes = &arg->value;
         if (alike && slot->trust == CLUTCH__TRUSTS_MEMORY && memory &&
-            atomic_load_explicit(&memory->ready_on, memory_order_acquire) == queue) {
+            clutch__usage_remembers(&memory->usage, queue_serial)) {
             value = memory->serial;
             bytes = &memory->handle;
         } else if (!alike || slot->trust != CLUTCH__TRUSTS_SCALAR) {

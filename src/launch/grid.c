@@ -92,17 +92,46 @@ static clutch_status check_batch_modifier(const clutch_device *device, int32_t m
     return status;
 }
 
+/* A range that was written as bare numbers has taken the first of them for `dimensions`. */
+static clutch_status check_range(const clutch_range *range, const char *what)
+{
+    const size_t dimensions = range->dimensions;
+    const size_t *size = range->size;
+    if (dimensions < 1 || dimensions > 3)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the %s has %zu dimensions; make it with clutch_1d, 2d or 3d",
+                            what, dimensions);
+    bool lacks_a_size = size[0] && !size[dimensions - 1] && !size[2];
+    if (lacks_a_size || clutch__has_stray_size(range))
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "the %s has %zu dimensions, but the sizes %s; make it with clutch_1d, 2d or 3d",
+                            what, dimensions, SIZES(size, 3));
+    return CLUTCH_OK;
+}
+
+static clutch_status check_dimensions(const clutch_launch *launch)
+{
+    const size_t dimensions = launch->global.dimensions;
+    const clutch_range *local = &launch->local;
+    clutch_status status = check_range(&launch->global, "global size");
+    if (status)
+        return status;
+    if (local->dimensions && local->dimensions != dimensions)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the global size has %zu dimensions, but the group has %zu",
+                            dimensions, local->dimensions);
+    for (size_t i = dimensions; i < 3; i++)
+        if (launch->offset[i])
+            return CLUTCH__FAIL(CLUTCH_INVALID, "the global size has %zu dimensions, but the offset is %s",
+                                dimensions, SIZES(launch->offset, 3));
+    return local->dimensions || clutch__has_stray_size(local) ? check_range(local, "group") : CLUTCH_OK;
+}
+
 clutch_status clutch__grid_resolve(const clutch_kernel *kernel, const clutch_launch *launch,
                                    clutch__grid *grid)
 {
-    size_t dimensions = launch->global.dimensions;
-    if (dimensions < 1 || dimensions > 3)
-        return CLUTCH__FAIL(CLUTCH_INVALID,
-                            "the global size has %zu dimensions; make it with clutch_1d, 2d or 3d",
-                            dimensions);
-    if (launch->local.dimensions && launch->local.dimensions != dimensions)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "the global size has %zu dimensions, but the group has %zu",
-                            dimensions, launch->local.dimensions);
+    const size_t dimensions = launch->global.dimensions;
+    clutch_status status = check_dimensions(launch);
+    if (status)
+        return status;
 
     /* Some drivers refuse a kernel with a required size unless it is passed. */
     const size_t *required = kernel->info.required_group_size;
@@ -126,7 +155,7 @@ clutch_status clutch__grid_resolve(const clutch_kernel *kernel, const clutch_lau
     grid->shifted = shifted;
     if (!grid->grouped && kernel->context->device->quirks[CLUTCH__DEFAULT_GROUP])
         use_default_group(kernel, launch, grid);
-    clutch_status status = grid->grouped ? check_group(kernel, grid) : CLUTCH_OK;
+    status = grid->grouped ? check_group(kernel, grid) : CLUTCH_OK;
     grid->batch_modifier = launch->batch_modifier;
     if (!status && launch->batch_modifier)
         status = check_batch_modifier(kernel->context->device, launch->batch_modifier);

@@ -26,6 +26,15 @@ typedef struct clutch__grid {
 clutch_status clutch__grid_resolve(const clutch_kernel *kernel, const clutch_launch *launch,
                                    clutch__grid *grid);
 
+/* Whether a size past the range's dimensions, of which there are at most 3, is more than 1. */
+static inline bool clutch__has_stray_size(const clutch_range *range)
+{
+    size_t all = 0;
+    for (size_t i = range->dimensions; i < 3; i++)
+        all |= range->size[i];
+    return all > 1;
+}
+
 /* A short cut past that, for sizes that are plainly legal as they stand. False says nothing of the others. */
 static inline bool clutch__grid_as_given(const clutch_kernel *kernel, const clutch_launch *launch,
                                          clutch__grid *grid)
@@ -35,6 +44,7 @@ static inline bool clutch__grid_as_given(const clutch_kernel *kernel, const clut
     const size_t dimensions = launch->global.dimensions;
     const bool grouped = launch->local.dimensions != 0;
     if (dimensions - 1 > 2 || (launch->offset[0] | launch->offset[1] | launch->offset[2]) ||
+        clutch__has_stray_size(&launch->global) || clutch__has_stray_size(&launch->local) ||
         (grouped ? launch->local.dimensions != dimensions
                  : required[0] || device->quirks[CLUTCH__DEFAULT_GROUP]))
         return false;

@@ -55,9 +55,7 @@ clutch_status clutch_recording_create_sized(clutch_context *context, const clutc
 /* The step that keeps the native recording of this one, or NULL. */
 static clutch__step *keeper_of(clutch_recording *recording, size_t step)
 {
-    size_t first = step;
-    while (first && !recording->steps[first].native.handle)
-        first--;
+    size_t first = step - recording->steps[step].place_in_run;
     return first + recording->steps[first].native.length > step ? &recording->steps[first] : NULL;
 }
 
@@ -112,9 +110,9 @@ size_t clutch_recording_length(clutch_recording *recording)
 {
     if (!recording || clutch__forked())
         return 0;
-    clutch__lock(&recording->mutex);
+    clutch__lock_in_order(&recording->mutex, CLUTCH__RECORDING_LOCK);
     size_t count = recording->count;
-    clutch__unlock(&recording->mutex);
+    clutch__unlock_in_order(&recording->mutex, CLUTCH__RECORDING_LOCK);
     return count;
 }
 
@@ -122,9 +120,9 @@ clutch_replay_route clutch_recording_route(clutch_recording *recording)
 {
     if (!recording || clutch__forked())
         return CLUTCH_REPLAY_DEFAULT;
-    clutch__lock(&recording->mutex);
+    clutch__lock_in_order(&recording->mutex, CLUTCH__RECORDING_LOCK);
     clutch_replay_route route = recording->taken;
-    clutch__unlock(&recording->mutex);
+    clutch__unlock_in_order(&recording->mutex, CLUTCH__RECORDING_LOCK);
     return route;
 }
 
@@ -211,7 +209,7 @@ static clutch_status begin(clutch_recording *recording, size_t *index, bool time
         return CLUTCH__FAIL(
             CLUTCH_INVALID,
             "a recorded step cannot wait, block or give an event; give those to clutch_replay");
-    clutch__lock(&recording->mutex);
+    clutch__lock_in_order(&recording->mutex, CLUTCH__RECORDING_LOCK);
     if (*index != CLUTCH_APPEND && *index >= recording->count)
         status = CLUTCH__FAIL(CLUTCH_INVALID, "the recording has %zu steps, and none at index %zu",
                               recording->count, *index);
@@ -221,14 +219,14 @@ static clutch_status begin(clutch_recording *recording, size_t *index, bool time
     else if (*index == CLUTCH_APPEND)
         *index = recording->count;
     if (status)
-        clutch__unlock(&recording->mutex);
+        clutch__unlock_in_order(&recording->mutex, CLUTCH__RECORDING_LOCK);
     return status;
 }
 
 static clutch_status end(clutch_recording *recording, size_t index, clutch__step *step, clutch_status status)
 {
     clutch__step dropped = *step;
-    recording->ready_on = NULL;
+    recording->prepared_for = 0;
     if (!status && index == recording->count) {
         dropped = (clutch__step){0};
         recording->steps[recording->count++] = *step;
@@ -242,10 +240,11 @@ static clutch_status end(clutch_recording *recording, size_t index, clutch__step
             clutch__recording_forget(recording, index);
         }
         step->native = old->native;
+        step->place_in_run = old->place_in_run;
         dropped = *old;
         *old = *step;
     }
-    clutch__unlock(&recording->mutex);
+    clutch__unlock_in_order(&recording->mutex, CLUTCH__RECORDING_LOCK);
     free_step(&dropped);
     return clutch__note_loss(recording->context, status);
 }
@@ -320,9 +319,7 @@ static clutch_status record_on_image(clutch_recording *recording, size_t index, 
         return CLUTCH__FAIL(CLUTCH_INVALID,
                             "a step's recording, image, and source or pixel must not be NULL");
     clutch__step made = {.kind = source ? CLUTCH__STEP_IMAGE_COPY : CLUTCH__STEP_IMAGE_FILL};
-    clutch_status status = clutch__struct_in(&made.how.image, sizeof made.how.image, how, how_size);
-    if (!status)
-        status = clutch__image_transfer_check(image, source, &made.how.image);
+    clutch_status status = clutch__image_transfer_check(image, source, how, how_size, &made.how.image);
     clutch_arg args[] = {clutch_arg_image(image),
                          source ? clutch_arg_image(source) : clutch_arg_bytes(pixel, image->info.pixel_size)};
     return status ? status : record_transfer(recording, index, &made, args, IS_TIMED(made.how.image));

@@ -34,6 +34,7 @@ typedef struct clutch__step {
     clutch__grid grid;
     const char *label;
     clutch__native native;
+    size_t place_in_run; /* How many steps lie before it in the run that was last recorded natively. */
     /* The arguments that the driver recorded, if the step has changed since. Its recording still names their
      * memory, so that is held. */
     clutch_arg *original;
@@ -67,10 +68,9 @@ struct clutch_recording {
     size_t longest_run;
     clutch_replay_route wanted;
     clutch_replay_route taken;
-    bool by_default;    /* The caller left the choice to us. */
-    unsigned remakings; /* Replays in a row that had to record something again. */
-    /* The queue that the steps' memory has noted. Blocks hold it, and with none there is nothing to note. */
-    const clutch_queue *ready_on;
+    bool by_default;       /* The caller left the choice to us. */
+    unsigned remakings;    /* Replays in a row that had to record something again. */
+    uint64_t prepared_for; /* The serial of the queue that the steps are ready for, or 0. */
     clutch__step *steps;
     size_t count;
     size_t capacity;

@@ -78,6 +78,8 @@ static size_t play_natively(clutch_recording *recording, clutch_queue *queue, si
         *recorded = true;
         error = recording->native->record(queue, first, length);
         first->native.length = error ? 0 : length;
+        for (size_t i = 0; i < length; i++)
+            first[i].place_in_run = i;
     }
     if (!error)
         error = recording->native->replay(queue, first);
@@ -105,13 +107,13 @@ static clutch_status prepare(clutch_recording *recording, clutch_queue *queue)
         clutch_status status = step->unbound ? clutch__step_rebind(step) : CLUTCH_OK;
         for (size_t i = 0; i < step->arg_count && !status; i++) {
             const clutch__memory *memory = clutch__memory_of(&step->args[i]);
-            status = memory ? clutch__memory_use(memory, queue) : CLUTCH_OK;
+            status = memory ? clutch__usage_note(&memory->usage, queue) : CLUTCH_OK;
             lasts &= !memory || !memory->gl;
         }
         if (status)
             return blame(status, recording, index);
     }
-    recording->ready_on = lasts ? queue : NULL;
+    recording->prepared_for = lasts ? clutch__usage_serial(&queue->usage) : 0;
     return CLUTCH_OK;
 }
 
@@ -177,7 +179,7 @@ static clutch_status play_chained(clutch_recording *recording, clutch_queue *que
 clutch_status clutch_replay(clutch_queue *queue, clutch_recording *recording, clutch_event *const *wait,
                             size_t wait_count, clutch_event **event)
 {
-    (void)CLUTCH__CLEAR(event);
+    clutch__event_clear(event, wait, wait_count);
     if (!queue || !recording)
         return CLUTCH__NULL("queue and recording");
     clutch_status status = clutch__same_context(queue->context, recording->context, "the recording");
@@ -185,12 +187,16 @@ clutch_status clutch_replay(clutch_queue *queue, clutch_recording *recording, cl
         status = clutch__context_check(queue->context);
     if (status)
         return status;
-    clutch__lock(&recording->mutex);
+    clutch__lock_in_order(&recording->mutex, CLUTCH__RECORDING_LOCK);
     recording->taken = CLUTCH_REPLAY_BY_LIST;
-    status = recording->ready_on == queue ? CLUTCH_OK : prepare(recording, queue);
+    clutch_event *done = NULL;
+    status = recording->prepared_for == clutch__usage_serial(&queue->usage) ? CLUTCH_OK
+                                                                            : prepare(recording, queue);
     if (!status)
         status = (queue->info.out_of_order ? play_chained : play_in_order)(recording, queue, wait, wait_count,
-                                                                           event);
-    clutch__unlock(&recording->mutex);
+                                                                           event ? &done : NULL);
+    clutch__unlock_in_order(&recording->mutex, CLUTCH__RECORDING_LOCK);
+    if (done)
+        clutch__event_deliver(event, done);
     return clutch__note_loss(queue->context, status);
 }

@@ -80,7 +80,7 @@ __attribute__((noinline)) static clutch_status run_any(clutch_queue *queue, clut
         return clutch__launch_blame(status, kernel, launch);
 
     cl_int error = CL_SUCCESS;
-    clutch__lock(&kernel->mutex);
+    clutch__lock_in_order(&kernel->mutex, CLUTCH__KERNEL_LOCK);
     status = clutch__bind_arguments(kernel, queue, args);
     if (!status && (launch->reached_count || kernel->reaches))
         status = clutch__bind_reached(kernel, queue, launch->reached, launch->reached_count);
@@ -88,7 +88,7 @@ __attribute__((noinline)) static clutch_status run_any(clutch_queue *queue, clut
         status = clutch__bind_batch_modifier(kernel, grid.batch_modifier);
     if (!status)
         error = clutch__launch_enqueue(&command, kernel, &grid);
-    clutch__unlock(&kernel->mutex);
+    clutch__unlock_in_order(&kernel->mutex, CLUTCH__KERNEL_LOCK);
 
     if (status) {
         clutch__command_abandon(&command);
@@ -110,14 +110,14 @@ static inline bool is_plain(const clutch_queue *queue, const clutch_kernel *kern
 static inline clutch_status run_plain(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args,
                                       const clutch_launch *launch, const clutch__grid *grid)
 {
-    clutch__lock(&kernel->mutex);
+    clutch__lock_in_order(&kernel->mutex, CLUTCH__KERNEL_LOCK);
     if (kernel->reaches || kernel->batch_modifier) {
-        clutch__unlock(&kernel->mutex);
+        clutch__unlock_in_order(&kernel->mutex, CLUTCH__KERNEL_LOCK);
         return run_any(queue, kernel, args, kernel->info.arg_count, launch);
     }
     clutch_status status = clutch__bind_arguments(kernel, queue, args);
     cl_int error = status ? CL_SUCCESS : clutch__launch_call(queue, kernel, grid, 0, NULL, NULL);
-    clutch__unlock(&kernel->mutex);
+    clutch__unlock_in_order(&kernel->mutex, CLUTCH__KERNEL_LOCK);
     if (status)
         return clutch__note_loss(queue->context, clutch__launch_blame(status, kernel, launch));
     if (error)
@@ -136,7 +136,7 @@ clutch_status clutch_run_sized(clutch_queue *queue, clutch_kernel *kernel, const
             return status;
         launch = &resized;
     }
-    (void)CLUTCH__CLEAR(launch->event);
+    clutch__event_clear(launch->event, launch->wait, launch->wait_count);
     if (!queue || !kernel || (arg_count && !args))
         return CLUTCH__NULL("queue, kernel and args");
     clutch__grid grid;

@@ -1,7 +1,16 @@
-/* Allocates from the driver, and follows which queues can still touch an allocation. */
+/* Allocates from the driver, poisons an allocation, and frees it. */
 #include "memory/block.h"
 
 #include <stdlib.h>
+
+cl_int clutch__block_open_handle(const clutch_context *context, clutch__block *block)
+{
+    cl_int error = CL_SUCCESS;
+    if (!block->handle)
+        block->handle = context->api->clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
+                                                     block->shape.size, block->svm, &error);
+    return error;
+}
 
 static cl_int create_svm(const clutch_context *context, clutch__block *block, const void *data)
 {
@@ -10,14 +19,11 @@ static cl_int create_svm(const clutch_context *context, clutch__block *block, co
                              (shape->svm >= CLUTCH_SVM_FINE ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0U) |
                              (shape->svm == CLUTCH_SVM_ATOMIC ? CL_MEM_SVM_ATOMICS : 0U);
     block->svm = context->api->clSVMAlloc(context->handle, flags, shape->size, 0);
-    if (!block->svm)
-        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    /* A buffer over the allocation shares its bytes, and lets every transfer treat it as any other. */
-    cl_int error = CL_SUCCESS;
-    block->handle = context->api->clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                                                 shape->size, block->svm, &error);
-    cl_command_queue queue = NULL;
-    if (block->handle && data && (queue = clutch__service_queue((clutch_context *)context, &error)) != NULL)
+    if (!block->svm || !data)
+        return block->svm ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    cl_int error = clutch__block_open_handle(context, block);
+    cl_command_queue queue = error ? NULL : clutch__service_queue((clutch_context *)context, &error);
+    if (queue)
         error = context->api->clEnqueueWriteBuffer(queue, block->handle, CL_TRUE, 0, shape->size, data, 0,
                                                    NULL, NULL);
     /* A blocking write may return with the bytes still in the driver's hands, as Intel's does. */
@@ -56,10 +62,10 @@ clutch_status clutch__block_create(clutch_context *context, const clutch__shape 
     if (!made)
         return CLUTCH__NO_MEMORY();
     made->shape = *shape;
-    made->uses = made->inline_uses;
+    clutch__usage_start_block(&made->usage);
     made->serial = clutch__next_serial(context);
     cl_int error = create_handle(context, made, (void *)data);
-    if (error || !made->handle) {
+    if (error || (!made->handle && !made->svm)) {
         clutch__block_destroy(context, made);
         return clutch__opencl_fail(error, shape->svm     ? "clSVMAlloc"
                                           : shape->width ? "clCreateImage"
@@ -69,128 +75,14 @@ clutch_status clutch__block_create(clutch_context *context, const clutch__shape 
     return CLUTCH_OK;
 }
 
-static void end_use(clutch_context *context, clutch__use *use)
-{
-    if (use->queue != context->queue)
-        clutch__queue_drop(use->queue);
-    if (use->fence)
-        context->api->clReleaseEvent(use->fence);
-    *use = (clutch__use){0};
-}
-
 void clutch__block_destroy(clutch_context *context, clutch__block *block)
 {
-    for (size_t i = 0; i < block->use_count; i++)
-        end_use(context, &block->uses[i]);
+    clutch__usage_end_block(context, &block->usage);
     if (block->handle)
         context->api->clReleaseMemObject(block->handle);
     if (block->svm)
         context->api->clSVMFree(context->handle, block->svm);
-    if (block->uses != block->inline_uses)
-        free(block->uses);
     free(block);
-}
-
-/* Work that failed is over too. Only a wait makes its writes final, and here that returns at once. */
-static bool has_ended(const clutch_context *context, cl_event fence, bool wait)
-{
-    cl_int state = CL_QUEUED;
-    if (wait)
-        context->api->clWaitForEvents(1, &fence);
-    if (clutch__event_state(context->api, fence, &state) || state > CL_COMPLETE)
-        return false;
-    if (!wait)
-        context->api->clWaitForEvents(1, &fence);
-    return true;
-}
-
-bool clutch__solo_work_done(clutch_context *context)
-{
-    cl_event marker = atomic_load(&context->end_of_solo);
-    return marker && has_ended(context, marker, false);
-}
-
-static clutch_status wait_for_earlier_owner(clutch_queue *queue)
-{
-    clutch_context *context = queue->context;
-    cl_event marker = atomic_load(&context->end_of_solo);
-    if (clutch__solo_work_done(context))
-        return CLUTCH_OK;
-    const clutch__api *api = context->api;
-    return clutch__opencl_check(
-        api->clEnqueueBarrierWithWaitList
-            ? api->clEnqueueBarrierWithWaitList(queue->handle, 1, &marker, NULL)
-            : clutch__command_nothing(&(clutch__command){.queue = queue, .wait = &marker, .wait_count = 1}),
-        "clEnqueueBarrier");
-}
-
-static clutch_status add_use(clutch__block *block, clutch_queue *queue)
-{
-    if (block->use_count >= CLUTCH__INLINE_USES) {
-        clutch__use *uses = malloc((block->use_count + 1) * sizeof *uses);
-        if (!uses)
-            return CLUTCH__NO_MEMORY();
-        memcpy(uses, block->uses, block->use_count * sizeof *uses);
-        if (block->uses != block->inline_uses)
-            free(block->uses);
-        block->uses = uses;
-    }
-    if (queue != queue->context->queue) {
-        clutch_status status = atomic_load(&block->inherited) ? wait_for_earlier_owner(queue) : CLUTCH_OK;
-        if (status)
-            return status;
-        clutch__reference(&queue->references);
-    }
-    block->uses[block->use_count++] = (clutch__use){queue, NULL};
-    return CLUTCH_OK;
-}
-
-clutch_status clutch__block_note_queue(clutch__block *block, clutch_queue *queue)
-{
-    clutch__lock(&queue->context->mutex);
-    size_t i = 0;
-    while (i < block->use_count && block->uses[i].queue != queue)
-        i++;
-    clutch_status status = i < block->use_count ? CLUTCH_OK : add_use(block, queue);
-    if (!status)
-        atomic_store_explicit(&block->last_queue, queue, memory_order_release);
-    clutch__unlock(&queue->context->mutex);
-    return status;
-}
-
-bool clutch__block_fence(clutch_context *context, clutch__block *block)
-{
-    bool fenced = true;
-    atomic_store(&block->last_queue, NULL);
-    /* An inherited block lists the context's queue, so that fence covers the earlier owner too. */
-    atomic_store(&block->inherited, false);
-    for (size_t i = 0; i < block->use_count; i++) {
-        clutch__use *use = &block->uses[i];
-        cl_event fence = NULL;
-        if (!use->queue)
-            continue;
-        if (clutch__queue_mark_quietly(use->queue, &fence) == CL_SUCCESS) {
-            end_use(context, use);
-            use->fence = fence;
-        } else {
-            fenced = false;
-        }
-    }
-    return fenced;
-}
-
-bool clutch__block_at_rest(clutch_context *context, clutch__block *block, bool wait)
-{
-    for (; block->use_count; block->use_count--) {
-        clutch__use *use = &block->uses[block->use_count - 1];
-        /* With a wait that failed, the device is gone, and the work with it. */
-        if (use->queue && wait)
-            context->api->clFinish(use->queue->handle);
-        else if (use->queue || (!has_ended(context, use->fence, wait) && !wait))
-            return false;
-        end_use(context, use);
-    }
-    return true;
 }
 
 /* The channel of a fill's colour that sets every bit. A unorm image takes it as a float. */
@@ -206,15 +98,14 @@ bool clutch__block_poison(clutch_context *context, clutch__block *block)
     const clutch__shape *shape = &block->shape;
     cl_int error = CL_SUCCESS;
     cl_event fences[CLUTCH__INLINE_USES];
-    cl_uint count = (cl_uint)block->use_count;
+    cl_uint count = (cl_uint)clutch__usage_fences(&block->usage, fences);
     /* A queue of its own, since the fences may hold it for long. */
-    cl_command_queue queue = api->clEnqueueFillBuffer && count <= CLUTCH__INLINE_USES
-                                 ? clutch__plain_queue(context, &error)
-                                 : NULL;
+    cl_command_queue queue =
+        api->clEnqueueFillBuffer && count <= CLUTCH__INLINE_USES && !clutch__block_open_handle(context, block)
+            ? clutch__plain_queue(context, &error)
+            : NULL;
     if (!queue)
         return false;
-    for (size_t i = 0; i < count; i++)
-        fences[i] = block->uses[i].fence;
     cl_event done = NULL;
     uint32_t ones = colour_of_ones(shape->format.image_channel_data_type);
     _Alignas(16) const uint32_t colour[4] = {ones, ones, ones, ones};
@@ -225,11 +116,7 @@ bool clutch__block_poison(clutch_context *context, clutch__block *block)
                                                     count ? fences : NULL, &done);
     api->clFlush(queue);
     api->clReleaseCommandQueue(queue);
-    if (error)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        end_use(context, &block->uses[i]);
-    block->uses[0].fence = done;
-    block->use_count = 1;
-    return true;
+    if (!error)
+        clutch__usage_replace_fences(context, &block->usage, done);
+    return !error;
 }

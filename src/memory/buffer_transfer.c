@@ -4,13 +4,26 @@
 #include <stdlib.h>
 
 static clutch_status read_options(clutch_buffer_transfer *options, const clutch_buffer_transfer *how,
-                                  size_t how_size, size_t size)
+                                  size_t how_size, size_t size, clutch__transfer_kind kind)
 {
     clutch_status status = clutch__struct_in(options, sizeof *options, how, how_size);
-    (void)CLUTCH__CLEAR(options->event);
+    clutch__event_clear(options->event, options->wait, options->wait_count);
+    const clutch__transfer_field fields[] = {
+        {"row_pitch", options->row_pitch, CLUTCH__WITH_HOST | CLUTCH__COPY | CLUTCH__FILL},
+        {"host_row_pitch", options->host_row_pitch, CLUTCH__WITH_HOST},
+        {"source_offset", options->source_offset, CLUTCH__COPY},
+        {"source_row_pitch", options->source_row_pitch, CLUTCH__COPY},
+    };
+    if (!status)
+        status = clutch__check_transfer_fields(kind, fields, CLUTCH__COUNT(fields));
+    if (!status && kind == CLUTCH__MAP && options->rows > 1)
+        status = CLUTCH__FAIL(CLUTCH_INVALID, "a map takes one run of bytes, not %zu rows", options->rows);
     options->rows = clutch__max(options->rows, 1);
-    size_t *pitches[] = {&options->row_pitch, &options->host_row_pitch, &options->source_row_pitch};
-    for (size_t i = 0; i < CLUTCH__COUNT(pitches) && !status; i++) {
+    /* The other side of a copy is its source, and that of a read or a write is the host. */
+    size_t *pitches[] = {&options->row_pitch,
+                         kind == CLUTCH__COPY ? &options->source_row_pitch : &options->host_row_pitch};
+    const size_t sides = kind == CLUTCH__COPY || kind == CLUTCH__WITH_HOST ? 2 : 1;
+    for (size_t i = 0; i < sides && !status; i++) {
         if (!*pitches[i] || options->rows == 1)
             *pitches[i] = size;
         status = clutch__check_pitch(*pitches[i], size, options->rows);
@@ -134,22 +147,12 @@ static cl_int enqueue_with_host(const row_job *job)
                                                CLUTCH__EVENTS(&move->command));
 }
 
-static clutch_status end_with_host(clutch__command *command, cl_int error, const clutch_buffer *buffer,
-                                   bool reading)
-{
-    return clutch__command_end(command, error, reading ? "reading buffer" : "writing buffer",
-                               buffer->memory.label,
-                               reading ? "clEnqueueReadBuffer" : "clEnqueueWriteBuffer");
-}
-
-__attribute__((noinline)) static clutch_status move_in_any_way(clutch_queue *queue, clutch_buffer *buffer,
-                                                               void *host, size_t size,
-                                                               const clutch_buffer_transfer *given,
-                                                               size_t given_size, bool reading)
+static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
+                                    const clutch_buffer_transfer *given, size_t given_size, bool reading)
 {
     clutch_buffer_transfer how;
     clutch__transfer move;
-    clutch_status status = read_options(&how, given, given_size, size);
+    clutch_status status = read_options(&how, given, given_size, size, CLUTCH__WITH_HOST);
     if (!status && (!queue || !buffer || (!host && size)))
         status = CLUTCH__FAIL(CLUTCH_INVALID, "a transfer's queue, buffer and host memory must not be NULL");
     if (!status)
@@ -161,42 +164,9 @@ __attribute__((noinline)) static clutch_status move_in_any_way(clutch_queue *que
     row_job job = {&move, &how, buffer->memory.handle, size, .host = host, .reading = reading};
     cl_int error = CL_SUCCESS;
     CLUTCH__WITH_ROOM(queue->context, error, enqueue_with_host(&job));
-    return end_with_host(&move.command, error, buffer, reading);
-}
-
-static bool has_only_an_offset(const clutch_buffer_transfer *how, size_t how_size)
-{
-    return how_size == sizeof *how && how->rows <= 1 && !how->blocking && !how->wait_count && !how->event;
-}
-
-/* Whether the driver's blocking call is all that these bytes need. It must be false wherever
- * clutch__transfer_begin would add a wait or a profile. */
-static bool is_plain(const clutch_queue *queue, const clutch__memory *memory, size_t offset, size_t size)
-{
-    const clutch_context *context = queue->context;
-    return offset < memory->size && size - 1 < memory->size - offset &&
-           !clutch__is_staged_size(context, size) && memory->context == context && !memory->svm &&
-           !memory->gl && clutch__memory_knows(memory, queue) && !queue->info.profiled && !context->sleeps &&
-           !atomic_load(&context->several_queues) && clutch__context_works(context);
-}
-
-/* A plain transfer is spared a command, as a plain launch is. */
-static clutch_status move_with_host(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
-                                    const clutch_buffer_transfer *how, size_t how_size, bool reading)
-{
-    if (!queue || !buffer || !host || (how && !has_only_an_offset(how, how_size)) ||
-        !is_plain(queue, &buffer->memory, how ? how->offset : 0, size))
-        return move_in_any_way(queue, buffer, host, size, how, how_size, reading);
-    const clutch__api *api = queue->context->api;
-    const size_t offset = how ? how->offset : 0;
-    cl_mem handle = buffer->memory.handle;
-    cl_int error = CL_SUCCESS;
-    CLUTCH__WITH_ROOM(
-        queue->context, error,
-        reading
-            ? api->clEnqueueReadBuffer(queue->handle, handle, CL_TRUE, offset, size, host, 0, NULL, NULL)
-            : api->clEnqueueWriteBuffer(queue->handle, handle, CL_TRUE, offset, size, host, 0, NULL, NULL));
-    return error ? end_with_host(&(clutch__command){.queue = queue}, error, buffer, reading) : CLUTCH_OK;
+    return clutch__command_end(&move.command, error, reading ? "reading buffer" : "writing buffer",
+                               buffer->memory.label,
+                               reading ? "clEnqueueReadBuffer" : "clEnqueueWriteBuffer");
 }
 
 clutch_status clutch_buffer_read_sized(clutch_queue *queue, clutch_buffer *buffer, void *host, size_t size,
@@ -211,13 +181,21 @@ clutch_status clutch_buffer_write_sized(clutch_queue *queue, clutch_buffer *buff
     return move_with_host(queue, buffer, (void *)host, size, how, how_size, false);
 }
 
+/* Whether two buffers are the same, or are views of the same one. */
+static bool share_bytes(const clutch__memory *one, const clutch__memory *other)
+{
+    one = one->parent ? one->parent : one;
+    other = other->parent ? other->parent : other;
+    return one == other || (!one->block && !other->block && one->handle == other->handle);
+}
+
 /* Not every driver checks. Both lists of rows rise, so one pass finds any two that meet. */
-static clutch_status check_overlap(const clutch_buffer *buffer, size_t size,
+static clutch_status check_overlap(const clutch_buffer *buffer, const clutch_buffer *source, size_t size,
                                    const clutch_buffer_transfer *how)
 {
     for (size_t to = 0, from = 0; size && to < how->rows && from < how->rows;) {
-        size_t written = how->offset + to * how->row_pitch;
-        size_t read = how->source_offset + from * how->source_row_pitch;
+        size_t written = buffer->memory.offset + how->offset + to * how->row_pitch;
+        size_t read = source->memory.offset + how->source_offset + from * how->source_row_pitch;
         if (clutch__max(written, read) - clutch__min(written, read) < size) {
             clutch__error_set(0, "a copy of %zu bytes from offset %zu to offset %zu overlaps itself", size,
                               read, written);
@@ -244,15 +222,16 @@ clutch_status clutch__buffer_copy_check(const clutch_buffer *buffer, const clutc
                                         const clutch_buffer_transfer *how, size_t how_size,
                                         clutch_buffer_transfer *options)
 {
-    clutch_status status = read_options(options, how, how_size, size);
+    clutch_status status = read_options(options, how, how_size, size, CLUTCH__COPY);
     if (!status && (!buffer || !source))
         status = CLUTCH__FAIL(CLUTCH_INVALID, "a copy's buffer and source must not be NULL");
     if (!status)
         status = check_range(buffer, options->offset, size, options->rows, options->row_pitch);
     if (!status)
         status = check_range(source, options->source_offset, size, options->rows, options->source_row_pitch);
-    return status || buffer->memory.handle != source->memory.handle ? status
-                                                                    : check_overlap(buffer, size, options);
+    return status || !share_bytes(&buffer->memory, &source->memory)
+               ? status
+               : check_overlap(buffer, source, size, options);
 }
 
 clutch_status clutch_buffer_copy_sized(clutch_queue *queue, clutch_buffer *buffer, clutch_buffer *source,
@@ -282,7 +261,6 @@ static cl_int enqueue_fill(clutch__transfer *move, cl_mem handle, const void *pa
             &(row_job){move, how, handle, size, .host = (char *)pattern, .pattern_size = pattern_size});
     char *bytes = clutch__repeat_pattern(move->command.queue->context, pattern, pattern_size, size);
     move->blocking = CL_TRUE;
-    how->host_row_pitch = 0;
     cl_int error =
         bytes ? enqueue_rows(&(row_job){move, how, handle, size, .host = bytes}) : CL_OUT_OF_HOST_MEMORY;
     free(bytes);
@@ -293,7 +271,7 @@ clutch_status clutch__buffer_fill_check(const clutch_buffer *buffer, const void 
                                         size_t size, const clutch_buffer_transfer *how, size_t how_size,
                                         clutch_buffer_transfer *options)
 {
-    clutch_status status = read_options(options, how, how_size, size);
+    clutch_status status = read_options(options, how, how_size, size, CLUTCH__FILL);
     if (status)
         return status;
     if (!buffer || !pattern)
@@ -336,12 +314,11 @@ clutch_status clutch_buffer_map_sized(clutch_queue *queue, clutch_buffer *buffer
     clutch_buffer_transfer options;
     clutch__transfer move;
     cl_map_flags flags = 0;
-    clutch_status status = read_options(&options, how, how_size, size);
+    clutch_status status = read_options(&options, how, how_size, size, CLUTCH__MAP);
     if (!CLUTCH__CLEAR(host) || !queue || !buffer)
         return CLUTCH__NULL("queue, buffer and host");
-    if (!status && (!size || options.rows > 1))
-        status = CLUTCH__FAIL(CLUTCH_INVALID, "a map takes one run of at least 1 byte, not %zu of %zu",
-                              options.rows, size);
+    if (!status && !size)
+        status = CLUTCH__FAIL(CLUTCH_INVALID, "a map takes at least 1 byte");
     if (!status)
         status = clutch__map_flags(queue->context, access, &flags);
     if (!status)
@@ -354,7 +331,7 @@ clutch_status clutch_buffer_map_sized(clutch_queue *queue, clutch_buffer *buffer
                                              options.offset, size, CLUTCH__EVENTS(&move.command), &error);
     } while (clutch__pool_made_room(queue->context, error));
     if (!error)
-        clutch__memory_mapped(&buffer->memory);
+        clutch__usage_mapped(&buffer->memory.usage);
     return clutch__command_end(&move.command, error, "mapping buffer", buffer->memory.label,
                                "clEnqueueMapBuffer");
 }
@@ -363,7 +340,7 @@ clutch_status clutch_buffer_unmap_sized(clutch_queue *queue, clutch_buffer *buff
                                         const clutch_buffer_transfer *how, size_t how_size)
 {
     clutch_buffer_transfer options;
-    clutch_status status = read_options(&options, how, how_size, 0);
+    clutch_status status = read_options(&options, how, how_size, 0, CLUTCH__MAP);
     if (!status && (!queue || !buffer || !host))
         status = CLUTCH__NULL("queue, buffer and host");
     return status ? status

@@ -49,7 +49,7 @@ static clutch_status create(clutch_context *context, const clutch_gl_desc *desc,
     status = made && (made->gl = malloc(sizeof *made->gl)) != NULL ? CLUTCH_OK : CLUTCH__NO_MEMORY();
     if (!status) {
         *made->gl = (clutch__gl_object){.name = wanted.name, .access = wanted.access};
-        atomic_store(&made->with_gl, true);
+        clutch__usage_set_with_gl(&made->usage, true);
         status = context->info.shares_gl ? share(made, texture)
                  : texture               ? clutch__gl_mirror_texture((clutch_image *)made)
                                          : clutch__gl_mirror_buffer((clutch_buffer *)made);
@@ -100,7 +100,7 @@ static clutch_status gather(const clutch_queue *queue, const clutch_arg *objects
         bool repeated = false;
         for (size_t earlier = 0; earlier < i; earlier++)
             repeated |= handles[earlier] == handles[i];
-        if (repeated || atomic_load(&memory->with_gl) != with_gl)
+        if (repeated || clutch__usage_is_with_gl(&memory->usage) != with_gl)
             return CLUTCH__FAIL(CLUTCH_INVALID, "object %zu is %s", i,
                                 repeated  ? "listed twice"
                                 : with_gl ? "acquired already"
@@ -118,7 +118,7 @@ static void mark(const clutch_arg *objects, size_t count, clutch_queue *queue)
             clutch__reference(&queue->references);
         clutch__queue_drop(memory->gl->queue);
         memory->gl->queue = queue;
-        atomic_store(&memory->with_gl, !queue);
+        clutch__usage_set_with_gl(&memory->usage, !queue);
     }
 }
 

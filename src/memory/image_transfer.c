@@ -10,11 +10,18 @@ typedef struct image_move {
     size_t region[3];
 } image_move;
 
-static clutch_status read_options(image_move *move, const clutch_image_transfer *how, size_t how_size)
+static clutch_status read_options(clutch_image_transfer *options, const clutch_image_transfer *how,
+                                  size_t how_size, clutch__transfer_kind kind)
 {
-    clutch_status status = clutch__struct_in(&move->how, sizeof move->how, how, how_size);
-    (void)CLUTCH__CLEAR(move->how.event);
-    return status;
+    clutch_status status = clutch__struct_in(options, sizeof *options, how, how_size);
+    clutch__event_clear(options->event, options->wait, options->wait_count);
+    const clutch__transfer_field fields[] = {
+        {"host_row_pitch", options->host_row_pitch, CLUTCH__WITH_HOST | CLUTCH__MIXED_COPY},
+        {"source_x", options->source_x, CLUTCH__COPY},
+        {"source_y", options->source_y, CLUTCH__COPY},
+        {"buffer_offset", options->buffer_offset, CLUTCH__MIXED_COPY},
+    };
+    return status ? status : clutch__check_transfer_fields(kind, fields, CLUTCH__COUNT(fields));
 }
 
 /* Settles a width or a height of 0, and checks that the region lies inside the image. */
@@ -48,8 +55,8 @@ static clutch_status check_copy(const clutch_image *image, const clutch_image *s
     return CLUTCH_OK;
 }
 
-clutch_status clutch__image_transfer_check(const clutch_image *image, const clutch_image *source,
-                                           clutch_image_transfer *how)
+static clutch_status check_regions(const clutch_image *image, const clutch_image *source,
+                                   clutch_image_transfer *how)
 {
     clutch_status status = source ? fit_region(source, how->source_x, how->source_y, how) : CLUTCH_OK;
     if (!status)
@@ -57,11 +64,19 @@ clutch_status clutch__image_transfer_check(const clutch_image *image, const clut
     return status || !source ? status : check_copy(image, source, how);
 }
 
+clutch_status clutch__image_transfer_check(const clutch_image *image, const clutch_image *source,
+                                           const clutch_image_transfer *how, size_t how_size,
+                                           clutch_image_transfer *options)
+{
+    clutch_status status = read_options(options, how, how_size, source ? CLUTCH__COPY : CLUTCH__FILL);
+    return status ? status : check_regions(image, source, options);
+}
+
 static clutch_status begin(image_move *move, clutch_queue *queue, clutch_image *image, clutch_image *source,
                            bool to_host)
 {
     clutch_image_transfer *how = &move->how;
-    clutch_status status = clutch__image_transfer_check(image, source, how);
+    clutch_status status = check_regions(image, source, how);
     if (status)
         return status;
     if (how->host_row_pitch &&
@@ -77,7 +92,7 @@ static clutch_status move_with_host(clutch_queue *queue, clutch_image *image, vo
                                     const clutch_image_transfer *how, size_t how_size, bool reading)
 {
     image_move move;
-    clutch_status status = read_options(&move, how, how_size);
+    clutch_status status = read_options(&move.how, how, how_size, CLUTCH__WITH_HOST);
     if (!status && (!queue || !image || !host))
         status = CLUTCH__FAIL(CLUTCH_INVALID, "a transfer's queue, image and host memory must not be NULL");
     if (!status)
@@ -117,7 +132,7 @@ clutch_status clutch_image_copy_sized(clutch_queue *queue, clutch_image *image, 
                                       const clutch_image_transfer *how, size_t how_size)
 {
     image_move move;
-    clutch_status status = read_options(&move, how, how_size);
+    clutch_status status = read_options(&move.how, how, how_size, CLUTCH__COPY);
     if (!status && (!queue || !image || !source))
         status = CLUTCH__NULL("queue, image and source");
     if (!status)
@@ -155,7 +170,7 @@ static clutch_status copy_with_buffer(clutch_queue *queue, clutch_image *image, 
                                       const clutch_image_transfer *how, size_t how_size, bool to_buffer)
 {
     image_move move;
-    clutch_status status = read_options(&move, how, how_size);
+    clutch_status status = read_options(&move.how, how, how_size, CLUTCH__MIXED_COPY);
     if (!status && (!queue || !image || !buffer))
         status = CLUTCH__FAIL(CLUTCH_INVALID, "a copy's queue, image and buffer must not be NULL");
     if (!status)
@@ -167,7 +182,7 @@ static clutch_status copy_with_buffer(clutch_queue *queue, clutch_image *image, 
     clutch__transfer *work = &move.transfer;
     status = check_buffer_side(image, buffer, &move.how);
     if (!status)
-        status = clutch__memory_use(&buffer->memory, queue);
+        status = clutch__memory_use_handle(&buffer->memory, queue);
     if (status) {
         clutch__command_abandon(&work->command);
         return clutch__note_loss(queue->context, status);
@@ -244,7 +259,7 @@ clutch_status clutch_image_fill_sized(clutch_queue *queue, clutch_image *image, 
                                       const clutch_image_transfer *how, size_t how_size)
 {
     image_move move;
-    clutch_status status = read_options(&move, how, how_size);
+    clutch_status status = read_options(&move.how, how, how_size, CLUTCH__FILL);
     if (!status && (!queue || !image || !pixel))
         status = CLUTCH__NULL("queue, image and pixel");
     if (!status)
@@ -263,7 +278,7 @@ clutch_status clutch_image_map_sized(clutch_queue *queue, clutch_image *image, c
 {
     image_move move;
     cl_map_flags flags = 0;
-    clutch_status status = read_options(&move, how, how_size);
+    clutch_status status = read_options(&move.how, how, how_size, CLUTCH__MAP);
     if (!CLUTCH__CLEAR(host) || !queue || !image || !row_pitch)
         return CLUTCH__NULL("queue, image, host and row_pitch");
     if (!status)
@@ -280,7 +295,7 @@ clutch_status clutch_image_map_sized(clutch_queue *queue, clutch_image *image, c
                                              CLUTCH__EVENTS(&work->command), &error);
     } while (clutch__pool_made_room(queue->context, error));
     if (!error)
-        clutch__memory_mapped(&image->memory);
+        clutch__usage_mapped(&image->memory.usage);
     return clutch__command_end(&work->command, error, "mapping image", image->memory.label,
                                "clEnqueueMapImage");
 }
@@ -289,7 +304,7 @@ clutch_status clutch_image_unmap_sized(clutch_queue *queue, clutch_image *image,
                                        const clutch_image_transfer *how, size_t how_size)
 {
     image_move move;
-    clutch_status status = read_options(&move, how, how_size);
+    clutch_status status = read_options(&move.how, how, how_size, CLUTCH__MAP);
     if (!status && (!queue || !image || !host))
         status = CLUTCH__NULL("queue, image and host");
     return status ? status

@@ -44,6 +44,7 @@ clutch_status clutch__memory_obtain(clutch__memory *memory, const clutch__shape 
     clutch_status status = clutch__pool_take(memory->context, shape, data, &memory->block);
     if (status)
         return status;
+    clutch__usage_attach(&memory->usage, &memory->block->usage);
     memory->handle = memory->block->handle;
     memory->serial = memory->block->serial;
     memory->svm = memory->block->svm;
@@ -51,18 +52,31 @@ clutch_status clutch__memory_obtain(clutch__memory *memory, const clutch__shape 
     return CLUTCH_OK;
 }
 
-cl_mem clutch__memory_expose(const clutch__memory *memory, clutch_queue *queue)
+clutch_status clutch__memory_open_handle(clutch__memory *memory)
 {
-    if (!memory || !memory->block || clutch__forked())
-        return memory ? memory->handle : NULL;
     clutch_context *context = memory->context;
-    if (queue && queue->context == context && !clutch__memory_use(memory, queue))
-        return memory->handle;
-    atomic_store(&memory->block->unpoolable, true);
-    if (atomic_load(&memory->block->inherited) && !clutch__solo_work_done(context) &&
-        !clutch_queue_finish(context->queue))
-        atomic_store(&memory->block->inherited, false);
-    return memory->handle;
+    if (!memory->svm || memory->parent)
+        return CLUTCH_OK;
+    clutch__lock_in_order(&context->pool->views, CLUTCH__VIEWS_LOCK);
+    cl_int error = clutch__block_open_handle(context, memory->block);
+    if (!memory->handle)
+        memory->handle = memory->block->handle;
+    clutch__unlock_in_order(&context->pool->views, CLUTCH__VIEWS_LOCK);
+    return clutch__opencl_check(error, "clCreateBuffer");
+}
+
+clutch_status clutch__memory_use_handle(clutch__memory *memory, clutch_queue *queue)
+{
+    clutch_status status = clutch__memory_open_handle(memory);
+    return status ? status : clutch__usage_note(&memory->usage, queue);
+}
+
+cl_mem clutch__memory_expose(clutch__memory *memory, clutch_queue *queue)
+{
+    if (!memory || clutch__forked())
+        return memory ? memory->handle : NULL;
+    clutch__usage_expose(memory->context, &memory->usage, queue);
+    return clutch__memory_open_handle(memory) ? NULL : memory->handle;
 }
 
 clutch_status clutch__check_size(const clutch_context *context, size_t size, uint64_t limit)

@@ -12,17 +12,16 @@ typedef struct clutch__memory {
     clutch_context *context;
     cl_mem handle;
     uint64_t serial; /* Stands for the handle, whose address the driver may give again. */
-    /* A queue on which a launch may take the handle with no more ado, as an earlier one has seen to it. */
-    _Atomic(clutch_queue *) ready_on;
+    clutch__object_usage usage;
     size_t size; /* Bytes. */
     const char *label;
     clutch__block *block;          /* NULL for memory that we did not allocate. */
     struct clutch__memory *parent; /* Of a view, which shares its block but has a handle of its own. */
     size_t offset;                 /* Of a part in its whole buffer. */
     char *svm;
-    struct clutch__part *parts; /* A whole buffer's sub-buffers, newest first, under the context's lock. */
+    struct clutch__parts *parts; /* A whole buffer's sub-buffers, or NULL. */
+    struct clutch__part *part;   /* The sub-buffer of a view that is a part. */
     struct clutch__gl_object *gl;
-    atomic_bool with_gl; /* It is GL's, and not acquired. */
 } clutch__memory;
 
 struct clutch_buffer {
@@ -63,28 +62,13 @@ void clutch__gl_end(clutch__memory *memory);
 /* Gives new memory a block from the pool. */
 clutch_status clutch__memory_obtain(clutch__memory *memory, const clutch__shape *shape, const void *data);
 
-/* Whether the memory has nothing to note of this queue. */
-static inline bool clutch__memory_knows(const clutch__memory *memory, const clutch_queue *queue)
-{
-    return !memory->block || atomic_load_explicit(&memory->block->last_queue, memory_order_acquire) == queue;
-}
+/* Call before reading the `handle` of memory that may be SVM. */
+clutch_status clutch__memory_open_handle(clutch__memory *memory);
 
-/* Call before queuing work that touches the memory. */
-static inline clutch_status clutch__memory_use(const clutch__memory *memory, clutch_queue *queue)
-{
-    if (atomic_load_explicit(&memory->with_gl, memory_order_relaxed))
-        return CLUTCH__FAIL(CLUTCH_INVALID, "an object from GL is used without clutch_gl_acquire");
-    return clutch__memory_knows(memory, queue) ? CLUTCH_OK : clutch__block_note_queue(memory->block, queue);
-}
+/* The same, before a transfer, which it also notes. */
+clutch_status clutch__memory_use_handle(clutch__memory *memory, clutch_queue *queue);
 
-/* Call when a map has been queued. */
-static inline void clutch__memory_mapped(const clutch__memory *memory)
-{
-    if (memory->block)
-        memory->block->maps++;
-}
-
-cl_mem clutch__memory_expose(const clutch__memory *memory, clutch_queue *queue);
+cl_mem clutch__memory_expose(clutch__memory *memory, clutch_queue *queue);
 
 clutch_status clutch__check_size(const clutch_context *context, size_t size, uint64_t limit);
 
@@ -118,6 +102,7 @@ clutch_status clutch__buffer_fill_check(const clutch_buffer *buffer, const void 
                                         size_t size, const clutch_buffer_transfer *how, size_t how_size,
                                         clutch_buffer_transfer *options);
 clutch_status clutch__image_transfer_check(const clutch_image *image, const clutch_image *source,
-                                           clutch_image_transfer *how);
+                                           const clutch_image_transfer *how, size_t how_size,
+                                           clutch_image_transfer *options);
 
 #endif

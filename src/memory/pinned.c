@@ -41,11 +41,13 @@ void clutch__unpin(clutch_pinned *pinned)
 bool clutch__is_pinned(clutch_context *context, const void *data)
 {
     clutch__lock(&context->staging->mutex);
-    const clutch_pinned *pinned = context->staging->callers;
-    while (pinned && (uintptr_t)data - (uintptr_t)pinned->address >= pinned->size)
-        pinned = pinned->next;
+    bool found = false;
+    for (const clutch__link *link = context->staging->callers.first; link && !found; link = link->next) {
+        const clutch_pinned *pinned = CLUTCH__LINKED(link, const clutch_pinned, link);
+        found = (uintptr_t)data - (uintptr_t)pinned->address < pinned->size;
+    }
     clutch__unlock(&context->staging->mutex);
-    return pinned != NULL;
+    return found;
 }
 
 clutch_status clutch_pinned_create(clutch_context *context, size_t size, clutch_pinned **pinned)
@@ -67,8 +69,7 @@ clutch_status clutch_pinned_create(clutch_context *context, size_t size, clutch_
     atomic_init(&made->references, 1);
     clutch_context_retain(context);
     clutch__lock(&context->staging->mutex);
-    made->next = context->staging->callers;
-    context->staging->callers = made;
+    clutch__list_append(&context->staging->callers, &made->link);
     clutch__unlock(&context->staging->mutex);
     *pinned = made;
     return CLUTCH_OK;
@@ -91,10 +92,7 @@ void clutch_pinned_release(clutch_pinned *pinned)
         return;
     clutch_context *context = pinned->context;
     clutch__lock(&context->staging->mutex);
-    clutch_pinned **link = &context->staging->callers;
-    while (*link != pinned)
-        link = &(*link)->next;
-    *link = pinned->next;
+    clutch__list_remove(&context->staging->callers, &pinned->link);
     clutch__unlock(&context->staging->mutex);
     clutch__unpin(pinned);
     free(pinned);

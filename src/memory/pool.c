@@ -1,10 +1,7 @@
-/* The pool of idle blocks.
- *
- * While a context has one in-order queue, a block is reused at once, since the next owner's work must queue
- * behind the last's. With more queues, and for SVM, which the host touches directly, a block waits for a
- * fence from each queue that used it. */
+/* The pool of idle blocks. context/usage.h decides when one of them is safe to reuse. */
 #include "memory/pool.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -42,25 +39,40 @@ clutch_status clutch__pool_open(clutch_context *context, const clutch_context_de
     pool->max_idle_count = desc->pool_max_count ? desc->pool_max_count : DEFAULT_MAX_IDLE_COUNT;
     pool->budget = desc->memory_budget;
     clutch__mutex_init(&pool->mutex);
+    clutch__mutex_init(&pool->views);
     return CLUTCH_OK;
 }
 
-/* The functions from here to `reap` need the lock. */
+static void lock(clutch__pool *pool)
+{
+    clutch__lock_in_order(&pool->mutex, CLUTCH__POOL_LOCK);
+}
+
+static void unlock(clutch__pool *pool)
+{
+    clutch__unlock_in_order(&pool->mutex, CLUTCH__POOL_LOCK);
+}
+
+static clutch__list *bucket_of(clutch__pool *pool, const clutch__shape *shape)
+{
+    /* Multiplying by 2^64 over the golden ratio spreads even round sizes over the top bits. */
+    const uint64_t spread = UINT64_C(0x9E3779B97F4A7C15);
+    assert(clutch__holds_lock(CLUTCH__POOL_LOCK));
+    return &pool->buckets[(shape->size + shape->width) * spread >> (64 - CLUTCH__POOL_BUCKET_BITS)];
+}
 
 static void unlink_block(clutch__pool *pool, clutch__block *block)
 {
-    *(block->newer ? &block->newer->older : &pool->newest) = block->older;
-    *(block->older ? &block->older->newer : &pool->oldest) = block->newer;
+    clutch__list_remove(&pool->idle, &block->by_age);
+    clutch__list_remove(bucket_of(pool, &block->shape), &block->by_shape);
     pool->stats.idle -= block->shape.size;
     pool->stats.idle_count--;
 }
 
 static void link_block(clutch__pool *pool, clutch__block *block)
 {
-    block->newer = NULL;
-    block->older = pool->newest;
-    *(pool->newest ? &pool->newest->newer : &pool->oldest) = block;
-    pool->newest = block;
+    clutch__list_append(&pool->idle, &block->by_age);
+    clutch__list_append(bucket_of(pool, &block->shape), &block->by_shape);
     pool->stats.idle += block->shape.size;
     pool->stats.idle_count++;
 }
@@ -81,104 +93,130 @@ static void count_free(clutch__pool *pool, size_t size)
 static clutch_memory_stats totals(const clutch__pool *pool)
 {
     clutch_memory_stats all = pool->stats;
-    for (const clutch__block *block = pool->dying; block; block = block->older) {
-        all.in_use += block->shape.size;
-        all.in_use_count++;
-    }
+    all.in_use += pool->dying_size;
+    all.in_use_count += pool->dying_count;
     return all;
 }
 
-/* Gives the blocks that it took out, linked by `older`. */
-static clutch__block *evict(clutch__pool *pool, uint64_t max_idle)
+/* Moves the oldest idle blocks to `evicted` until the rest are within the limits. */
+static void evict(clutch__pool *pool, uint64_t max_idle, clutch__list *evicted)
 {
-    clutch__block *evicted = NULL;
-    while (pool->oldest && (pool->stats.idle > max_idle || pool->stats.idle_count > pool->max_idle_count)) {
-        clutch__block *block = pool->oldest;
+    while (pool->idle.first &&
+           (pool->stats.idle > max_idle || pool->stats.idle_count > pool->max_idle_count)) {
+        clutch__block *block = CLUTCH__LINKED(pool->idle.first, clutch__block, by_age);
         unlink_block(pool, block);
-        block->older = evicted;
-        evicted = block;
+        clutch__list_append(evicted, &block->by_age);
     }
-    return evicted;
 }
 
-/* While a user event is open, the earlier owner's work may wait on what the next one does. */
-static bool is_ready(clutch_context *context, clutch__block *block)
+static bool has_shape(const clutch__block *block, const clutch__shape *shape)
 {
-    if (!atomic_load_explicit(&block->inherited, memory_order_relaxed))
-        return clutch__block_at_rest(context, block, false);
-    if (!atomic_load(&context->several_queues))
-        return !atomic_load(&context->open_user_events);
-    return clutch__solo_work_done(context);
+    return block->shape.size == shape->size && memcmp(&block->shape, shape, sizeof *shape) == 0;
 }
 
+/* The newest block is likeliest to be in the device's caches. If that one is busy, the oldest are likeliest
+ * to be free, and asking the driver about more than a few would cost more than a new allocation. */
 static clutch__block *find(clutch_context *context, const clutch__shape *shape)
 {
-    clutch__pool *pool = context->pool;
-    for (clutch__block *block = pool->newest; block; block = block->older) {
-        if (block->shape.size == shape->size && memcmp(&block->shape, shape, sizeof *shape) == 0 &&
-            is_ready(context, block)) {
-            unlink_block(pool, block);
+    enum { MOST_BUSY = 8 };
+    const clutch__list *bucket = bucket_of(context->pool, shape);
+    clutch__link *link = bucket->last;
+    for (int busy = 0; link && busy < MOST_BUSY;) {
+        clutch__block *block = CLUTCH__LINKED(link, clutch__block, by_shape);
+        if (has_shape(block, shape) && clutch__usage_claim(context, &block->usage)) {
+            unlink_block(context->pool, block);
             return block;
         }
+        busy += has_shape(block, shape);
+        link = link == bucket->last ? bucket->first : link->next;
+        if (link == bucket->last)
+            break;
     }
     return NULL;
 }
 
-/* Destroys the listed blocks and the dying ones, but keeps SVM that is not at rest. Hold no lock. */
-static bool reap(clutch_context *context, clutch__block *list, bool wait)
+/* Destroys a block, unless it is SVM that is not at rest, which goes to the end of the dying. */
+static bool dispose(clutch_context *context, clutch__block *block, bool wait)
 {
     clutch__pool *pool = context->pool;
-    clutch__lock(&pool->mutex);
-    clutch__block *lists[] = {list, pool->dying};
-    pool->dying = NULL;
-    clutch__unlock(&pool->mutex);
-
-    bool freed = false;
-    for (size_t i = 0; i < CLUTCH__COUNT(lists); i++) {
-        for (clutch__block *block = lists[i], *next = NULL; block; block = next) {
-            next = block->older;
-            if (!block->svm || clutch__block_at_rest(context, block, wait)) {
-                clutch__block_destroy(context, block);
-                freed = true;
-                continue;
-            }
-            clutch__block_fence(context, block);
-            clutch__lock(&pool->mutex);
-            block->older = pool->dying;
-            pool->dying = block;
-            clutch__unlock(&pool->mutex);
-        }
+    if (!block->svm || clutch__usage_at_rest(context, &block->usage, wait)) {
+        clutch__block_destroy(context, block);
+        return true;
     }
+    lock(pool);
+    clutch__list_append(&pool->dying, &block->by_age);
+    pool->dying_size += block->shape.size;
+    pool->dying_count++;
+    unlock(pool);
+    return false;
+}
+
+static clutch__block *take_dying(clutch__pool *pool)
+{
+    lock(pool);
+    clutch__link *link = clutch__list_take(&pool->dying);
+    clutch__block *block = link ? CLUTCH__LINKED(link, clutch__block, by_age) : NULL;
+    if (block) {
+        pool->dying_size -= block->shape.size;
+        pool->dying_count--;
+    }
+    unlock(pool);
+    return block;
+}
+
+/* How far to go through the dying blocks. An allocation or a release stops at the second that is still busy,
+ * so that its cost does not grow with their number. */
+typedef enum sweep { SWEEP_SOME, SWEEP_ALL, SWEEP_AND_WAIT } sweep;
+
+/* Disposes of dying blocks, and then of the evicted. True if anything was freed. Hold no lock. */
+static bool reap(clutch_context *context, clutch__list *evicted, sweep how)
+{
+    enum { MOST_BUSY = 2 };
+    clutch__pool *pool = context->pool;
+    lock(pool);
+    size_t left = pool->dying_count;
+    unlock(pool);
+    bool freed = false;
+    clutch__block *block = NULL;
+    for (size_t busy = 0; left-- && (how != SWEEP_SOME || busy < MOST_BUSY) && (block = take_dying(pool));) {
+        if (dispose(context, block, how == SWEEP_AND_WAIT))
+            freed = true;
+        else
+            busy++;
+    }
+    for (clutch__link *link; (link = clutch__list_take(evicted)) != NULL;)
+        freed |= dispose(context, CLUTCH__LINKED(link, clutch__block, by_age), how == SWEEP_AND_WAIT);
     return freed;
 }
 
-static bool trim(clutch_context *context, size_t max_idle, bool wait)
+static bool trim(clutch_context *context, size_t max_idle, sweep how)
 {
-    clutch__lock(&context->pool->mutex);
-    clutch__block *evicted = evict(context->pool, max_idle);
-    clutch__unlock(&context->pool->mutex);
-    return reap(context, evicted, wait);
+    clutch__list evicted = {0};
+    lock(context->pool);
+    evict(context->pool, max_idle, &evicted);
+    unlock(context->pool);
+    return reap(context, &evicted, how);
 }
 
 bool clutch__pool_trim(clutch_context *context, size_t max_idle)
 {
-    return trim(context, max_idle, false);
+    return trim(context, max_idle, SWEEP_ALL);
 }
 
 clutch_memory_stats clutch__pool_stats(clutch_context *context)
 {
     clutch__pool *pool = context->pool;
-    reap(context, NULL, false);
-    clutch__lock(&pool->mutex);
+    reap(context, &(clutch__list){0}, SWEEP_ALL);
+    lock(pool);
     clutch_memory_stats all = totals(pool);
-    clutch__unlock(&pool->mutex);
+    unlock(pool);
     return all;
 }
 
 void clutch__pool_close(clutch_context *context)
 {
     if (context->pool)
-        trim(context, 0, true);
+        trim(context, 0, SWEEP_AND_WAIT);
     free(context->pool);
 }
 
@@ -195,7 +233,7 @@ static size_t size_class(const clutch_context *context, size_t size)
 
 /* Counts a block that is about to be made, and makes room in the budget. Where the rounded size would pass
  * the budget, the exact size is used. */
-static clutch_status reserve(clutch__pool *pool, size_t *size, size_t exact, clutch__block **evicted)
+static clutch_status reserve(clutch__pool *pool, size_t *size, size_t exact, clutch__list *evicted)
 {
     if (pool->budget) {
         uint64_t room = pool->budget - pool->stats.in_use;
@@ -204,7 +242,7 @@ static clutch_status reserve(clutch__pool *pool, size_t *size, size_t exact, clu
                                 "the budget is %zu bytes, and %" PRIu64 " are in use", pool->budget,
                                 pool->stats.in_use);
         *size = *size > room ? exact : *size;
-        *evicted = evict(pool, room - *size);
+        evict(pool, room - *size, evicted);
     }
     count_in_use(pool, *size);
     return CLUTCH_OK;
@@ -219,7 +257,7 @@ static clutch_status allocate(clutch_context *context, const clutch__shape *shap
     if ((status == CLUTCH_OUT_OF_DEVICE_MEMORY || status == CLUTCH_OUT_OF_HOST_MEMORY) &&
         (clutch__pool_trim(context, 0) || shape->size != exact->size))
         status = clutch__block_create(context, exact, data, block);
-    clutch__lock(&pool->mutex);
+    lock(pool);
     count_free(pool, shape->size);
     if (!status)
         count_in_use(pool, (*block)->shape.size);
@@ -227,7 +265,7 @@ static clutch_status allocate(clutch_context *context, const clutch__shape *shap
     clutch_memory_stats now = totals(pool);
     if (!status && now.in_use + now.idle > now.peak)
         pool->stats.peak = now.in_use + now.idle;
-    clutch__unlock(&pool->mutex);
+    unlock(pool);
     return status;
 }
 
@@ -240,9 +278,9 @@ clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *sh
     if (pooled && !shape->width)
         wanted.size = size_class(context, shape->size);
 
-    clutch__block *evicted = NULL;
+    clutch__list evicted = {0};
     clutch_status status = CLUTCH_OK;
-    clutch__lock(&pool->mutex);
+    lock(pool);
     *block = pooled ? find(context, &wanted) : NULL;
     /* One that was made when there was no room to round. */
     if (!*block && wanted.size != shape->size)
@@ -253,46 +291,35 @@ clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *sh
     } else {
         status = reserve(pool, &wanted.size, shape->size, &evicted);
     }
-    clutch__unlock(&pool->mutex);
+    unlock(pool);
     if (*block || status)
         return status;
 
-    reap(context, evicted, false);
+    reap(context, &evicted, SWEEP_SOME);
     status = allocate(context, &wanted, shape, data, block);
     if (!status)
-        atomic_store(&(*block)->unpoolable, !pooled || wanted.size > pool->max_idle);
+        (*block)->pooled = pooled && wanted.size <= pool->max_idle;
     return status;
-}
-
-/* Whoever makes a second queue sets its flag and then reads ours, so one of us sees the other. */
-static bool can_pass_on_at_once(clutch_context *context, const clutch__block *block)
-{
-    if (block->svm || context->pool->poison || context->queue->info.out_of_order || block->use_count != 1)
-        return false;
-    if (!atomic_load(&context->solo_reuse))
-        atomic_store(&context->solo_reuse, true);
-    return !atomic_load(&context->several_queues);
 }
 
 void clutch__pool_return(clutch_context *context, clutch__block *block)
 {
     clutch__pool *pool = context->pool;
-    bool keep =
-        !atomic_load(&block->unpoolable) && !atomic_load(&block->maps) && !atomic_load(&context->lost);
-    if (keep && can_pass_on_at_once(context, block))
-        atomic_store_explicit(&block->inherited, true, memory_order_relaxed);
-    else if (keep)
-        keep = clutch__block_fence(context, block) && (!pool->poison || clutch__block_poison(context, block));
+    clutch__next_owner next =
+        block->svm || pool->poison ? CLUTCH__NEXT_OWNER_WAITS : CLUTCH__NEXT_OWNER_QUEUES;
+    bool keep = clutch__usage_release(context, &block->usage, block->pooled ? next : CLUTCH__NO_NEXT_OWNER) &&
+                (!pool->poison || clutch__block_poison(context, block));
 
-    clutch__block *evicted = block;
-    block->older = NULL;
-    clutch__lock(&pool->mutex);
+    clutch__list evicted = {0};
+    lock(pool);
     count_free(pool, block->shape.size);
     if (keep) {
         link_block(pool, block);
-        evicted = evict(pool, pool->max_idle);
+        evict(pool, pool->max_idle, &evicted);
+    } else {
+        clutch__list_append(&evicted, &block->by_age);
     }
-    clutch__unlock(&pool->mutex);
-    if (evicted)
-        reap(context, evicted, false);
+    unlock(pool);
+    if (evicted.first)
+        reap(context, &evicted, SWEEP_SOME);
 }

@@ -6,16 +6,22 @@
 
 #include <clutch/memory.h>
 
+enum { CLUTCH__POOL_BUCKET_BITS = 8 };
+
 typedef struct clutch__pool {
     bool enabled;
     bool poison;
     size_t max_idle;
     size_t max_idle_count;
     size_t budget;       /* 0 for none. */
+    clutch__mutex views; /* Guards the handles that lie over a block: sub-buffers, and that of SVM. */
     clutch__mutex mutex; /* Guards all that follows. */
-    clutch__block *newest, *oldest;
-    clutch__block *dying; /* SVM that work may still touch, linked by `older`: the driver would not wait. */
     clutch_memory_stats stats;
+    clutch__list idle;  /* The oldest first, as in the other lists. */
+    clutch__list dying; /* SVM that work may still touch, which the driver would free without waiting. */
+    uint64_t dying_size;
+    size_t dying_count;
+    clutch__list buckets[1 << CLUTCH__POOL_BUCKET_BITS]; /* The idle blocks again, by their shape. */
 } clutch__pool;
 
 clutch_status clutch__pool_open(clutch_context *context, const clutch_context_desc *desc);

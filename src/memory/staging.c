@@ -108,7 +108,8 @@ static cl_int await_earlier_work(const clutch__transfer *move)
 static bool gains_by_staging(const clutch__transfer *move, const void *host, size_t size)
 {
     const clutch_queue *queue = move->command.queue;
-    return clutch__is_staged_size(queue->context, size) && move->blocking && !move->command.event &&
+    const uint32_t least_kib = queue->context->device->quirks[CLUTCH__STAGE_FROM_KIB];
+    return least_kib && size >> 10 >= least_kib && move->blocking && !move->command.event &&
            !queue->info.out_of_order && !clutch__is_pinned(queue->context, host);
 }
 

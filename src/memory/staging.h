@@ -9,15 +9,15 @@ enum { CLUTCH__MAX_STAGING_LANES = 16 };
 struct clutch_pinned {
     clutch__references references;
     clutch_context *context;
-    clutch_pinned *next; /* In the context's list. */
+    clutch__link link; /* In the context's list. */
     cl_mem handle;
     char *address;
     size_t size;
 };
 
 typedef struct clutch__staging {
-    clutch__mutex mutex;    /* Guards the list. */
-    clutch_pinned *callers; /* What the caller has pinned, which needs no staging. */
+    clutch__mutex mutex;  /* Guards the list. */
+    clutch__list callers; /* What the caller has pinned, which needs no staging. */
     size_t most_lanes;
     atomic_bool busy; /* One transfer at a time owns the lanes. */
     clutch_pinned lanes[CLUTCH__MAX_STAGING_LANES];
@@ -32,12 +32,6 @@ void clutch__staging_trim(clutch_context *context);
 clutch_status clutch__pin(clutch_context *context, size_t size, clutch_pinned *pinned);
 void clutch__unpin(clutch_pinned *pinned);
 bool clutch__is_pinned(clutch_context *context, const void *data);
-
-static inline bool clutch__is_staged_size(const clutch_context *context, size_t size)
-{
-    const uint32_t least_kib = context->device->quirks[CLUTCH__STAGE_FROM_KIB];
-    return least_kib && size >> 10 >= least_kib;
-}
 
 /* Does a blocking transfer of one run of bytes; false if staging is no faster or cannot be had. */
 bool clutch__stage(clutch__transfer *move, cl_mem buffer, size_t offset, void *host, size_t size,

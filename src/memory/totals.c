@@ -10,8 +10,7 @@ clutch_status clutch_context_memory_stats_sized(const clutch_context *context, c
         return CLUTCH__FORK_ERROR();
     clutch_memory_stats counts = clutch__pool_stats((clutch_context *)context);
     counts.staged = context->staging->staged;
-    clutch__struct_out(stats, stats_size, &counts, sizeof counts);
-    return CLUTCH_OK;
+    return clutch__struct_out(stats, stats_size, &counts, sizeof counts);
 }
 
 clutch_status clutch_context_trim_memory(clutch_context *context, size_t max_idle)

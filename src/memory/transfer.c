@@ -3,6 +3,23 @@
 
 #include <stdlib.h>
 
+clutch_status clutch__check_transfer_fields(clutch__transfer_kind kind, const clutch__transfer_field *fields,
+                                            size_t count)
+{
+    static const char *const kinds[] = {
+        [CLUTCH__WITH_HOST] = "a read or a write",
+        [CLUTCH__COPY] = "this copy",
+        [CLUTCH__MIXED_COPY] = "a copy between a buffer and an image, where `x` and `y` are the image's",
+        [CLUTCH__FILL] = "a fill",
+        [CLUTCH__MAP] = "a map or an unmap",
+    };
+    for (size_t i = 0; i < count; i++)
+        if (fields[i].value && !(fields[i].kinds & kind))
+            return CLUTCH__FAIL(CLUTCH_INVALID, "`%s` is %zu, but it does not apply to %s", fields[i].name,
+                                fields[i].value, kinds[kind]);
+    return CLUTCH_OK;
+}
+
 clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *queue, clutch__memory *memory,
                                      clutch__memory *source, const clutch__timing *timing, bool to_host)
 {
@@ -14,9 +31,9 @@ clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *q
         clutch__command_begin(&transfer->command, queue, timing->wait, timing->wait_count, timing->event);
     if (status)
         return status;
-    status = clutch__memory_use(memory, queue);
+    status = clutch__memory_use_handle(memory, queue);
     if (!status && source)
-        status = clutch__memory_use(source, queue);
+        status = clutch__memory_use_handle(source, queue);
     if (status) {
         clutch__command_abandon(&transfer->command);
         return clutch__note_loss(queue->context, status);
@@ -28,7 +45,7 @@ clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *q
     /* The driver's blocking write only frees the host's bytes, and the host may look at SVM straight after,
      * or another queue at any memory. */
     bool own_wait = !to_host || queue->context->sleeps;
-    if (transfer->blocking && (own_wait || memory->svm || atomic_load(&queue->context->several_queues))) {
+    if (transfer->blocking && (own_wait || memory->svm || clutch__usage_has_several_queues(queue->context))) {
         transfer->blocking = !own_wait;
         clutch__command_block(&transfer->command);
     }
@@ -60,8 +77,8 @@ clutch_status clutch__memory_unmap(clutch_queue *queue, clutch__memory *memory, 
         return status;
     cl_int error =
         move.api->clEnqueueUnmapMemObject(move.queue, memory->handle, host, CLUTCH__EVENTS(&move.command));
-    if (!error && memory->block)
-        memory->block->maps--;
+    if (!error)
+        clutch__usage_unmapped(&memory->usage);
     return clutch__command_end(&move.command, error, what, memory->label, "clEnqueueUnmapMemObject");
 }
 

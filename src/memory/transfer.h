@@ -21,6 +21,25 @@ typedef struct clutch__timing {
 } clutch__timing;
 #define CLUTCH__TIMING(how) (&(clutch__timing){(how)->blocking, (how)->wait, (how)->wait_count, (how)->event})
 
+typedef enum clutch__transfer_kind {
+    CLUTCH__WITH_HOST = 1 << 0,  /* A read or a write. */
+    CLUTCH__COPY = 1 << 1,       /* Between two buffers, or two images. */
+    CLUTCH__MIXED_COPY = 1 << 2, /* Between a buffer and an image. */
+    CLUTCH__FILL = 1 << 3,
+    CLUTCH__MAP = 1 << 4, /* An unmap too, which so takes the options of its map. */
+} clutch__transfer_kind;
+
+/* A field of the caller's options that only some kinds of transfer have a use for. */
+typedef struct clutch__transfer_field {
+    const char *name;
+    size_t value;
+    unsigned kinds;
+} clutch__transfer_field;
+
+/* Fails if a field is set that this kind of transfer would ignore. */
+clutch_status clutch__check_transfer_fields(clutch__transfer_kind kind, const clutch__transfer_field *fields,
+                                            size_t count);
+
 /* Begins a command on `memory`, and on `source` unless that is NULL. `to_host` says that the driver's call
  * has a blocking form. */
 clutch_status clutch__transfer_begin(clutch__transfer *transfer, clutch_queue *queue, clutch__memory *memory,

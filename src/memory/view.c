@@ -8,65 +8,97 @@ static void look_at(clutch__memory *view, clutch__memory *parent, size_t offset)
     clutch__reference(&parent->references);
     view->parent = parent;
     view->block = parent->block;
+    clutch__usage_attach(&view->usage, parent->block ? &parent->block->usage : NULL);
     view->offset = offset;
     view->svm = parent->svm ? parent->svm + offset : NULL;
 }
 
 /* One sub-buffer of the driver's, which all views of its region share. */
 typedef struct clutch__part {
-    struct clutch__part *older;
-    cl_buffer_region region;
+    clutch__node node; /* Keyed by its region. */
+    clutch__link by_age;
     cl_mem handle;
     size_t views;
 } part;
 
-/* Hold the context's lock. */
+/* A buffer's sub-buffers, for as long as it has any. The pool's `views` lock guards them. */
+typedef struct clutch__parts {
+    clutch__table by_region;
+    clutch__list by_age;
+} parts;
+
+static void free_if_empty(clutch__memory *buffer)
+{
+    if (!buffer->parts || buffer->parts->by_age.first)
+        return;
+    clutch__table_clear(&buffer->parts->by_region, NULL);
+    free(buffer->parts);
+    buffer->parts = NULL;
+}
+
 static clutch_status share_or_create(clutch__memory *view)
 {
-    part *found = view->parent->parts;
-    while (found && (found->region.origin != view->offset || found->region.size != view->size))
-        found = found->older;
+    clutch__memory *buffer = view->parent;
+    if (!buffer->parts && !(buffer->parts = calloc(1, sizeof(parts))))
+        return CLUTCH__NO_MEMORY();
+    const cl_buffer_region region = {view->offset, view->size};
+    const clutch__digest key = clutch__digest_of(&region, sizeof region);
+    part *found = (part *)clutch__table_find(&buffer->parts->by_region, &key);
     if (!found) {
         if (!(found = malloc(sizeof *found)))
             return CLUTCH__NO_MEMORY();
         cl_int error = CL_SUCCESS;
-        *found = (part){.older = view->parent->parts, .region = {view->offset, view->size}};
-        found->handle = view->context->api->clCreateSubBuffer(
-            view->parent->handle, 0, CL_BUFFER_CREATE_TYPE_REGION, &found->region, &error);
+        *found = (part){.node.key = key};
+        found->handle = view->context->api->clCreateSubBuffer(buffer->handle, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                                              &region, &error);
         if (!found->handle) {
             free(found);
             return clutch__opencl_fail(error, "clCreateSubBuffer");
         }
-        view->parent->parts = found;
+        clutch__table_insert(&buffer->parts->by_region, &found->node);
+        clutch__list_append(&buffer->parts->by_age, &found->by_age);
     }
     found->views++;
+    view->part = found;
     view->handle = found->handle;
     return CLUTCH_OK;
+}
+
+/* False if the part is still in use. */
+static bool free_if_unused(const clutch__memory *buffer, part *unused)
+{
+    if (unused->views)
+        return false;
+    clutch__table_remove(&buffer->parts->by_region, &unused->node.key);
+    clutch__list_remove(&buffer->parts->by_age, &unused->by_age);
+    buffer->context->api->clReleaseMemObject(unused->handle);
+    free(unused);
+    return true;
+}
+
+static void leave_part(const clutch__memory *view)
+{
+    const clutch__memory *buffer = view->parent;
+    const clutch__list *by_age = &buffer->parts->by_age;
+    view->part->views--;
+    if (!view->context->device->quirks[CLUTCH__VIEWS_END_NEWEST_FIRST]) {
+        free_if_unused(buffer, view->part);
+        return;
+    }
+    while (by_age->last && free_if_unused(buffer, CLUTCH__LINKED(by_age->last, part, by_age))) {
+    }
 }
 
 void clutch__view_end(clutch__memory *view)
 {
     clutch_context *context = view->context;
-    bool newest_first = context->device->quirks[CLUTCH__VIEWS_END_NEWEST_FIRST];
-    clutch__lock(&context->mutex);
-    part *own = view->parent->parts;
-    while (own && own->handle != view->handle)
-        own = own->older;
-    if (own)
-        own->views--;
+    clutch__lock_in_order(&context->pool->views, CLUTCH__VIEWS_LOCK);
+    if (view->part)
+        leave_part(view);
     else if (view->handle) /* An image. */
         context->api->clReleaseMemObject(view->handle);
-    for (part **link = &view->parent->parts; *link && !((*link)->views && newest_first);) {
-        part *next = *link;
-        if (next->views) {
-            link = &next->older;
-            continue;
-        }
-        *link = next->older;
-        context->api->clReleaseMemObject(next->handle);
-        free(next);
-    }
-    clutch__unlock(&context->mutex);
+    free_if_empty(view->parent);
+    clutch__unlock_in_order(&context->pool->views, CLUTCH__VIEWS_LOCK);
 }
 
 static clutch_status make_part(clutch__memory *view, clutch__memory *buffer, size_t offset, size_t size)
@@ -82,12 +114,15 @@ static clutch_status make_part(clutch__memory *view, clutch__memory *buffer, siz
     if (offset % alignment)
         return CLUTCH__FAIL(CLUTCH_INVALID, "a view's offset is %zu, but %s needs a multiple of %zu", offset,
                             context->device->info.name, alignment);
+    clutch_status status = clutch__memory_open_handle(buffer);
+    if (status)
+        return status;
     /* OpenCL has no part of a part. */
     look_at(view, buffer->parent ? buffer->parent : buffer, buffer->offset + offset);
     view->size = size;
-    clutch__lock(&view->context->mutex);
-    clutch_status status = share_or_create(view);
-    clutch__unlock(&view->context->mutex);
+    clutch__lock_in_order(&context->pool->views, CLUTCH__VIEWS_LOCK);
+    status = share_or_create(view);
+    clutch__unlock_in_order(&context->pool->views, CLUTCH__VIEWS_LOCK);
     return status;
 }
 
@@ -149,6 +184,8 @@ static clutch_status make_image(clutch_image *view, clutch__memory *buffer, cons
     }
     if (!status)
         status = check_base(buffer, &view->info);
+    if (!status)
+        status = clutch__memory_open_handle(buffer);
     if (status)
         return status;
     look_at(&view->memory, buffer, 0);

@@ -128,11 +128,6 @@ static void prepare_item(clutch_batch *batch, clutch__table *cold, clutch__batch
     batch->in_state[item->state]++;
 }
 
-static void leave_in_place(void *node)
-{
-    (void)node;
-}
-
 static void start(clutch_batch *batch)
 {
     clutch__lock(&batch->mutex);
@@ -160,6 +155,10 @@ clutch_status clutch_batch_create_sized(clutch_context *context, const clutch_pr
     clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (status)
         return status;
+    /* A wrong size would also misplace every program after the first. */
+    if (count && clutch__struct_in(&(clutch_program_desc){0}, sizeof *programs, programs, program_size) ==
+                     CLUTCH_INVALID)
+        return CLUTCH_INVALID;
     size_t worker_size = wanted.worker ? strlen(wanted.worker) + 1 : 0;
     clutch_batch *made = calloc(1, sizeof *made + count * sizeof made->items[0] + worker_size);
     if (!made)
@@ -179,7 +178,7 @@ clutch_status clutch_batch_create_sized(clutch_context *context, const clutch_pr
     clutch__table cold = {0};
     for (size_t i = 0; i < count; i++)
         prepare_item(made, &cold, &made->items[i], (const char *)programs + i * program_size, program_size);
-    clutch__table_clear(&cold, leave_in_place);
+    clutch__table_clear(&cold, NULL);
     *batch = made;
     start(made);
     return CLUTCH_OK;

@@ -122,7 +122,7 @@ static clutch_status run_driver_build(clutch_program *program, const char *optio
         if ((call.error != CL_OUT_OF_HOST_MEMORY && call.error != CL_OUT_OF_RESOURCES) ||
             tries >= quirks[CLUTCH__BUILD_RETRIES])
             break;
-        if (!atomic_load(&context->open_user_events))
+        if (!clutch__usage_has_open_user_event(context))
             clutch_queue_finish(context->queue);
     }
     return call.error ? explain_failure(program, call.error, options) : CLUTCH_OK;

@@ -133,6 +133,5 @@ clutch_status clutch_context_cache_stats_sized(const clutch_context *context, cl
         *by_reason[reason] = programs->reasons[reason];
         *(clutch__is_miss(reason) ? &counts.misses : &counts.bypassed) += *by_reason[reason];
     }
-    clutch__struct_out(stats, stats_size, &counts, sizeof counts);
-    return CLUTCH_OK;
+    return clutch__struct_out(stats, stats_size, &counts, sizeof counts);
 }

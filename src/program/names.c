@@ -5,8 +5,18 @@
 
 typedef struct named {
     clutch__node node;
+    clutch__link link; /* In its program's list of names. */
     clutch_program *program;
 } named;
+
+/* Takes a name out of the table and out of its program's list. The caller frees it, with no lock held. */
+static named *take_name(clutch__programs *programs, const clutch__digest *key)
+{
+    named *name = (named *)clutch__table_remove(&programs->by_name, key);
+    if (name)
+        clutch__list_remove(&name->program->names, &name->link);
+    return name;
+}
 
 static void free_named(void *node)
 {
@@ -26,12 +36,9 @@ static bool is_in_table(clutch__programs *programs, const clutch_program *progra
 }
 
 /* A wrapped or dropped program may stand under several names, and is listed for the first. */
-static bool is_first_name(clutch__programs *programs, const named *name)
+static bool is_first_name(const named *name)
 {
-    const clutch__node *node = clutch__table_next(&programs->by_name, NULL);
-    while (((const named *)node)->program != name->program)
-        node = clutch__table_next(&programs->by_name, node);
-    return node == &name->node;
+    return name->program->names.first == &name->link;
 }
 
 static void list_one(clutch_program *program, clutch_program **list, size_t capacity, size_t *count)
@@ -58,7 +65,7 @@ clutch_status clutch_context_list_programs(clutch_context *context, clutch_progr
         if (!((clutch_program *)node)->building)
             list_one((clutch_program *)node, programs, capacity, count);
     for (clutch__node *node = NULL; (node = clutch__table_next(&table->by_name, node)) != NULL;)
-        if (!is_in_table(table, ((named *)node)->program) && is_first_name(table, (named *)node))
+        if (!is_in_table(table, ((named *)node)->program) && is_first_name((named *)node))
             list_one(((named *)node)->program, programs, capacity, count);
     clutch__unlock(&table->mutex);
     return CLUTCH_OK;
@@ -79,7 +86,8 @@ clutch_status clutch_context_add_program(clutch_context *context, const char *na
     clutch__reference(&program->references);
 
     clutch__lock(&context->programs->mutex);
-    clutch__node *old = clutch__table_remove(&context->programs->by_name, &added->node.key);
+    named *old = take_name(context->programs, &added->node.key);
+    clutch__list_append(&program->names, &added->link);
     clutch__table_insert(&context->programs->by_name, &added->node);
     clutch__unlock(&context->programs->mutex);
     free_named(old);
@@ -102,20 +110,29 @@ clutch_status clutch_context_find_program(clutch_context *context, const char *n
                     : CLUTCH__FAIL(CLUTCH_NOT_FOUND, "the context has no program named \"%s\"", name);
 }
 
-/* Takes one reference to the program, or to any built one, out of the tables. */
-static clutch_program *take_out(clutch__programs *programs, clutch_program *wanted)
+/* Moves the program's names to `names`. True if it was in the table of keys, and has now left that too. */
+static bool take_out(clutch__programs *programs, clutch_program *program, clutch__list *names)
 {
-    for (clutch__node *node = NULL; (node = clutch__table_next(&programs->by_name, node)) != NULL;) {
-        clutch_program *program = ((named *)node)->program;
-        if (!wanted || program == wanted) {
-            free(clutch__table_remove(&programs->by_name, &node->key));
-            return program;
-        }
+    while (program->names.first) {
+        const named *name = CLUTCH__LINKED(program->names.first, named, link);
+        clutch__list_append(names, &take_name(programs, &name->node.key)->link);
     }
-    for (clutch__node *node = NULL; (node = clutch__table_next(&programs->by_key, node)) != NULL;)
-        if (wanted ? node == &wanted->node : !((clutch_program *)node)->building)
-            return (clutch_program *)clutch__table_remove(&programs->by_key, &node->key);
-    return NULL;
+    return is_in_table(programs, program) && clutch__table_remove(&programs->by_key, &program->node.key);
+}
+
+/* Moves all names to `names`, and all built programs to `built`. */
+static void take_out_all(clutch__programs *programs, clutch__list *names, clutch__table *built)
+{
+    clutch__node *next = NULL;
+    for (clutch__node *node = clutch__table_next(&programs->by_name, NULL); node; node = next) {
+        next = clutch__table_next(&programs->by_name, node);
+        clutch__list_append(names, &take_name(programs, &node->key)->link);
+    }
+    for (clutch__node *node = clutch__table_next(&programs->by_key, NULL); node; node = next) {
+        next = clutch__table_next(&programs->by_key, node);
+        if (!((clutch_program *)node)->building)
+            clutch__table_insert(built, clutch__table_remove(&programs->by_key, &node->key));
+    }
 }
 
 clutch_status clutch_context_drop_program(clutch_context *context, clutch_program *program)
@@ -126,12 +143,17 @@ clutch_status clutch_context_drop_program(clutch_context *context, clutch_progra
         return CLUTCH__FORK_ERROR();
     if (program && clutch__same_context(context, program->context, "the program"))
         return CLUTCH_INVALID;
-    for (bool more = true; more;) {
-        clutch__lock(&context->programs->mutex);
-        clutch_program *taken = take_out(context->programs, program);
-        clutch__unlock(&context->programs->mutex);
-        more = taken != NULL;
-        clutch__program_drop(taken);
-    }
+    /* The driver's release may be slow, so the references are dropped once the lock has been let go. */
+    clutch__list names = {0};
+    clutch__table built = {0};
+    clutch__lock(&context->programs->mutex);
+    if (!program)
+        take_out_all(context->programs, &names, &built);
+    else if (take_out(context->programs, program, &names))
+        clutch__table_insert(&built, &program->node);
+    clutch__unlock(&context->programs->mutex);
+    for (clutch__link *link; (link = clutch__list_take(&names)) != NULL;)
+        free_named(CLUTCH__LINKED(link, named, link));
+    clutch__table_clear(&built, clutch__program_drop);
     return CLUTCH_OK;
 }

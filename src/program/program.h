@@ -21,6 +21,7 @@ struct clutch_program {
     clutch__recipe sibling; /* If it has any input, what is compiled and saved in its place. */
 
     /* Guarded by the table's lock. */
+    clutch__list names;
     bool building;
     bool handed_over; /* Whoever next asks for it finishes the build. */
     clutch_status failure;

@@ -184,7 +184,10 @@ clutch_status clutch_tune_lookup_sized(clutch_context *context, const clutch_tun
         return CLUTCH__NULL("context and settings");
     clutch__problem known;
     clutch__results results = {0};
-    clutch_status status = clutch__problem_read(context, problem, problem_size, program_size, &known);
+    clutch_status status =
+        clutch__struct_out(settings, settings_size, &(clutch_tune_settings){0}, sizeof *settings);
+    if (!status)
+        status = clutch__problem_read(context, problem, problem_size, program_size, &known);
     if (!status)
         status = clutch__results_load(&known, &results);
     free(results.trials);

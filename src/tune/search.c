@@ -409,6 +409,8 @@ clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_tune_problem *
     if (!status && (!(state.desc.tolerance >= 0) || !(state.desc.budget >= 0) || state.desc.effort > 100))
         status = CLUTCH__FAIL(CLUTCH_INVALID,
                               "the tolerance and the budget cannot be negative, nor the effort over 100");
+    if (!status && settings)
+        status = clutch__struct_out(settings, settings_size, &(clutch_tune_settings){0}, sizeof *settings);
     if (!status)
         status = clutch__problem_read(queue->context, problem, problem_size, program_size, &state.problem);
     if (status)

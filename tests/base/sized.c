@@ -1,5 +1,5 @@
-/* Callers built against an earlier or a later release pass shorter or longer structs, whose fields still
- * take effect. tests/interface gives such structs to every function. */
+/* Callers built against a later release pass longer structs, whose known fields still take effect. A size
+ * that no release has had is refused. tests/interface gives such structs to every function. */
 #include "support/test.h"
 
 #include <string.h>
@@ -14,7 +14,9 @@ static void check_sizes(sized_call call, const void *options, size_t short_size,
     uint8_t *copy = test_alloc(size + TAIL);
     memset(copy, 0xab, size + TAIL);
     memcpy(copy, options, short_size);
-    assert_ok(call(copy, short_size));
+    const size_t wrong[] = {0, sizeof(void *), short_size, size - 1, size + 1, SIZE_MAX / 4 * 4};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        assert_fails(call(copy, wrong[i]), CLUTCH_INVALID, "no release", test_format("%zu", size));
 
     memset(copy + short_size, 0, size + TAIL - short_size);
     assert_ok(call(copy, size + TAIL));
@@ -49,7 +51,7 @@ static clutch_status read_buffer(const void *how, size_t size)
     return status;
 }
 
-TEST(launches_and_transfers_may_be_shorter_or_longer)
+TEST(launches_and_transfers_may_be_longer_but_have_no_other_size)
 {
     CHECK_SIZES(launch, clutch_launch, local, .global = clutch_1d(1));
     CHECK_SIZES(read_buffer, clutch_buffer_transfer, rows, .offset = 2);
@@ -65,7 +67,7 @@ static clutch_status read_image(const void *how, size_t size)
     return status;
 }
 
-TEST(image_structs_may_be_shorter_or_longer)
+TEST(image_structs_may_be_longer_but_have_no_other_size)
 {
     test_require(CLUTCH_FEATURE_IMAGES);
     CHECK_SIZES(read_image, clutch_image_transfer, y, .x = 1);

@@ -135,7 +135,9 @@ static clutch_range random_range(size_t dimensions, size_t kinds)
     static const size_t sizes[] = {1, 2, 4, 8, 6, 128, 0, 1024, 2048, 1 << 21, 1 << 22, UINT32_MAX, SIZE_MAX};
     clutch_range range = {.dimensions = dimensions};
     for (size_t i = 0; i < 3; i++)
-        range.size[i] = sizes[test_random_in(0, test_random_in(0, 3) ? kinds : COUNT_OF(sizes) - 1)];
+        range.size[i] = i >= dimensions && test_random_in(0, 15)
+                            ? 1
+                            : sizes[test_random_in(0, test_random_in(0, 3) ? kinds : COUNT_OF(sizes) - 1)];
     return range;
 }
 

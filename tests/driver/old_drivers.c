@@ -47,7 +47,8 @@ TEST(a_library_of_opencl_1_1_works_through_the_older_calls)
 {
     const fake_controls *fake = work_on(FAKE_LIBRARY_1_1, "bare-1.1");
     assert_int_equal(fake->calls("clCreateImage2D"), 1);
-    assert_int_equal(fake->calls("clEnqueueMarker"), 1);
+    /* One gives the barrier its event, and one comes with the second queue. */
+    assert_int_equal(fake->calls("clEnqueueMarker"), 2);
 }
 
 TEST(a_library_of_opencl_1_2_core_works)

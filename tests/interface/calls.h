@@ -18,7 +18,7 @@ typedef struct slot {
     bool optional;     /* The call works with NULL here. */
     bool is_result;    /* The call fills the struct. */
     size_t size;       /* Of a struct that may grow; 0 for any other pointer. */
-    size_t short_size; /* Where an earlier release's struct might have ended. */
+    size_t short_size; /* A size that holds all that the call needs, but that no release had. */
 } slot;
 
 /* The test answers these, as a call is made. `value` is what a right call would pass. */

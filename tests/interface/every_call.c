@@ -1,5 +1,6 @@
-/* Every public function is given NULL for each pointer, is given the shorter and longer structs of a caller
- * that was built against an earlier or a later release, and is called in the child of a fork. */
+/* Every public function is given NULL for each pointer, is given the longer structs of a caller that was
+ * built against a later release and structs of a size that no release has, and is called in the child of a
+ * fork. */
 #include "interface/calls.h"
 
 #include <string.h>
@@ -103,12 +104,9 @@ static bool is_filled(const unsigned char *bytes, unsigned char with, size_t siz
 static void check_result_sizes(const call *each, slot which)
 {
     try_call(each, which.name, LONGER, CLUTCH_OK);
-    const unsigned char *whole = result;
-    expect(is_filled(whole + which.size, 0, TAIL), each, "what the library does not know is not zeroed");
-    try_call(each, which.name, SHORTER, CLUTCH_OK);
-    expect(memcmp(result, whole, which.short_size) == 0, each, "the fields that fit are wrong");
-    expect(is_filled(result + which.short_size, JUNK, which.size + TAIL - which.short_size), each,
-           "it writes past the struct's end");
+    expect(is_filled(result + which.size, 0, TAIL), each, "what the library does not know is not zeroed");
+    try_call(each, which.name, SHORTER, CLUTCH_INVALID);
+    expect(is_filled(result, JUNK, which.size + TAIL), each, "it writes to a struct that it refuses");
 }
 
 static void check_sizes(const call *each, slot which)
@@ -116,14 +114,14 @@ static void check_sizes(const call *each, slot which)
     if (which.is_result) {
         check_result_sizes(each, which);
     } else if (which.size) {
-        try_call(each, which.name, SHORTER, CLUTCH_OK);
+        try_call(each, which.name, SHORTER, CLUTCH_INVALID);
         try_call(each, which.name, LONGER, CLUTCH_OK);
         try_call(each, which.name, NEW_FIRST_BYTE, CLUTCH_UNSUPPORTED);
         try_call(each, which.name, NEW_LAST_BYTE, CLUTCH_UNSUPPORTED);
     }
 }
 
-TEST(any_struct_may_be_shorter_or_longer_but_set_no_unknown_field)
+TEST(any_struct_may_be_longer_but_not_shorter_and_sets_no_unknown_field)
 {
     for_each_slot(check_sizes);
 }

@@ -28,7 +28,6 @@ static clutch_buffer_transfer random_transfer(size_t size, size_t unit)
 {
     clutch_buffer_transfer how = {.rows = test_random_in(0, 4)};
     how.row_pitch = random_pitch(size, unit);
-    how.host_row_pitch = random_pitch(size, 1);
     how.offset = random_offset(size, row_count(&how), how.row_pitch, unit);
     random_timing(&how.blocking, &how.event);
     return how;
@@ -38,6 +37,7 @@ static void read_rows(const model *it)
 {
     size_t size = test_random_in(1, 100);
     clutch_buffer_transfer how = random_transfer(size, 1);
+    how.host_row_pitch = random_pitch(size, 1);
     uint8_t *host = test_alloc(SIZE);
     uint8_t *expected = test_alloc(SIZE);
     copy_rows(expected, how.host_row_pitch, it->bytes + how.offset, how.row_pitch, size, row_count(&how));
@@ -50,6 +50,7 @@ static void write_rows(const model *it)
 {
     size_t size = test_random_in(1, 100);
     clutch_buffer_transfer how = random_transfer(size, 1);
+    how.host_row_pitch = random_pitch(size, 1);
     uint8_t *host = test_random_bytes(SIZE);
     copy_rows(it->bytes + how.offset, how.row_pitch, host, how.host_row_pitch, size, row_count(&how));
     assert_ok(clutch_buffer_write(it->queue, it->buffer, host, size, &how));

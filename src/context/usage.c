@@ -1,0 +1,482 @@
+/* Decides when memory may be used, and when it may be reused. usage.h has the protocol. */
+#include "context/usage.h"
+
+#include "context/command.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#ifndef NDEBUG
+static _Thread_local unsigned held_locks[CLUTCH__LOCK_RANKS];
+
+void clutch__lock_in_order(clutch__mutex *mutex, clutch__lock_rank rank)
+{
+    for (unsigned other = rank == CLUTCH__RECORDING_LOCK ? rank + 1 : rank; other < CLUTCH__LOCK_RANKS;
+         other++)
+        assert(!held_locks[other] && "the locks are taken out of order");
+    clutch__lock(mutex);
+    held_locks[rank]++;
+}
+
+void clutch__unlock_in_order(clutch__mutex *mutex, clutch__lock_rank rank)
+{
+    assert(held_locks[rank] && "the lock is not held");
+    held_locks[rank]--;
+    clutch__unlock(mutex);
+}
+
+bool clutch__holds_lock(clutch__lock_rank rank)
+{
+    return held_locks[rank] != 0;
+}
+#endif
+
+static void lock(clutch_context *context)
+{
+    clutch__lock_in_order(&context->usage.mutex, CLUTCH__USAGE_LOCK);
+}
+
+static void unlock(clutch_context *context)
+{
+    clutch__unlock_in_order(&context->usage.mutex, CLUTCH__USAGE_LOCK);
+}
+
+/* Work that failed is over too. Only a wait makes its writes final, and here that returns at once. */
+static bool has_ended(const clutch_context *context, cl_event marker)
+{
+    cl_int state = CL_QUEUED;
+    if (!marker || clutch__event_state(context->api, marker, &state) || state > CL_COMPLETE)
+        return false;
+    context->api->clWaitForEvents(1, &marker);
+    return true;
+}
+
+/* Queues. */
+
+static clutch__digest key_of(uint64_t serial)
+{
+    clutch__digest key = {{0}};
+    memcpy(key.bytes, &serial, sizeof serial);
+    return key;
+}
+
+/* NULL if the queue has gone, and its work is done. */
+static clutch_queue *find_queue(clutch_context *context, uint64_t serial)
+{
+    assert(clutch__holds_lock(CLUTCH__USAGE_LOCK));
+    clutch__digest key = key_of(serial);
+    clutch__node *node = clutch__table_find(&context->usage.queues, &key);
+    return node ? CLUTCH__LINKED(node, clutch_queue, usage.node) : NULL;
+}
+
+/* The same, and the queue stays until drop_hold. */
+static clutch_queue *hold_queue(clutch_context *context, uint64_t serial)
+{
+    lock(context);
+    clutch_queue *queue = find_queue(context, serial);
+    if (queue)
+        queue->usage.holds++;
+    unlock(context);
+    return queue;
+}
+
+static void drop_hold(clutch_queue *queue)
+{
+    lock(queue->context);
+    assert(queue->usage.holds);
+    bool last = --queue->usage.holds == 0;
+    unlock(queue->context);
+    if (!last)
+        return;
+    assert(!atomic_load(&queue->references) && "only a retired queue leaves the table");
+    if (queue->usage.end)
+        queue->context->api->clReleaseEvent(queue->usage.end);
+    clutch__queue_destroy(queue);
+}
+
+static void forget_queue(clutch_queue *queue)
+{
+    lock(queue->context);
+    clutch__table_remove(&queue->context->usage.queues, &queue->usage.node.key);
+    unlock(queue->context);
+    drop_hold(queue);
+}
+
+static void append_retired(clutch_queue *queue)
+{
+    lock(queue->context);
+    clutch__list_append(&queue->context->usage.retired, &queue->usage.retired);
+    unlock(queue->context);
+}
+
+static clutch_queue *take_retired(clutch_context *context)
+{
+    lock(context);
+    clutch__link *link = clutch__list_take(&context->usage.retired);
+    unlock(context);
+    return link ? CLUTCH__LINKED(link, clutch_queue, usage.retired) : NULL;
+}
+
+/* Each call passes two busy queues at most, and puts them last. So its cost does not grow with the list, and
+ * the list is still gone through faster than it grows. */
+static void collect_retired(clutch_context *context)
+{
+    enum { MOST_BUSY = 2 };
+    clutch_queue *queue = NULL;
+    for (int busy = 0; busy < MOST_BUSY && (queue = take_retired(context)) != NULL;) {
+        if (!queue->usage.end)
+            clutch__queue_mark_quietly(queue, &queue->usage.end);
+        if (has_ended(context, queue->usage.end)) {
+            forget_queue(queue);
+        } else {
+            append_retired(queue);
+            busy++;
+        }
+    }
+}
+
+void clutch__usage_start_queue(clutch_queue *queue)
+{
+    static _Atomic uint64_t latest_serial;
+    queue->usage.serial = atomic_fetch_add(&latest_serial, 1) + 1;
+    queue->usage.node.key = key_of(queue->usage.serial);
+}
+
+void clutch__usage_retire_queue(clutch_queue *queue)
+{
+    clutch_context *context = queue->context;
+    lock(context);
+    bool noted = queue->usage.holds != 0;
+    unlock(context);
+    if (!noted) {
+        clutch__queue_destroy(queue);
+    } else if (queue == context->queue || atomic_load(&context->lost)) {
+        forget_queue(queue);
+    } else {
+        /* This also sends the queue's work, as its release would have. */
+        clutch__queue_mark_quietly(queue, &queue->usage.end);
+        append_retired(queue);
+        collect_retired(context);
+    }
+}
+
+clutch_status clutch__usage_admit_queue(clutch_context *context)
+{
+    collect_retired(context);
+    atomic_store(&context->usage.several_queues, true);
+    if (atomic_load(&context->usage.end_of_solo))
+        return CLUTCH_OK;
+    cl_event marker = NULL;
+    clutch_status status = clutch__queue_mark(context->queue, &marker);
+    if (!status && !atomic_compare_exchange_strong(&context->usage.end_of_solo, &(cl_event){NULL}, marker))
+        context->api->clReleaseEvent(marker);
+    return status;
+}
+
+static bool solo_work_is_done(clutch_context *context)
+{
+    return has_ended(context, atomic_load(&context->usage.end_of_solo));
+}
+
+/* Contexts. */
+
+void clutch__usage_open(clutch_context *context)
+{
+    clutch__mutex_init(&context->usage.mutex);
+}
+
+void clutch__usage_close(clutch_context *context)
+{
+    for (clutch_queue *queue; (queue = take_retired(context)) != NULL;)
+        forget_queue(queue);
+    assert(!context->usage.queues.count && "a queue outlives its context");
+    clutch__table_clear(&context->usage.queues, NULL);
+    if (context->usage.end_of_solo)
+        context->api->clReleaseEvent(context->usage.end_of_solo);
+}
+
+void clutch__usage_user_event_opened(clutch_context *context)
+{
+    context->usage.open_user_events++;
+}
+
+void clutch__usage_user_event_closed(clutch_context *context)
+{
+    assert(atomic_load(&context->usage.open_user_events));
+    context->usage.open_user_events--;
+}
+
+bool clutch__usage_has_open_user_event(const clutch_context *context)
+{
+    return atomic_load(&context->usage.open_user_events) != 0;
+}
+
+bool clutch__usage_has_several_queues(const clutch_context *context)
+{
+    return atomic_load(&context->usage.several_queues);
+}
+
+/* Objects. */
+
+/* The caller may have gone on using a raw handle on a raw queue that we have lost sight of. */
+static void note_queue_gone(clutch__block_usage *block, const clutch__use *use)
+{
+    if (use->raw)
+        atomic_store(&block->untracked, true);
+}
+
+/* Drops the uses whose queues have gone, and doubles the array unless that has freed half of it. */
+static bool make_room(clutch_context *context, clutch__block_usage *block)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < block->count; i++) {
+        if (find_queue(context, block->uses[i].queue))
+            block->uses[kept++] = block->uses[i];
+        else
+            note_queue_gone(block, &block->uses[i]);
+    }
+    block->count = kept;
+    if (kept <= block->capacity / 2)
+        return true;
+    clutch__use *uses = malloc(2 * block->capacity * sizeof *uses);
+    if (!uses)
+        return false;
+    memcpy(uses, block->uses, kept * sizeof *uses);
+    if (block->uses != block->inline_uses)
+        free(block->uses);
+    block->uses = uses;
+    block->capacity *= 2;
+    return true;
+}
+
+static clutch_status wait_for_earlier_owner(clutch_queue *queue)
+{
+    clutch_context *context = queue->context;
+    cl_event marker = atomic_load(&context->usage.end_of_solo);
+    assert(marker && "a queue that was never admitted touches pooled memory");
+    if (solo_work_is_done(context))
+        return CLUTCH_OK;
+    const clutch__api *api = context->api;
+    return clutch__opencl_check(
+        api->clEnqueueBarrierWithWaitList
+            ? api->clEnqueueBarrierWithWaitList(queue->handle, 1, &marker, NULL)
+            : clutch__command_nothing(&(clutch__command){.queue = queue, .wait = &marker, .wait_count = 1}),
+        "clEnqueueBarrier");
+}
+
+/* The index of the first use whose serial is not below `serial`. */
+static size_t place_of(const clutch__block_usage *block, uint64_t serial)
+{
+    size_t low = 0;
+    for (size_t high = block->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (block->uses[middle].queue < serial)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static clutch_status add_use(clutch__block_usage *block, clutch_queue *queue)
+{
+    clutch_context *context = queue->context;
+    const uint64_t serial = queue->usage.serial;
+    assert(clutch__holds_lock(CLUTCH__USAGE_LOCK) && block->owned);
+    size_t place = place_of(block, serial);
+    if (place < block->count && block->uses[place].queue == serial)
+        return CLUTCH_OK;
+    if (block->count == block->capacity && !make_room(context, block))
+        return CLUTCH__NO_MEMORY();
+    clutch_status status =
+        queue != context->queue && atomic_load(&block->inherited) ? wait_for_earlier_owner(queue) : CLUTCH_OK;
+    if (status)
+        return status;
+    if (!queue->usage.holds) {
+        queue->usage.holds = 1;
+        clutch__table_insert(&context->usage.queues, &queue->usage.node);
+    }
+    place = place_of(block, serial);
+    memmove(block->uses + place + 1, block->uses + place, (block->count++ - place) * sizeof *block->uses);
+    block->uses[place] = (clutch__use){.queue = serial};
+    return CLUTCH_OK;
+}
+
+clutch_status clutch__usage_note(const clutch__object_usage *object, clutch_queue *queue)
+{
+    if (clutch__usage_is_with_gl(object))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "an object from GL is used without clutch_gl_acquire");
+    clutch__block_usage *block = object->block;
+    if (!block || atomic_load_explicit(&block->last_queue, memory_order_acquire) == queue->usage.serial)
+        return CLUTCH_OK;
+    lock(queue->context);
+    clutch_status status = add_use(block, queue);
+    if (!status)
+        atomic_store_explicit(&block->last_queue, queue->usage.serial, memory_order_release);
+    unlock(queue->context);
+    return status;
+}
+
+void clutch__usage_mapped(const clutch__object_usage *object)
+{
+    if (object->block)
+        object->block->maps++;
+}
+
+void clutch__usage_unmapped(const clutch__object_usage *object)
+{
+    if (object->block)
+        object->block->maps--;
+}
+
+void clutch__usage_expose(clutch_context *context, const clutch__object_usage *object, clutch_queue *queue)
+{
+    clutch__block_usage *block = object->block;
+    if (!block)
+        return;
+    if (queue && queue->context == context && !clutch__usage_note(object, queue)) {
+        lock(context);
+        block->uses[place_of(block, queue->usage.serial)].raw = true;
+        unlock(context);
+        return;
+    }
+    atomic_store(&block->untracked, true);
+    if (atomic_load(&block->inherited) && !solo_work_is_done(context) && !clutch_queue_finish(context->queue))
+        atomic_store(&block->inherited, false);
+}
+
+void clutch__usage_set_with_gl(clutch__object_usage *object, bool with_gl)
+{
+    assert(!atomic_load(&object->ready_on) && "a launch remembers an object from GL");
+    atomic_store(&object->with_gl, with_gl);
+}
+
+bool clutch__usage_is_with_gl(const clutch__object_usage *object)
+{
+    return atomic_load_explicit(&object->with_gl, memory_order_relaxed);
+}
+
+/* Blocks. */
+
+void clutch__usage_start_block(clutch__block_usage *block)
+{
+    block->owned = true;
+    block->uses = block->inline_uses;
+    block->capacity = CLUTCH__INLINE_USES;
+}
+
+static void drop_last_use(clutch_context *context, clutch__block_usage *block)
+{
+    cl_event fence = block->uses[--block->count].fence;
+    if (fence)
+        context->api->clReleaseEvent(fence);
+}
+
+void clutch__usage_end_block(clutch_context *context, clutch__block_usage *block)
+{
+    while (block->count)
+        drop_last_use(context, block);
+    if (block->uses != block->inline_uses)
+        free(block->uses);
+}
+
+/* Turns a use into a fence. If the driver refuses the marker and `must` is set, it finishes the queue. */
+static bool fence_use(clutch_context *context, clutch__block_usage *block, clutch__use *use, bool must)
+{
+    assert(!block->owned && !clutch__holds_lock(CLUTCH__POOL_LOCK));
+    if (!use->queue)
+        return true;
+    clutch_queue *queue = hold_queue(context, use->queue);
+    bool marked = !queue || clutch__queue_mark_quietly(queue, &use->fence) == CL_SUCCESS;
+    if (!marked && must)
+        context->api->clFinish(queue->handle);
+    if (queue)
+        drop_hold(queue);
+    else
+        note_queue_gone(block, use);
+    if (marked || must)
+        use->queue = 0;
+    return !use->queue;
+}
+
+static bool fence_block(clutch_context *context, clutch__block_usage *block, bool must)
+{
+    bool fenced = true;
+    atomic_store(&block->last_queue, 0);
+    /* An inherited block lists the context's queue, so that fence covers the earlier owner too. */
+    atomic_store(&block->inherited, false);
+    for (size_t i = 0; i < block->count; i++)
+        fenced &= fence_use(context, block, &block->uses[i], must);
+    return fenced;
+}
+
+bool clutch__usage_release(clutch_context *context, clutch__block_usage *block, clutch__next_owner next)
+{
+    assert(block->owned && "a block is released twice");
+    block->owned = false;
+    if (next == CLUTCH__NO_NEXT_OWNER || atomic_load(&block->untracked) || atomic_load(&block->maps) ||
+        atomic_load(&context->lost))
+        return false;
+    if (next == CLUTCH__NEXT_OWNER_QUEUES && block->count == 1 && !context->queue->info.out_of_order &&
+        !clutch__usage_has_several_queues(context)) {
+        assert(block->uses[0].queue == context->queue->usage.serial);
+        atomic_store_explicit(&block->inherited, true, memory_order_relaxed);
+        return true;
+    }
+    return fence_block(context, block, false) && !atomic_load(&block->untracked);
+}
+
+/* Drops the fences that have ended, and tells whether that was all. */
+static bool drop_ended_fences(clutch_context *context, clutch__block_usage *block)
+{
+    while (block->count) {
+        const clutch__use *use = &block->uses[block->count - 1];
+        if (use->queue || (use->fence && !has_ended(context, use->fence)))
+            return false;
+        drop_last_use(context, block);
+    }
+    return true;
+}
+
+bool clutch__usage_claim(clutch_context *context, clutch__block_usage *block)
+{
+    assert(!block->owned && clutch__holds_lock(CLUTCH__POOL_LOCK));
+    if (!atomic_load_explicit(&block->inherited, memory_order_relaxed))
+        block->owned = drop_ended_fences(context, block);
+    else if (clutch__usage_has_several_queues(context))
+        block->owned = solo_work_is_done(context);
+    else
+        block->owned = !clutch__usage_has_open_user_event(context);
+    return block->owned;
+}
+
+bool clutch__usage_at_rest(clutch_context *context, clutch__block_usage *block, bool wait)
+{
+    fence_block(context, block, wait);
+    /* If a wait fails, the device is gone, and the work with it. */
+    while (wait && block->count) {
+        if (block->uses[block->count - 1].fence)
+            context->api->clWaitForEvents(1, &block->uses[block->count - 1].fence);
+        drop_last_use(context, block);
+    }
+    return drop_ended_fences(context, block);
+}
+
+size_t clutch__usage_fences(const clutch__block_usage *block, cl_event fences[CLUTCH__INLINE_USES])
+{
+    size_t count = 0;
+    for (const clutch__use *use = block->uses; use < block->uses + block->count; use++) {
+        assert(!use->queue && "the block has not been fenced");
+        if (use->fence && count++ < CLUTCH__INLINE_USES)
+            fences[count - 1] = use->fence;
+    }
+    return count;
+}
+
+void clutch__usage_replace_fences(clutch_context *context, clutch__block_usage *block, cl_event fence)
+{
+    assert(!block->owned);
+    while (block->count)
+        drop_last_use(context, block);
+    block->uses[block->count++] = (clutch__use){.fence = fence};
+}
