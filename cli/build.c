@@ -35,7 +35,10 @@ static outcome report_file(clutch_batch *batch, size_t index, const char *file)
     if (check(clutch_batch_program(batch, index, &program)))
         return FAILED;
     print_build_log(program);
-    bool cached = clutch_program_get_info(program)->origin == CLUTCH_PROGRAM_CACHED;
+    const clutch_program_info *info = clutch_program_get_info(program);
+    if (*info->bypass_reason)
+        fprintf(stderr, "clutch: warning: %s: %s\n", file, info->bypass_reason);
+    bool cached = info->origin == CLUTCH_PROGRAM_CACHED;
     printf("%s: %s\n", file, cached ? "cached" : "compiled");
     fflush(stdout);
     clutch_program_release(program);

@@ -47,6 +47,7 @@ typedef struct request {
     const char *trace;
     clutch_device_strings strings;
     clutch_options *build_options;
+    clutch_precision precision;
     size_t jobs; /* 0 for as many as will pay. */
     clutch_range global;
     clutch_range local;

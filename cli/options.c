@@ -78,6 +78,21 @@ static outcome add_include_dir(const char *text, void *field)
     return check_addition("-I", text, clutch_options_add_include_dir(*(clutch_options **)field, text));
 }
 
+static outcome set_precision(const char *text, void *field)
+{
+    static const char *const words[] = {[CLUTCH_PRECISION_FLOAT] = "float",
+                                        [CLUTCH_PRECISION_PREFER_HALF] = "prefer-half",
+                                        [CLUTCH_PRECISION_REQUIRE_HALF] = "half",
+                                        [CLUTCH_PRECISION_NONE] = "none"};
+    for (size_t i = CLUTCH_PRECISION_FLOAT; i < COUNT_OF(words); i++) {
+        if (strcmp(text, words[i]) == 0) {
+            *(clutch_precision *)field = (clutch_precision)i;
+            return DONE;
+        }
+    }
+    return complain(WRONG_CALL, "--precision takes float, half, prefer-half or none, not \"%s\"", text);
+}
+
 static outcome set_budget(const char *text, void *field)
 {
     char *end = NULL;
@@ -138,6 +153,8 @@ static const option_row rows[] = {
     {TAKES_BUILD, 'D', "define", "NAME[=VALUE]", add_macro, FIELD(build_options), "define a macro"},
     {TAKES_BUILD, 'I', "include", "DIR", add_include_dir, FIELD(build_options),
      "search a folder for headers"},
+    {TAKES_BUILD, 0, "precision", "P", set_precision, FIELD(precision),
+     "define FLT and its kin: float, half, prefer-half or none (default)"},
     {TAKES_JOBS, 'j', "jobs", "N", set_jobs, FIELD(jobs),
      "use at most N processes (default: as many as will pay)"},
     {TAKES_LAUNCH, 0, "global", "X[,Y[,Z]]", set_range, FIELD(global), "the number of work-items"},

@@ -13,8 +13,9 @@ void print_log(void *user, clutch_log_level level, const char *message)
 
 outcome session_open(const request *asked, clutch_context **context)
 {
-    return check(
-        clutch_context_create(&(clutch_context_desc){.device = asked->device, .log = print_log}, context));
+    return check(clutch_context_create(
+        &(clutch_context_desc){.device = asked->device, .precision = asked->precision, .log = print_log},
+        context));
 }
 
 outcome session_build(const request *asked, clutch_context *context, const char *file,

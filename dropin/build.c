@@ -12,6 +12,7 @@ typedef struct build {
     cl_device_id id;
     const char *options;
     clutch__unsaved compile;
+    clutch__text cause; /* Of a bypass, for the log. */
 } build;
 
 static bool load_twin(void *user, const clutch__record *record)
@@ -62,7 +63,7 @@ static clutch__reason try_cache(build *job)
     clutch_cache *cache = clutch__dropin_cache();
     if (!cache || !clutch__store_readable(cache))
         return CLUTCH__CACHE_OFF;
-    clutch__reason reason = clutch__shadow_key(shadow, job->options, &compile->parts);
+    clutch__reason reason = clutch__shadow_key(shadow, job->options, &compile->parts, &job->cause);
     if (reason)
         return reason;
     if (!job->id)
@@ -79,11 +80,11 @@ static clutch__reason try_cache(build *job)
     return reason;
 }
 
-static void count(clutch__reason reason)
+static void count(clutch__reason reason, const char *cause)
 {
     if (reason && reason != CLUTCH__OWN_PROGRAM)
-        clutch__log(&clutch__dropin_logger, CLUTCH_LOG_INFO, "a program is compiled: %s",
-                    clutch__reason_text(reason));
+        clutch__log(&clutch__dropin_logger, CLUTCH_LOG_INFO, "a program is compiled: %s%s%s",
+                    clutch__reason_text(reason), *cause ? ": " : "", cause);
     clutch__report("%s %s",
                    !reason                   ? "hit"
                    : clutch__is_miss(reason) ? "miss"
@@ -127,7 +128,8 @@ static cl_int compile_for_client(build *job, clutch__reason reason, cl_uint devi
     if (saving &&
         !(slow && !error && reason != CLUTCH__SLOW_TO_SAVE && clutch__shadow_leave_for_exit(shadow)))
         clutch__shadow_release(shadow, true);
-    count(reason);
+    count(reason, clutch__text_string(&job->cause));
+    clutch__text_free(&job->cause);
     errno = system_error;
     return error;
 }
@@ -139,7 +141,7 @@ cl_int CL_API_CALL clutch__shadow_build(cl_program program, cl_uint device_count
     if (!shadow)
         return clutch__next.clBuildProgram(program, device_count, devices, options, callback, user);
     int system_error = errno;
-    build job = {shadow, clutch__only_device(program), options ? options : "", {0}};
+    build job = {shadow, clutch__only_device(program), .options = options ? options : ""};
     /* The driver is to judge a wrong call, and that must leave a twin as it is. */
     bool plain = !devices == !device_count && (callback || !user);
     for (size_t i = 0; plain && job.id && i < device_count; i++)
@@ -148,17 +150,20 @@ cl_int CL_API_CALL clutch__shadow_build(cl_program program, cl_uint device_count
         cl_int error = clutch__next.clBuildProgram(program, device_count, devices, options, callback, user);
         if (!error)
             clutch__shadow_note_compile(program);
-        count(CLUTCH__UNUSUAL_CALL);
+        count(CLUTCH__UNUSUAL_CALL, "");
         return error;
     }
     cl_int error = clutch__shadow_drop_twin(shadow);
     if (error)
         return error;
     clutch__reason reason = try_cache(&job);
+    if (clutch__is_miss(reason) && clutch__store_writable(clutch__dropin_cache()) &&
+        clutch__shadow_reaches_include(shadow, job.id, job.options, &job.cause))
+        reason = CLUTCH__UNSURE_INCLUDE;
     errno = system_error;
     if (reason)
         return compile_for_client(&job, reason, device_count, devices, options, callback, user);
-    count(reason);
+    count(reason, "");
     if (callback)
         callback(program, user);
     return CL_SUCCESS;

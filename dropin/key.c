@@ -1,6 +1,6 @@
 /* The key of a client's build. */
 #include "shadow.h"
-#include "source/expand.h"
+#include "source/unresolved.h"
 
 /* A hit would leave out the files and the messages that these ask for. */
 static bool has_side_effects(const clutch__option_list *options)
@@ -13,12 +13,19 @@ static bool has_side_effects(const clutch__option_list *options)
     return false;
 }
 
-/* Some drivers look in the working folder before the -I folders and some after, so the key covers both. */
-static clutch__reason add_headers(const clutch__shadow *shadow, const char *options, bool here_first,
-                                  clutch__text *fields)
+/* A client's source with its headers in place. */
+typedef struct expanded {
+    clutch__text text;
+    clutch__text cause; /* The line or the option behind the reason. */
+    clutch__reason reason;
+    bool may_skip_include;
+} expanded;
+
+/* Some drivers look in the working folder before the -I folders and some after, so callers try both. */
+static expanded expand(const clutch__shadow *shadow, const char *options, bool here_first)
 {
+    expanded result = {0};
     clutch__option_list list = {0};
-    clutch__text whole = {0};
     clutch__expansion expansion = {
         .name = "source", .text = shadow->input.data, .size = shadow->input.size, .options = &list};
     clutch_status status = clutch__options_parse(&list, here_first ? "-I ." : NULL);
@@ -27,19 +34,53 @@ static clutch__reason add_headers(const clutch__shadow *shadow, const char *opti
     if (!status)
         status = clutch__options_parse(&list, "-I .");
     if (!status && !shadow->is_il)
-        status = clutch__expand(&expansion, &whole);
-    clutch__digest digest = clutch__digest_of(whole.data, whole.size);
-    clutch__put_field(fields, here_first, &digest, sizeof digest);
-    clutch__reason reason = CLUTCH__NO_REASON;
-    if (status || expansion.unsure || clutch__flags_may_include(&list) || strstr(options, "__has_include"))
-        reason = CLUTCH__UNSURE_INCLUDE;
-    else if (expansion.uses_time || strstr(options, "__TIME") || strstr(options, "__DATE__"))
-        reason = CLUTCH__USES_TIME;
-    else if (has_side_effects(&list))
-        reason = CLUTCH__SIDE_EFFECTS;
+        status = clutch__expand(&expansion, &result.text);
+    result.may_skip_include = expansion.may_skip_include;
+    result.reason =
+        status || strstr(options, "__has_include")
+            ? CLUTCH__UNSURE_INCLUDE
+            : clutch__expansion_doubt(&expansion, clutch__text_string(&result.text), &result.cause);
+    if (!result.reason && (strstr(options, "__TIME") || strstr(options, "__DATE__")))
+        result.reason = CLUTCH__USES_TIME;
+    if (!result.reason && has_side_effects(&list))
+        result.reason = CLUTCH__SIDE_EFFECTS;
     clutch__options_free(&list);
-    clutch__text_free(&whole);
-    return reason;
+    return result;
+}
+
+static void free_expanded(expanded *source)
+{
+    clutch__text_free(&source->text);
+    clutch__text_free(&source->cause);
+}
+
+static clutch__reason add_headers(const clutch__shadow *shadow, const char *options, bool here_first,
+                                  clutch__text *fields, clutch__text *cause)
+{
+    expanded source = expand(shadow, options, here_first);
+    clutch__digest digest = clutch__digest_of(source.text.data, source.text.size);
+    clutch__put_field(fields, here_first, &digest, sizeof digest);
+    if (cause && source.cause.size)
+        clutch__text_add(cause, source.cause.data);
+    free_expanded(&source);
+    return source.reason;
+}
+
+bool clutch__shadow_reaches_include(const clutch__shadow *shadow, cl_device_id device, const char *options,
+                                    clutch__text *cause)
+{
+    if (shadow->is_il || !strstr(shadow->input.data, "include"))
+        return false;
+    expanded orders[] = {expand(shadow, options, false), expand(shadow, options, true)};
+    bool alike = strcmp(clutch__text_string(&orders[0].text), clutch__text_string(&orders[1].text)) == 0;
+    bool reached = orders[0].reason || orders[1].reason;
+    for (size_t i = 0; i < (alike ? 1 : 2) && !reached; i++)
+        reached =
+            orders[i].may_skip_include && clutch__reaches_include(&clutch__next, shadow->context, device,
+                                                                  orders[i].text.data, options, cause);
+    free_expanded(&orders[0]);
+    free_expanded(&orders[1]);
+    return reached;
 }
 
 /* By rising id, with the last value of each. */
@@ -63,7 +104,8 @@ static void add_constants(const clutch__text *constants, clutch__text *fields)
     }
 }
 
-clutch__reason clutch__shadow_key(const clutch__shadow *shadow, const char *options, clutch__key_parts *parts)
+clutch__reason clutch__shadow_key(const clutch__shadow *shadow, const char *options, clutch__key_parts *parts,
+                                  clutch__text *cause)
 {
     enum { INPUT = 2, FORM = 100, OPTIONS };
     if (shadow->is_il ? clutch__has_word(options, CLUTCH__OWN_IL_MARK)
@@ -72,9 +114,9 @@ clutch__reason clutch__shadow_key(const clutch__shadow *shadow, const char *opti
     clutch__text input = {0};
     clutch__digest text = clutch__digest_of(shadow->input.data, shadow->input.size);
     clutch__put_field(&input, INPUT, &text, sizeof text);
-    clutch__reason reason = add_headers(shadow, options, false, &input);
+    clutch__reason reason = add_headers(shadow, options, false, &input, cause);
     if (!reason && strstr(shadow->input.data, "include"))
-        reason = add_headers(shadow, options, true, &input);
+        reason = add_headers(shadow, options, true, &input, cause);
 
     clutch__text rest = {0};
     clutch__put_number_field(&rest, FORM, shadow->is_il);

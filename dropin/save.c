@@ -32,7 +32,7 @@ static void store(const clutch__shadow *shadow, cl_device_id device, const clutc
     clutch__text binary = {0};
     size_t size = 0;
     /* A header may have changed while the driver read it. */
-    if (!clutch__shadow_key(shadow, compile->options, &parts) &&
+    if (!clutch__shadow_key(shadow, compile->options, &parts, NULL) &&
         memcmp(&parts, &compile->parts, sizeof parts) == 0 &&
         clutch__ask_all(shadow->handle, device, &answers) &&
         !clutch__next.clGetProgramInfo(shadow->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) &&

@@ -58,8 +58,13 @@ void clutch__shadow_note_compile(cl_program program);
 cl_int CL_API_CALL clutch__shadow_build(cl_program program, cl_uint device_count, const cl_device_id *devices,
                                         const char *options, clutch__program_callback callback, void *user);
 
-/* Gives the reason why no key can cover the build, or fills in the parts but for the device. */
-clutch__reason clutch__shadow_key(const clutch__shadow *shadow, const char *options,
-                                  clutch__key_parts *parts);
+/* Gives the reason why no key can cover the build, or fills in the parts but for the device. The line or the
+ * option behind a reason is appended to `cause`, unless that is NULL. */
+clutch__reason clutch__shadow_key(const clutch__shadow *shadow, const char *options, clutch__key_parts *parts,
+                                  clutch__text *cause);
+
+/* Whether the driver would look for a header that the key lacks. It may run a small compile to find out. */
+bool clutch__shadow_reaches_include(const clutch__shadow *shadow, cl_device_id device, const char *options,
+                                    clutch__text *cause);
 
 #endif

@@ -71,13 +71,11 @@ static clutch_status open_cache(clutch_context *context, const clutch_context_de
     return desc->cache ? CLUTCH_OK : clutch_cache_create(&own, &context->cache);
 }
 
-static clutch_status take_settings(clutch_context *context, const clutch_context_desc *desc, bool wrapped)
+static clutch_status take_settings(clutch_context *context, const clutch_context_desc *desc)
 {
     if ((unsigned)desc->precision > CLUTCH_PRECISION_NONE)
         return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a precision", (unsigned)desc->precision);
-    context->target.precision = desc->precision ? desc->precision
-                                : wrapped       ? CLUTCH_PRECISION_NONE
-                                                : CLUTCH_PRECISION_FLOAT;
+    context->target.precision = desc->precision;
 
     context->performance = desc->performance;
     context->priority = desc->priority || !desc->polite ? desc->priority : CLUTCH_HINT_LOW;
@@ -115,7 +113,7 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
     clutch__usage_open(context);
     context->destroy = destroy;
 
-    clutch_status status = take_settings(context, desc, wrapped != NULL);
+    clutch_status status = take_settings(context, desc);
     if (!status)
         status = clutch__named_open(&context->target.named, desc->source_dir);
     if (!status)

@@ -80,7 +80,10 @@ bool network_open(const char *weights_path, const clutch_context_desc *desc, net
     stopwatch watch = stopwatch_start();
     bool ok = read_parameters(&self->plan, weights_path, values, why);
     self->times.load = stopwatch_lap(&watch);
-    ok = ok && succeeded(clutch_context_create(desc, &self->context), why);
+    /* The kernels are written in FLT, which a precision defines. */
+    clutch_context_desc wanted = *desc;
+    wanted.precision = desc->precision ? desc->precision : CLUTCH_PRECISION_FLOAT;
+    ok = ok && succeeded(clutch_context_create(&wanted, &self->context), why);
     self->times.open = stopwatch_lap(&watch);
     ok = ok && succeeded(resnet_sources(self->context), why) && build_layers(self, why);
     self->times.build = stopwatch_lap(&watch);

@@ -13,7 +13,7 @@ typedef struct network_times {
     double load;  /* Reading the weights, and placing them and the tensors on the device. */
 } network_times;
 
-/* Opens a context as described, and makes the network ready on it. */
+/* Opens a context as described, in float unless it names a precision, and makes the network ready on it. */
 bool network_open(const char *weights_path, const clutch_context_desc *desc, network **result, failure *why);
 
 /* Takes NULL. */

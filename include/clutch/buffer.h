@@ -16,8 +16,8 @@ typedef enum clutch_svm {
 } clutch_svm;
 
 typedef struct clutch_buffer_desc {
-    size_t size;       /* Bytes; from 1 to the device's max_allocation. */
-    const void *data;  /* Copied before the call returns. NULL leaves the contents undefined. */
+    size_t size;      /* Bytes; from 1 to max_allocation, or with the quirk large_buffers to global_memory. */
+    const void *data; /* Copied before the call returns. NULL leaves the contents undefined. */
     bool host_visible; /* In memory that the host can map with no copy. */
     clutch_svm svm;
     const char *label; /* Shown in errors and traces. Optional. */

@@ -9,13 +9,13 @@ CLUTCH_BEGIN_DECLARATIONS
 
 /* What FLT and its kin mean in a kernel. See docs/programs.md for the macros. */
 typedef enum clutch_precision {
-    /* For a program, its context's. For a context, float; for a wrapped one, none, so that the caller's
-     * kernels build as they did. */
+    /* For a program, its context's. For a context, no macros, so that a source means what it does in bare
+       OpenCL. */
     CLUTCH_PRECISION_DEFAULT,
     CLUTCH_PRECISION_FLOAT,
     CLUTCH_PRECISION_PREFER_HALF,  /* Float on a device with no fp16, which is logged. */
     CLUTCH_PRECISION_REQUIRE_HALF, /* CLUTCH_UNSUPPORTED on such a device. */
-    CLUTCH_PRECISION_NONE,         /* No macros, for kernels that use those names for something else. */
+    CLUTCH_PRECISION_NONE,         /* No macros, even in a context that has a precision. */
 } clutch_precision;
 
 typedef enum clutch_pool_mode {

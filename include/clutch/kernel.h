@@ -32,7 +32,8 @@ typedef struct clutch_kernel_info {
     const char *name;
     clutch_program *program;
     size_t arg_count;
-    size_t max_group_size;         /* Work-items in one group of this kernel. */
+    /* Work-items in one group that are sure to launch. With the quirk large_groups, more may. */
+    size_t max_group_size;
     size_t preferred_multiple;     /* Of the group's size. */
     size_t sub_group_size;         /* In the largest group; 0 if the driver does not tell. */
     size_t required_group_size[3]; /* From reqd_work_group_size; zeros without it. */

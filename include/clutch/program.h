@@ -68,6 +68,9 @@ typedef struct clutch_program_info {
     clutch_program_origin origin;
     bool half;        /* FLT is half. */
     bool non_uniform; /* Its kernels take global sizes that are no multiple of the group's. */
+    /* Why the cache does not keep this program, with the line or the option that is the cause. It is empty if
+     * the cache keeps the program, or is off. */
+    const char *bypass_reason;
 } clutch_program_info;
 
 CLUTCH_API const clutch_program_info *clutch_program_get_info(const clutch_program *program);

@@ -2,7 +2,7 @@
 #ifndef CLUTCH_BASE_OS_H
 #define CLUTCH_BASE_OS_H
 
-#include "base/error.h"
+#include "base/text.h"
 
 #include <stdatomic.h>
 
@@ -65,6 +65,9 @@ uint64_t clutch__os_now(void);
 
 /* False if the variable is unset, empty or too long, or the process runs with raised privileges. */
 bool clutch__os_variable(const char *name, char value[CLUTCH__PATH_SIZE]);
+
+/* Appends the whole environment, as a driver sees it: "NAME=value" and a NUL for each variable. */
+void clutch__os_environment(clutch__text *out);
 
 /* The user's cache folder; false if there is none. */
 bool clutch__os_cache_folder(char path[CLUTCH__PATH_SIZE]);

@@ -14,7 +14,9 @@
 #include <sys/syscall.h>
 #endif
 #ifdef __APPLE__
+#include <crt_externs.h>
 #include <xlocale.h>
+#define environ (*_NSGetEnviron())
 #endif
 
 void clutch__mutex_init(clutch__mutex *mutex)
@@ -116,6 +118,12 @@ bool clutch__os_variable(const char *name, char value[CLUTCH__PATH_SIZE])
         return false;
     memcpy(value, found, strlen(found) + 1);
     return true;
+}
+
+void clutch__os_environment(clutch__text *out)
+{
+    for (char **variable = environ; variable && *variable; variable++)
+        clutch__text_append(out, *variable, strlen(*variable) + 1);
 }
 
 bool clutch__os_cache_folder(char path[CLUTCH__PATH_SIZE])

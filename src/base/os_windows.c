@@ -90,6 +90,20 @@ bool clutch__os_variable(const char *name, char value[CLUTCH__PATH_SIZE])
     return length && length < CLUTCH__PATH_SIZE && clutch__narrow(wide, value);
 }
 
+void clutch__os_environment(clutch__text *out)
+{
+    wchar_t *block = GetEnvironmentStringsW();
+    out->failed |= !block;
+    for (const wchar_t *at = block; at && *at; at += wcslen(at) + 1) {
+        int size = WideCharToMultiByte(CP_UTF8, 0, at, -1, NULL, 0, NULL, NULL);
+        char *room = clutch__text_extend(out, (size_t)size);
+        if (room)
+            WideCharToMultiByte(CP_UTF8, 0, at, -1, room, size, NULL, NULL);
+    }
+    if (block)
+        FreeEnvironmentStringsW(block);
+}
+
 bool clutch__os_cache_folder(char path[CLUTCH__PATH_SIZE])
 {
     return clutch__os_variable("LOCALAPPDATA", path);

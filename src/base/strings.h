@@ -21,6 +21,12 @@ static inline bool clutch__is_word(char c)
     return clutch__is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+/* OpenCL's compilers also take dollar signs and letters beyond ASCII in names. */
+static inline bool clutch__is_identifier(char c)
+{
+    return clutch__is_word(c) || c == '$' || c & 0x80;
+}
+
 static inline char clutch__lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);

@@ -80,7 +80,8 @@ clutch__node *clutch__table_next(clutch__table *table, const clutch__node *node)
 
 void clutch__table_clear(clutch__table *table, void (*release)(void *node))
 {
-    for (clutch__node *node = clutch__table_next(table, NULL), *next = NULL; node && release; node = next) {
+    for (clutch__node *node = release ? clutch__table_next(table, NULL) : NULL, *next = NULL; node;
+         node = next) {
         next = clutch__table_next(table, node);
         release(node);
     }

@@ -59,10 +59,17 @@ static inline bool clutch__device_is_gpu(const clutch_device *device)
            device->info.kind == CLUTCH_DEVICE_INTEGRATED_GPU;
 }
 
-static inline bool clutch__has_large_buffers(const clutch_device *device)
+/* Qualcomm's large buffers need a property and a build flag. NVIDIA's need nothing. */
+static inline bool clutch__uses_qcom_large_buffers(const clutch_device *device)
 {
     return device->quirks[CLUTCH__LARGE_BUFFERS] && device->api.clCreateBufferWithProperties &&
            clutch_device_has_extension(device, "cl_qcom_large_buffer");
+}
+
+static inline bool clutch__has_large_buffers(const clutch_device *device)
+{
+    return clutch__uses_qcom_large_buffers(device) ||
+           (device->quirks[CLUTCH__LARGE_BUFFERS] && strcmp(device->identity.driver, "nvidia") == 0);
 }
 
 /* Calls one of the extensions' functions that take only a handle. */

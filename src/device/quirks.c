@@ -94,6 +94,15 @@ static const row table[] = {
     ROW(TIME_BY_HOST, 1, "Adreno 3xx gives wrong times for events", .drivers = "qualcomm",
         .below_model = 400),
     ROW(NO_RECTANGLES, 1, "Apple's rectangular copies are reported to be unreliable", .drivers = "apple"),
+    ROW(LARGE_BUFFERS, 1, "NVIDIA reports a quarter of its memory as the limit, and allocates more",
+        .drivers = "nvidia"),
+    ROW(LARGE_GROUPS, 1, "NVIDIA reports 256 for every kernel, and runs whatever fits its registers",
+        .drivers = "nvidia"),
+    ROW(MEND_ARGUMENT_INFO, 1, "NVIDIA cannot parse its own argument information for such a kernel",
+        .drivers = "nvidia"),
+    ROW(MAP_LOG_LINES, 1, "its compiler's messages ignore #line", .drivers = "nvidia oclgrind"),
+    ROW(NO_ONE_CHANNEL_HALF, 1, "PoCL before 7 lists the format, but its kernels garble it",
+        .drivers = "pocl", .below_release = 7),
 };
 
 /* The first number in "G78" or "r32p1"; 0 if there is none. */

@@ -36,8 +36,14 @@
     X(NATIVE_REPLAY, "native_replay", 1, "recordings take the driver's own route by default")               \
     X(NO_PROFILING, "no_profiling", 1, "no queue is made with profiling")                                   \
     X(TIME_BY_HOST, "time_by_host", 1, "the tuner times several launches by the host's clock")              \
-    X(LARGE_BUFFERS, "large_buffers", 1, "cl_qcom_large_buffer lifts the limit on one buffer")              \
-    X(NO_RECTANGLES, "no_rectangles", 1, "transfers of several rows of a buffer go row by row")
+    X(LARGE_BUFFERS, "large_buffers", 1, "a buffer may pass max_allocation, where the driver allows it")    \
+    X(NO_RECTANGLES, "no_rectangles", 1, "transfers of several rows of a buffer go row by row")             \
+    X(LARGE_GROUPS, "large_groups", 1, "the driver judges a group that passes its kernel's reported limit") \
+    X(MEND_ARGUMENT_INFO, "mend_argument_info", 1,                                                          \
+      "the PTX of a kernel with no arguments is mended after a failed build")                               \
+    X(MAP_LOG_LINES, "map_log_lines", 1,                                                                    \
+      "lines in the build log are turned into the user's files and lines")                                  \
+    X(NO_ONE_CHANNEL_HALF, "no_one_channel_half", 1, "images of one half-precision channel are refused")
 
 typedef enum clutch__quirk {
 #define CLUTCH__QUIRK(identifier, name, largest, meaning) CLUTCH__##identifier,

@@ -13,6 +13,10 @@ clutch_status clutch__argument_blame(clutch_status status, const clutch_kernel *
     const clutch__parameter *parameter = &kernel->slots[index].parameter;
     if (parameter->kind == CLUTCH__TAKES_ANYTHING)
         clutch__error_prefix("argument %zu", index);
+    else if (parameter->kind == CLUTCH__TAKES_NUMBER && !clutch__built_in_type(parameter->type_name).lanes)
+        clutch__error_prefix("argument %zu (%s %s, which is %s%.0u)", index, parameter->type_name,
+                             parameter->name, clutch__types[parameter->type].name,
+                             parameter->lanes > 1 ? parameter->lanes : 0);
     else
         clutch__error_prefix("argument %zu (%s%s %s)", index,
                              parameter->kind == CLUTCH__TAKES_LOCAL ? "local " : "", parameter->type_name,
@@ -69,6 +73,19 @@ static bool number_fits(const clutch__parameter *parameter, const clutch_arg *ar
     return true;
 }
 
+static size_t value_size(const clutch_arg *arg)
+{
+    return arg->kind == CLUTCH_ARG_SCALAR ? clutch__types[arg->type].size : clutch__pointed_size(arg);
+}
+
+static bool size_fits(const clutch__parameter *parameter, const clutch_arg *arg)
+{
+    size_t size = value_size(arg);
+    if (parameter->sizes)
+        return size & parameter->sizes && !(size & (size - 1));
+    return !parameter->size || size == parameter->size;
+}
+
 static bool fits(const clutch__parameter *parameter, const clutch_arg *arg)
 {
     switch (parameter->kind) {
@@ -82,11 +99,12 @@ static bool fits(const clutch__parameter *parameter, const clutch_arg *arg)
         return number_fits(parameter, arg);
     case CLUTCH__TAKES_FLOATING:
     case CLUTCH__TAKES_INTEGER:
-        return arg->kind == CLUTCH_ARG_BYTES ||
-               (is_number(arg) &&
-                clutch__types[arg->type].integer == (parameter->kind == CLUTCH__TAKES_INTEGER));
+        return size_fits(parameter, arg) &&
+               (arg->kind == CLUTCH_ARG_BYTES ||
+                (is_number(arg) &&
+                 clutch__types[arg->type].integer == (parameter->kind == CLUTCH__TAKES_INTEGER)));
     case CLUTCH__TAKES_VALUE:
-        return is_number(arg) || arg->kind == CLUTCH_ARG_BYTES;
+        return (is_number(arg) || arg->kind == CLUTCH_ARG_BYTES) && size_fits(parameter, arg);
     case CLUTCH__TAKES_OBJECT:
         return !is_number(arg) && arg->kind != CLUTCH_ARG_LOCAL;
     default:
@@ -99,6 +117,9 @@ static clutch_status explain_mismatch(const clutch__parameter *parameter, const 
     static const char *const kinds[] = {[CLUTCH_ARG_BUFFER] = "a buffer",
                                         [CLUTCH_ARG_IMAGE] = "an image",
                                         [CLUTCH_ARG_LOCAL] = "local memory"};
+    if (parameter->size && value_size(arg))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it has %u bytes, but was given %zu", (unsigned)parameter->size,
+                            value_size(arg));
     if (arg->kind == CLUTCH_ARG_BYTES)
         return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %u plain bytes%s", (unsigned)arg->size,
                             parameter->kind == CLUTCH__TAKES_POINTER || parameter->kind == CLUTCH__TAKES_IMAGE

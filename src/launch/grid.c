@@ -27,10 +27,10 @@ static clutch_status check_group(const clutch_kernel *kernel, const clutch__grid
         if (!clutch__multiply(items, grid->local[i], &items))
             items = SIZE_MAX;
     }
-    if (items > kernel->info.max_group_size)
-        return CLUTCH__FAIL(
-            CLUTCH_INVALID, "the group is %s, which is %zu work-items, but %s allows this kernel %zu",
-            SIZES(grid->local, grid->dimensions), items, device->name, kernel->info.max_group_size);
+    if (items > kernel->group_limit)
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "the group is %s, which is %zu work-items, but %s allows this kernel %zu",
+                            SIZES(grid->local, grid->dimensions), items, device->name, kernel->group_limit);
     if (!within_axes)
         return CLUTCH__FAIL(CLUTCH_INVALID, "the group is %s, but %s allows from 1 to %s along the axes%s",
                             SIZES(grid->local, grid->dimensions), device->name,

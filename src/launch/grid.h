@@ -63,7 +63,7 @@ static inline bool clutch__grid_as_given(const clutch_kernel *kernel, const clut
     grid->dimensions = (cl_uint)dimensions;
     grid->grouped = grouped;
     grid->shifted = false;
-    return !grouped || (items <= kernel->info.max_group_size &&
+    return !grouped || (items <= kernel->group_limit &&
                         (!required[0] || items == required[0] * required[1] * required[2]));
 }
 

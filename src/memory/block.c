@@ -47,7 +47,8 @@ static cl_int create_handle(const clutch_context *context, clutch__block *block,
     else if (shape->width)
         block->handle = api->clCreateImage2D(context->handle, flags, &shape->format, shape->width,
                                              shape->height, 0, data, &error);
-    else if (shape->size > context->device->info.max_allocation)
+    else if (shape->size > context->device->info.max_allocation &&
+             clutch__uses_qcom_large_buffers(context->device))
         block->handle = api->clCreateBufferWithProperties(context->handle, large_buffer_qcom, flags,
                                                           shape->size, data, &error);
     else

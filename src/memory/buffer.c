@@ -13,7 +13,7 @@ static clutch_status create_handle(clutch__memory *memory, const clutch_buffer_d
     const clutch_device *device = memory->context->device;
     if ((size_t)desc->svm >= CLUTCH__COUNT(needs))
         return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a kind of SVM", (unsigned)desc->svm);
-    bool large = desc->size > device->info.max_allocation && !desc->svm && clutch__has_large_buffers(device);
+    bool large = !desc->svm && clutch__has_large_buffers(device);
     clutch_status status = clutch__check_size(
         memory->context, desc->size, large ? device->info.global_memory : device->info.max_allocation);
     if (!status && desc->svm)

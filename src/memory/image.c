@@ -12,6 +12,15 @@ static const cl_channel_type channel_types[CLUTCH__TYPE_COUNT] = {
     [CLUTCH_U8] = CL_UNSIGNED_INT8, [CLUTCH_I32] = CL_SIGNED_INT32,
 };
 
+static clutch_status check_quirks(const clutch_device *device, const clutch_image_info *info)
+{
+    if (info->type != CLUTCH_F16 || info->channels != 1 || !device->quirks[CLUTCH__NO_ONE_CHANNEL_HALF])
+        return CLUTCH_OK;
+    return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
+                        "the driver of %s garbles images with 1 channel of half; use 4 channels, or float",
+                        device->info.name);
+}
+
 clutch_status clutch__image_describe(const clutch_device *device, const clutch_image_desc *desc,
                                      clutch_image_info *info, clutch__shape *shape)
 {
@@ -27,6 +36,8 @@ clutch_status clutch__image_describe(const clutch_device *device, const clutch_i
     if (info->channels != 1 && info->channels != 4)
         return CLUTCH__FAIL(CLUTCH_INVALID, "it must have 1 or 4 channels, not %u", (unsigned)info->channels);
     clutch_status status = clutch__device_require(device, CLUTCH_FEATURE_IMAGES, CLUTCH_UNSUPPORTED);
+    if (!status)
+        status = check_quirks(device, info);
     if (status)
         return status;
     if (!info->width || !info->height || info->width > limits->max_image_width ||
@@ -170,7 +181,7 @@ clutch_status clutch__image_read_info(clutch_image *image)
         if (channel_types[type] == format.image_channel_data_type) {
             info->type = (clutch_type)type;
             info->pixel_size = info->channels * clutch_type_size(info->type);
-            return CLUTCH_OK;
+            return check_quirks(image->memory.context->device, info);
         }
     }
     return CLUTCH__FAIL(

@@ -115,9 +115,7 @@ static void prepare_item(clutch_batch *batch, clutch__table *cold, clutch__batch
         item->state = CLUTCH__ITEM_ENDED;
         batch->reported++;
     } else if (item->recipe.kind == CLUTCH__INPUT_BINARY || clutch__program_known(context, &item->recipe) ||
-               (!item->recipe.uncacheable &&
-                clutch__store_has(context->cache, &(clutch__stored){.kind = CLUTCH_ENTRY_PROGRAM,
-                                                                    .key = item->recipe.key}))) {
+               clutch__cache_may_have(context, &item->recipe)) {
         item->state = CLUTCH__ITEM_QUICK;
     } else if (clutch__table_find(cold, &item->recipe.key)) {
         item->state = CLUTCH__ITEM_TWIN;

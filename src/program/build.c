@@ -1,13 +1,22 @@
-/* The driver's calls that compile a program, load a binary and fetch one. */
+/* The driver's calls that compile a program and load a binary. */
 #include "program/program.h"
+#include "program/ptx.h"
 #include "program/signature.h"
+#include "source/places.h"
+#include "source/unresolved.h"
 
 #include <stdlib.h>
 
-static void take_turn(const clutch_context *context, void (*step)(clutch__mutex *mutex))
+void clutch__take_turn(const clutch_context *context, void (*step)(clutch__mutex *mutex))
 {
     if (context->device->quirks[CLUTCH__ONE_BUILD_AT_A_TIME])
         step(&context->programs->compiler);
+}
+
+cl_int clutch__query_program(const void *subject, cl_uint name, size_t size, void *value, size_t *size_out)
+{
+    const clutch_program *program = subject;
+    return program->context->api->clGetProgramInfo(program->handle, name, size, value, size_out);
 }
 
 static cl_int query_build(const void *subject, cl_uint name, size_t size, void *value, size_t *size_out)
@@ -28,58 +37,11 @@ clutch_status clutch__program_build_text(const clutch_program *program, cl_uint 
     return status;
 }
 
-/* The driver answers for all of the cl_context's devices at once, and some do not skip a NULL pointer. */
-static clutch_status fetch_binary(const clutch_program *program, clutch__text *binary)
-{
-    enum { MAX_DEVICES = 64 };
-    const clutch__api *api = program->context->api;
-    cl_device_id devices[MAX_DEVICES];
-    size_t sizes[MAX_DEVICES] = {0};
-    size_t bytes = 0;
-    cl_int error =
-        api->clGetProgramInfo(program->handle, CL_PROGRAM_DEVICES, sizeof devices, devices, &bytes);
-    size_t count = clutch__min(bytes / sizeof(cl_device_id), MAX_DEVICES);
-    if (!error)
-        error = api->clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, count * sizeof(size_t), sizes,
-                                      NULL);
-    if (error)
-        return clutch__opencl_fail(error, "clGetProgramInfo");
-
-    size_t ours = 0;
-    size_t others = 0;
-    for (size_t i = 0; i < count; i++)
-        *(devices[i] == program->context->device->id ? &ours : &others) += sizes[i];
-    if (!ours)
-        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "the driver gives no binary for program \"%s\"",
-                            program->info.label);
-    char *room = clutch__text_extend(binary, ours + others);
-    if (!room)
-        return CLUTCH__NO_MEMORY();
-    char *places[MAX_DEVICES];
-    char *rest = room + ours;
-    for (size_t i = 0; i < count; i++) {
-        bool own = devices[i] == program->context->device->id;
-        places[i] = own ? room : sizes[i] ? rest : NULL;
-        rest += own ? 0 : sizes[i];
-    }
-    error = api->clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, count * sizeof(char *), places, NULL);
-    clutch__text_truncate(binary, (size_t)(room - binary->data) + ours);
-    return clutch__opencl_check(error, "clGetProgramInfo");
-}
-
-clutch_status clutch__program_fetch_binary(const clutch_program *program, clutch__text *binary)
-{
-    take_turn(program->context, clutch__lock);
-    clutch_status status = fetch_binary(program, binary);
-    take_turn(program->context, clutch__unlock);
-    return status;
-}
-
+/* The program's log has been read. */
 static clutch_status explain_failure(clutch_program *program, cl_int error, const char *options)
 {
     if (error != CL_BUILD_PROGRAM_FAILURE && error != CL_INVALID_BUILD_OPTIONS && error != CL_INVALID_BINARY)
         return clutch__opencl_fail(error, "clBuildProgram");
-    clutch__program_build_text(program, CL_PROGRAM_BUILD_LOG, &program->log);
     const char *log = clutch__text_string(&program->log);
     if (program->log.size >= CLUTCH__ERROR_SIZE / 2)
         clutch__log(&program->context->logger, CLUTCH_LOG_INFO, "the whole log of \"%s\":\n%s",
@@ -103,13 +65,13 @@ static void call_build(void *user)
 {
     build_call *call = user;
     const clutch_context *context = call->program->context;
-    take_turn(context, clutch__lock);
+    clutch__take_turn(context, clutch__lock);
     call->error = context->api->clBuildProgram(call->program->handle, 1, &context->device->id, call->options,
                                                NULL, NULL);
-    take_turn(context, clutch__unlock);
+    clutch__take_turn(context, clutch__unlock);
 }
 
-static clutch_status run_driver_build(clutch_program *program, const char *options)
+static cl_int run_driver_build(clutch_program *program, const char *options)
 {
     clutch_context *context = program->context;
     const uint32_t *quirks = context->device->quirks;
@@ -125,15 +87,19 @@ static clutch_status run_driver_build(clutch_program *program, const char *optio
         if (!clutch__usage_has_open_user_event(context))
             clutch_queue_finish(context->queue);
     }
-    return call.error ? explain_failure(program, call.error, options) : CLUTCH_OK;
+    return call.error;
 }
 
 static clutch_status build_binary(clutch_program *program, const clutch__recipe *recipe)
 {
     clutch__text options = {0};
     clutch__binary_options(program->context->device, clutch__text_string(&recipe->options), &options);
-    clutch_status status =
-        options.failed ? CLUTCH__NO_MEMORY() : run_driver_build(program, clutch__text_string(&options));
+    clutch_status status = clutch__text_status(&options);
+    cl_int error = status ? CL_SUCCESS : run_driver_build(program, clutch__text_string(&options));
+    if (error) {
+        clutch__program_build_text(program, CL_PROGRAM_BUILD_LOG, &program->log);
+        status = explain_failure(program, error, clutch__text_string(&options));
+    }
     clutch__text_free(&options);
     return status;
 }
@@ -145,10 +111,10 @@ clutch_status clutch__program_load(clutch_program *program, const clutch__recipe
     const unsigned char *bytes = (const unsigned char *)binary.data;
     cl_int verdict = CL_SUCCESS;
     cl_int error = CL_SUCCESS;
-    take_turn(context, clutch__lock);
+    clutch__take_turn(context, clutch__lock);
     program->handle = context->api->clCreateProgramWithBinary(context->handle, 1, &context->device->id,
                                                               &binary.size, &bytes, &verdict, &error);
-    take_turn(context, clutch__unlock);
+    clutch__take_turn(context, clutch__unlock);
     if (program->handle && !error && !verdict)
         return build_binary(program, recipe);
     clutch_status status = clutch__opencl_fail(error ? error : verdict, "clCreateProgramWithBinary");
@@ -173,7 +139,15 @@ static clutch_status set_constants(const clutch_program *program, const clutch__
     return CLUTCH_OK;
 }
 
-clutch_status clutch__program_compile(clutch_program *program, const clutch__recipe *recipe, bool *whole)
+static void drop_handle(clutch_program *program)
+{
+    if (program->handle)
+        program->context->api->clReleaseProgram(program->handle);
+    program->handle = NULL;
+}
+
+/* Makes the program's handle and builds it, and reads the log either way. */
+static clutch_status build_input(clutch_program *program, const clutch__recipe *recipe, const char *options)
 {
     const clutch_context *context = program->context;
     const char *input = recipe->input.data;
@@ -185,11 +159,72 @@ clutch_status clutch__program_compile(clutch_program *program, const clutch__rec
     if (!program->handle)
         return clutch__opencl_fail(error, spirv ? "clCreateProgramWithIL" : "clCreateProgramWithSource");
     clutch_status status = set_constants(program, recipe);
-    if (!status)
-        status = run_driver_build(program, clutch__text_string(&recipe->options));
-    if (!status)
-        status = clutch__program_build_text(program, CL_PROGRAM_BUILD_LOG, &program->log);
-    *whole = !status && !clutch__make_each_kernel(context->api, program->handle, spirv ? "" : input,
-                                                  &program->signatures);
+    if (status)
+        return status;
+    error = run_driver_build(program, options);
+    status = clutch__program_build_text(program, CL_PROGRAM_BUILD_LOG, &program->log);
+    if (!spirv && context->device->quirks[CLUTCH__MAP_LOG_LINES])
+        clutch__map_log_lines(input, &program->log);
+    return error ? explain_failure(program, error, options) : status;
+}
+
+/* The compiler has done its part, and only the assembler has failed, so the driver still gives the PTX. */
+static bool load_mended_ptx(clutch_program *program, const clutch__recipe *recipe)
+{
+    clutch__text ptx = {0};
+    clutch__text mended = {0};
+    bool loaded = !clutch__program_fetch_idle(program, &ptx) && clutch__ptx_mend(&ptx, &mended);
+    drop_handle(program);
+    loaded = loaded && !clutch__program_load(program, recipe, clutch__bytes_of(mended.data, mended.size));
+    if (loaded)
+        clutch__ptx_drop_errors(&program->log);
+    clutch__text_free(&ptx);
+    clutch__text_free(&mended);
+    return loaded;
+}
+
+/* The last resort, which leaves the signatures unknown. */
+static clutch_status build_without_argument_info(clutch_program *program, const clutch__recipe *recipe)
+{
+    clutch__text options = {0};
+    clutch__text_add(&options, clutch__text_string(&recipe->options));
+    char *flag = options.failed ? NULL : strstr(options.data, CLUTCH__ARGUMENT_INFO_FLAG);
+    if (flag)
+        memset(flag, ' ', strlen(CLUTCH__ARGUMENT_INFO_FLAG));
+    drop_handle(program);
+    clutch_status status = options.failed ? CLUTCH__NO_MEMORY() : build_input(program, recipe, options.data);
+    clutch__text_free(&options);
     return status;
+}
+
+clutch_status clutch__program_compile(clutch_program *program, const clutch__recipe *recipe, bool *whole)
+{
+    const clutch_context *context = program->context;
+    *whole = false;
+    clutch__text_append(&program->constants, recipe->constants.data, recipe->constants.size);
+    if (program->constants.failed)
+        return CLUTCH__NO_MEMORY();
+    clutch_status status = build_input(program, recipe, clutch__text_string(&recipe->options));
+    if (status == CLUTCH_BUILD_FAILED && context->device->quirks[CLUTCH__MEND_ARGUMENT_INFO] &&
+        clutch__ptx_is_unparsed(&program->log))
+        status = load_mended_ptx(program, recipe) ? CLUTCH_OK : build_without_argument_info(program, recipe);
+    if (status)
+        return status;
+    clutch__named_types types = {.device = context->device, .recipe = recipe};
+    *whole = !clutch__make_each_kernel(context->api, program->handle, &types, &program->signatures);
+    clutch__named_types_free(&types);
+    return CLUTCH_OK;
+}
+
+bool clutch__program_reaches_include(clutch_program *program, const clutch__recipe *recipe)
+{
+    const clutch_context *context = program->context;
+    if (!recipe->may_skip_include)
+        return false;
+    clutch__take_turn(context, clutch__lock);
+    bool reached =
+        clutch__reaches_include(context->api, context->handle, context->device->id, recipe->input.data,
+                                clutch__text_string(&recipe->options), &program->reached_include);
+    clutch__take_turn(context, clutch__unlock);
+    return reached;
 }

@@ -1,6 +1,7 @@
 /* Chooses between the cache, a worker's result and the compiler, and counts why. */
 #include "program/saver.h"
 #include "program/signature.h"
+#include "source/macros.h"
 
 typedef struct load_job {
     clutch_program *program;
@@ -30,13 +31,23 @@ static bool load_record(void *user, const clutch__record *record)
     return !status;
 }
 
-static void count_compile(const clutch_program *program, const clutch__recipe *recipe, clutch__reason reason)
+static void count_compile(clutch_program *program, const clutch__recipe *recipe, clutch__reason reason)
 {
     clutch_context *context = program->context;
     context->programs->reasons[reason]++;
-    bool detailed = reason == CLUTCH__DAMAGED || reason == CLUTCH__REFUSED;
-    clutch__log(&context->logger, CLUTCH_LOG_INFO, "compiling \"%s\": %s%s%s", program->info.label,
-                clutch__reason_text(reason), detailed ? ": " : "", detailed ? clutch_last_error() : "");
+    const char *cause = reason == CLUTCH__DAMAGED || reason == CLUTCH__REFUSED ? clutch_last_error() : "";
+    if (reason == recipe->uncacheable)
+        cause = clutch__text_string(&recipe->cause);
+    else if (reason == CLUTCH__UNSURE_INCLUDE)
+        cause = clutch__text_string(&program->reached_include);
+    clutch__text why = {0};
+    clutch__text_format(&why, "%s%s%s", clutch__reason_text(reason), *cause ? ": " : "", cause);
+    clutch__log(&context->logger, CLUTCH_LOG_INFO, "compiling \"%s\": %s", program->info.label,
+                clutch__text_string(&why));
+    if (clutch__is_miss(reason) || reason == CLUTCH__CACHE_OFF)
+        clutch__text_free(&why);
+    program->bypass_reason = why;
+    program->info.bypass_reason = clutch__text_string(&program->bypass_reason);
     if (reason != CLUTCH__ABSENT || context->logger.level < CLUTCH_LOG_DEBUG)
         return;
     char key[CLUTCH__DIGEST_TEXT_SIZE];
@@ -79,6 +90,30 @@ static bool take_delivery(clutch_program *program, const clutch__recipe *recipe)
     return loaded;
 }
 
+bool clutch__cache_may_have(clutch_context *context, const clutch__recipe *recipe)
+{
+    clutch__stored entry = {.kind = CLUTCH_ENTRY_PROGRAM, .key = recipe->key};
+    return !reason_to_bypass(context, recipe) &&
+           (clutch__store_has(context->cache, &entry) ||
+            (clutch__key_in_float(recipe, &entry.key) && clutch__store_has(context->cache, &entry)));
+}
+
+/* Gives no reason if the program now has its handle. */
+static clutch__reason try_cache(clutch_program *program, const clutch__recipe *recipe)
+{
+    clutch_cache *cache = program->context->cache;
+    load_job job = {program, recipe};
+    clutch__digest earlier;
+    clutch__reason reason = clutch__record_load(cache, &recipe->key, load_record, &job, &program->strikes);
+    if (reason == CLUTCH__ABSENT && clutch__key_in_float(recipe, &earlier))
+        reason = clutch__record_load(cache, &earlier, load_record, &job, &program->strikes);
+    /* Only a program that skips its missing headers is ever saved, so a hit needs no such check. */
+    if (clutch__is_miss(reason) && clutch__store_writable(cache) &&
+        clutch__program_reaches_include(program, recipe))
+        return CLUTCH__UNSURE_INCLUDE;
+    return reason;
+}
+
 clutch_status clutch__program_build(clutch_program *program, const clutch__recipe *recipe)
 {
     clutch_context *context = program->context;
@@ -91,8 +126,7 @@ clutch_status clutch__program_build(clutch_program *program, const clutch__recip
         return CLUTCH_OK;
     clutch__reason reason = reason_to_bypass(context, recipe);
     if (!reason)
-        reason = clutch__record_load(context->cache, &recipe->key, load_record, &(load_job){program, recipe},
-                                     &program->strikes);
+        reason = try_cache(program, recipe);
     if (!reason) {
         context->programs->hits++;
         program->info.origin = CLUTCH_PROGRAM_CACHED;
@@ -105,7 +139,7 @@ clutch_status clutch__program_build(clutch_program *program, const clutch__recip
     clutch_status status = clutch__program_compile(program, recipe, &whole);
     program->parts = recipe->parts;
     if (!status && whole && clutch__is_miss(reason) && clutch__store_writable(context->cache))
-        clutch__saver_take(program, recipe);
+        clutch__saver_take(program);
     clutch__saver_pause(context, false);
     return status;
 }

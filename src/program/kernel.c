@@ -24,6 +24,15 @@ static clutch_status read_limits(clutch_kernel *kernel)
         if (error)
             return clutch__opencl_fail(error, "clGetKernelWorkGroupInfo");
     }
+    clutch_kernel_info *info = &kernel->info;
+    const size_t *required = info->required_group_size;
+    kernel->group_limit = info->max_group_size;
+    if (device->quirks[CLUTCH__LARGE_GROUPS]) {
+        kernel->group_limit = device->info.max_group_size;
+        /* The compiler has fitted such a kernel's registers to its group. */
+        info->max_group_size = clutch__max(
+            info->max_group_size, clutch__min(required[0] * required[1] * required[2], kernel->group_limit));
+    }
     return CLUTCH_OK;
 }
 
@@ -52,7 +61,7 @@ static void read_signature(clutch_kernel *kernel)
 {
     clutch__bytes signature = clutch__signature_find(&kernel->info.program->signatures, kernel->info.name);
     if (signature.failed &&
-        clutch__signature_learn(kernel->context->api, kernel->handle, "", &kernel->signature))
+        clutch__signature_learn(kernel->context->api, kernel->handle, NULL, &kernel->signature))
         signature = clutch__signature_find(&kernel->signature, kernel->info.name);
     size_t count = 0;
     while (count < kernel->info.arg_count &&
@@ -95,17 +104,12 @@ static clutch_status make_kernel(clutch_program *program, cl_kernel handle, cons
     return CLUTCH_OK;
 }
 
-static cl_int query_program(const void *subject, cl_uint name, size_t size, void *value, size_t *size_out)
-{
-    const clutch_program *program = subject;
-    return program->context->api->clGetProgramInfo(program->handle, name, size, value, size_out);
-}
-
 static clutch_status no_such_kernel(const clutch_program *program, const char *name)
 {
     char *names = NULL;
     if (program->context->device->info.opencl_version >= 120)
-        clutch__query_string(query_program, program, CL_PROGRAM_KERNEL_NAMES, "clGetProgramInfo", &names);
+        clutch__query_string(clutch__query_program, program, CL_PROGRAM_KERNEL_NAMES, "clGetProgramInfo",
+                             &names);
     for (char *at = names ? strchr(names, ';') : NULL; at; at = strchr(at, ';'))
         *at = ' ';
     const char *joint = !names ? "" : *names ? "; it has: " : "; it has: none";

@@ -32,6 +32,7 @@ struct clutch_kernel {
     /* clSetKernelArg, which is then at hand. */
     cl_int(CL_API_CALL *set_argument)(cl_kernel, cl_uint, size_t, const void *);
     clutch_kernel_info info;
+    size_t group_limit;     /* The most work-items in a group that a launch hands to the driver. */
     clutch__text signature; /* When the program has none for it. */
     atomic_bool exposed;    /* The caller has the handle, so the slots prove nothing. */
     clutch__mutex mutex;    /* Held from setting the arguments until the launch is queued. */

@@ -15,6 +15,7 @@ clutch_program *clutch__program_allocate(clutch_context *context, const char *la
     clutch__text_add(&program->label, label);
     program->info.label = program->label.data;
     program->info.build_log = "";
+    program->info.bypass_reason = "";
     if (!program->label.failed)
         return program;
     free(program);
@@ -33,7 +34,9 @@ void clutch__program_drop(void *program)
     clutch__text_free(&dropped->signatures);
     clutch__text_free(&dropped->binary);
     clutch__text_free(&dropped->delivery);
-    clutch__recipe_free(&dropped->sibling);
+    clutch__text_free(&dropped->bypass_reason);
+    clutch__text_free(&dropped->reached_include);
+    clutch__text_free(&dropped->constants);
     free(dropped);
 }
 

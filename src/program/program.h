@@ -15,10 +15,12 @@ struct clutch_program {
     clutch__text signatures; /* See signature.h. */
     clutch__text binary;     /* Once the caller has asked for it. */
     clutch__text delivery;   /* A worker's record, until it is loaded. */
-    clutch__key_parts parts; /* These two go into its entry. */
+    clutch__text bypass_reason;
+    clutch__text reached_include; /* The line of a missing header that the driver does not skip. */
+    clutch__text constants;       /* As in its recipe. */
+    clutch__key_parts parts;      /* These two go into its entry. */
     uint32_t strikes;
     clutch_program *next_to_save;
-    clutch__recipe sibling; /* If it has any input, what is compiled and saved in its place. */
 
     /* Guarded by the table's lock. */
     clutch__list names;
@@ -56,6 +58,12 @@ bool clutch__program_known(clutch_context *context, const clutch__recipe *recipe
 clutch_program *clutch__program_claim(clutch_context *context, const clutch__recipe *recipe);
 void clutch__program_hand_over(clutch_program *program);
 
+/* A quick guess at whether the program would come from the cache. */
+bool clutch__cache_may_have(clutch_context *context, const clutch__recipe *recipe);
+
+/* Whether the driver would look for a header that the recipe lacks, which `reached_include` then names. */
+bool clutch__program_reaches_include(clutch_program *program, const clutch__recipe *recipe);
+
 /* Gives a program its handle: from a worker's delivery, the cache or the compiler. */
 clutch_status clutch__program_build(clutch_program *program, const clutch__recipe *recipe);
 
@@ -64,7 +72,15 @@ clutch_status clutch__program_compile(clutch_program *program, const clutch__rec
 clutch_status clutch__program_load(clutch_program *program, const clutch__recipe *recipe,
                                    clutch__bytes binary);
 
+/* Appends the driver's binary. The second is safe while the program's kernels run, and may compile. */
+clutch_status clutch__program_fetch_idle(const clutch_program *program, clutch__text *binary);
 clutch_status clutch__program_fetch_binary(const clutch_program *program, clutch__text *binary);
+
+/* For a driver that cannot build on two threads: gives clutch__lock or clutch__unlock the compiler's lock. */
+void clutch__take_turn(const clutch_context *context, void (*step)(clutch__mutex *mutex));
+
+/* For clutch__query_string, with a clutch_program. */
+cl_int clutch__query_program(const void *subject, cl_uint name, size_t size, void *value, size_t *size_out);
 
 /* Reads CL_PROGRAM_BUILD_LOG or CL_PROGRAM_BUILD_OPTIONS in place of `text`. */
 clutch_status clutch__program_build_text(const clutch_program *program, cl_uint name, clutch__text *text);

@@ -21,11 +21,9 @@ typedef struct clutch__saver {
     bool ending;
 } clutch__saver;
 
-clutch_status clutch__program_record(const clutch_program *program, clutch__text *binary,
-                                     clutch__record *record)
+clutch__record clutch__program_record(const clutch_program *program, const clutch__text *binary)
 {
-    clutch_status status = clutch__program_fetch_binary(program, binary);
-    *record = (clutch__record){
+    return (clutch__record){
         .parts = program->parts,
         .label = program->info.label,
         .device = program->context->device->info.name,
@@ -33,52 +31,20 @@ clutch_status clutch__program_record(const clutch_program *program, clutch__text
         .answers = clutch__bytes_of(program->signatures.data, program->signatures.size),
         .binary = clutch__bytes_of(binary->data, binary->size),
     };
-    return status;
 }
 
 static void save(const clutch_program *program)
 {
     clutch_context *context = program->context;
     clutch__text binary = {0};
-    clutch__record record;
-    if (clutch__program_record(program, &binary, &record))
+    clutch_status status = clutch__program_fetch_binary(program, &binary);
+    clutch__record record = clutch__program_record(program, &binary);
+    if (status)
         clutch__log(&context->logger, CLUTCH_LOG_INFO, "\"%s\" is not saved: %s", program->info.label,
                     clutch_last_error());
     else
         context->programs->stored += clutch__record_save(context->cache, &record, program->strikes);
     clutch__text_free(&binary);
-}
-
-/* PoCL tells loaded kernels apart by program and group size alone. A fetch loads another copy of a kernel
- * that has a required size, and PoCL can abort if that one is running. A sibling that differs by an unused
- * macro is another program to PoCL, and never runs. */
-static bool plan_sibling(clutch_program *program, const clutch__recipe *recipe)
-{
-    clutch__recipe *sibling = &program->sibling;
-    if (recipe->kind == CLUTCH__INPUT_SOURCE && !strstr(recipe->input.data, "reqd_work_group_size"))
-        return true;
-    sibling->kind = recipe->kind;
-    clutch__text_append(&sibling->input, recipe->input.data, recipe->input.size);
-    clutch__text_append(&sibling->constants, recipe->constants.data, recipe->constants.size);
-    clutch__text_format(&sibling->options, "%s -DCLUTCH_SAVED_COPY", clutch__text_string(&recipe->options));
-    return !sibling->input.failed && !sibling->constants.failed && !sibling->options.failed;
-}
-
-static void save_later(clutch_program *program)
-{
-    if (!program->sibling.input.size) {
-        save(program);
-        return;
-    }
-    bool whole = false;
-    clutch_program *sibling = clutch__program_allocate(program->context, program->info.label);
-    if (sibling && !clutch__program_compile(sibling, &program->sibling, &whole) && whole) {
-        sibling->parts = program->parts;
-        sibling->strikes = program->strikes;
-        save(sibling);
-    }
-    clutch__program_drop(sibling);
-    clutch__recipe_free(&program->sibling);
 }
 
 /* Hold the lock, which it lets go of meanwhile. */
@@ -90,7 +56,7 @@ static void save_next(clutch__saver *saver)
     clutch__unlock(&saver->mutex);
     /* A static's destructor may end the context after the driver's own have taken its compiler apart. */
     if (!clutch__exiting())
-        save_later(program);
+        save(program);
     clutch__program_drop(program);
     clutch__lock(&saver->mutex);
     saver->saving--;
@@ -127,13 +93,12 @@ clutch_status clutch__saver_open(clutch_context *context)
     return CLUTCH_OK;
 }
 
-void clutch__saver_take(clutch_program *program, const clutch__recipe *recipe)
+void clutch__saver_take(clutch_program *program)
 {
     clutch__saver *saver = program->context->saver;
     clutch__lock(&saver->mutex);
     bool first = !saver->thread.started;
     bool later = program->context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] &&
-                 plan_sibling(program, recipe) &&
                  (saver->thread.started || clutch__thread_start(&saver->thread, run, saver));
     if (later) {
         clutch__reference(&program->references);

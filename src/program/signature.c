@@ -9,8 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KERNEL = 1, NAME, PARAMETER, ADDRESS, TYPE, CLASS };
-enum { FLOATING = 1, INTEGER = 2 };
+enum { KERNEL = 1, NAME, PARAMETER, ADDRESS, TYPE, CLASS, NUMBER, SIZE, SIZES };
 
 cl_int clutch__query_kernel(const void *subject, cl_uint name, size_t size, void *value, size_t *size_out)
 {
@@ -20,46 +19,19 @@ cl_int clutch__query_kernel(const void *subject, cl_uint name, size_t size, void
     return query->api->clGetKernelArgInfo(query->kernel, query->argument, name, size, value, size_out);
 }
 
-/* Reads "float", "uint4", "unsigned int" and the like. */
-static bool read_number_type(const char *name, clutch__parameter *parameter)
+static void put_facts(clutch__text *out, clutch__type_facts facts)
 {
-    bool spelt_out = clutch__starts_with(name, "unsigned ");
-    name += spelt_out ? strlen("unsigned ") : 0;
-    for (size_t i = 0; i < CLUTCH__TYPE_COUNT; i++) {
-        const char *own = clutch__types[i].name + spelt_out;
-        if ((spelt_out && clutch__types[i].is_signed) || !clutch__starts_with(name, own))
-            continue;
-        const char *lanes = name + strlen(own);
-        uint64_t count = 1;
-        if (*lanes && !(clutch__has_word("2 3 4 8 16", lanes) && clutch__parse_number(&lanes, &count)))
-            continue;
-        parameter->type = (clutch_type)i;
-        parameter->lanes = (unsigned)count;
-        return true;
-    }
-    return false;
-}
-
-/* The driver gives only a typedef's name. Which of its definitions applies is the preprocessor's secret, but
- * they nearly always agree on being floating or integer. */
-static uint64_t typedef_class(const char *source, const char *name)
-{
-    unsigned classes = 0;
-    for (const char *at = strstr(source, "typedef"); at; at = strstr(at + 1, "typedef")) {
-        char line[128];
-        const char *start = at + strlen("typedef");
-        (void)snprintf(line, sizeof line, "%.*s", (int)clutch__min(strcspn(start, ";\n"), sizeof line),
-                       start);
-        clutch__trim(line);
-        if (!clutch__has_word(line, name) || !clutch__ends_with(line, name))
-            continue;
-        clutch__parameter base = {0};
-        line[strlen(line) - strlen(name)] = '\0';
-        clutch__trim(line);
-        bool number = strcmp(line, "FLT") == 0 || read_number_type(line, &base);
-        classes |= !number ? FLOATING | INTEGER : clutch__types[base.type].integer ? INTEGER : FLOATING;
-    }
-    return classes;
+    char number[16];
+    /* A precision of 0 prints nothing for 0. */
+    (void)snprintf(number, sizeof number, "%s%.0u", clutch__types[facts.type].name,
+                   facts.lanes > 1 ? facts.lanes : 0);
+    clutch__put_number_field(out, CLASS, facts.classes);
+    if (facts.lanes)
+        clutch__put_string_field(out, NUMBER, number);
+    else if (facts.classes)
+        clutch__put_number_field(out, SIZES, facts.sizes);
+    else if (facts.size)
+        clutch__put_number_field(out, SIZE, facts.size);
 }
 
 static bool put_string(clutch__text *out, uint32_t tag, const clutch__kernel_query *query, cl_uint name)
@@ -72,7 +44,8 @@ static bool put_string(clutch__text *out, uint32_t tag, const clutch__kernel_que
     return true;
 }
 
-static cl_int learn_parameter(const clutch__kernel_query *query, const char *source, clutch__text *out)
+static cl_int learn_parameter(const clutch__kernel_query *query, clutch__named_types *types,
+                              clutch__text *out)
 {
     cl_kernel_arg_address_qualifier address = 0;
     cl_int error =
@@ -85,15 +58,15 @@ static cl_int learn_parameter(const clutch__kernel_query *query, const char *sou
         !put_string(&fields, NAME, query, CL_KERNEL_ARG_NAME))
         error = clutch_last_opencl_error() ? clutch_last_opencl_error() : CL_OUT_OF_HOST_MEMORY;
     const char *type = clutch__string_field(clutch__bytes_of(fields.data, fields.size), TYPE);
-    if (address == CL_KERNEL_ARG_ADDRESS_PRIVATE && !read_number_type(type, &(clutch__parameter){0}))
-        clutch__put_number_field(&fields, CLASS, typedef_class(source, type));
+    if (types && address == CL_KERNEL_ARG_ADDRESS_PRIVATE && !clutch__built_in_type(type).lanes)
+        put_facts(&fields, clutch__named_type(types, type));
     clutch__put_field(out, PARAMETER, fields.data, fields.size);
     out->failed |= fields.failed;
     clutch__text_free(&fields);
     return error;
 }
 
-bool clutch__signature_learn(const clutch__api *api, cl_kernel kernel, const char *source,
+bool clutch__signature_learn(const clutch__api *api, cl_kernel kernel, clutch__named_types *types,
                              clutch__text *signatures)
 {
     if (!api->clGetKernelArgInfo)
@@ -105,7 +78,7 @@ bool clutch__signature_learn(const clutch__api *api, cl_kernel kernel, const cha
     if (!error && !put_string(&fields, NAME, &query, CL_KERNEL_FUNCTION_NAME))
         error = CL_OUT_OF_HOST_MEMORY;
     for (query.argument = 0; !error && query.argument < count; query.argument++)
-        error = learn_parameter(&query, source, &fields);
+        error = learn_parameter(&query, types, &fields);
     bool whole = !error && !fields.failed;
     if (whole)
         clutch__put_field(signatures, KERNEL, fields.data, fields.size);
@@ -113,7 +86,7 @@ bool clutch__signature_learn(const clutch__api *api, cl_kernel kernel, const cha
     return (whole || error == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) && !signatures->failed;
 }
 
-clutch_status clutch__make_each_kernel(const clutch__api *api, cl_program program, const char *source,
+clutch_status clutch__make_each_kernel(const clutch__api *api, cl_program program, clutch__named_types *types,
                                        clutch__text *signatures)
 {
     cl_uint count = 0;
@@ -125,7 +98,7 @@ clutch_status clutch__make_each_kernel(const clutch__api *api, cl_program progra
         error = api->clCreateKernelsInProgram(program, count, kernels, NULL);
     clutch_status status = clutch__opencl_check(error, "clCreateKernelsInProgram");
     for (size_t i = 0; !error && i < count; i++) {
-        if (!status && signatures && !clutch__signature_learn(api, kernels[i], source, signatures))
+        if (!status && signatures && !clutch__signature_learn(api, kernels[i], types, signatures))
             status = CLUTCH__FAIL(CLUTCH_DRIVER_ERROR, "a kernel's signature could not be read");
         api->clReleaseKernel(kernels[i]);
     }
@@ -145,6 +118,8 @@ clutch__bytes clutch__signature_find(const clutch__text *signatures, const char 
 
 static clutch__parameter_kind classify(clutch__bytes fields, clutch__parameter *parameter)
 {
+    static const char other_images[] = "image1d_t image1d_array_t image1d_buffer_t image2d_array_t image3d_t "
+                                       "image2d_depth_t image2d_array_depth_t";
     uint64_t address = clutch__number_field(fields, ADDRESS);
     uint64_t classes = clutch__number_field(fields, CLASS);
     const char *type = parameter->type_name;
@@ -154,13 +129,19 @@ static clutch__parameter_kind classify(clutch__bytes fields, clutch__parameter *
         return CLUTCH__TAKES_POINTER;
     if (clutch__has_word(type, "image2d_t"))
         return CLUTCH__TAKES_IMAGE;
-    if (address != CL_KERNEL_ARG_ADDRESS_PRIVATE || strstr(type, "image"))
+    /* Some drivers call an image private. */
+    if (address != CL_KERNEL_ARG_ADDRESS_PRIVATE || clutch__has_word(other_images, type))
         return CLUTCH__TAKES_OBJECT;
-    if (read_number_type(type, parameter))
-        return CLUTCH__TAKES_NUMBER;
-    return classes == FLOATING  ? CLUTCH__TAKES_FLOATING
-           : classes == INTEGER ? CLUTCH__TAKES_INTEGER
-                                : CLUTCH__TAKES_VALUE;
+    const char *number = clutch__string_field(fields, NUMBER);
+    clutch__type_facts facts = clutch__built_in_type(*number ? number : type);
+    parameter->type = facts.type;
+    parameter->lanes = facts.lanes;
+    parameter->size = (uint32_t)clutch__number_field(fields, SIZE);
+    parameter->sizes = (uint32_t)clutch__number_field(fields, SIZES);
+    return facts.lanes                   ? CLUTCH__TAKES_NUMBER
+           : classes == CLUTCH__FLOATING ? CLUTCH__TAKES_FLOATING
+           : classes == CLUTCH__INTEGER  ? CLUTCH__TAKES_INTEGER
+                                         : CLUTCH__TAKES_VALUE;
 }
 
 bool clutch__signature_next(clutch__bytes *signature, clutch__parameter *parameter)

@@ -104,6 +104,8 @@ bool clutch__worker_compile(const clutch__child *worker, const clutch__recipe *r
     enum { MOST_MILLISECONDS = 120000 };
     clutch__text fields = {0};
     clutch__put_number_field(&fields, CLUTCH__SAYS_INPUT_KIND, recipe->kind);
+    clutch__put_number_field(&fields, CLUTCH__SAYS_MAY_SKIP_INCLUDE,
+                             recipe->may_skip_include && !recipe->uncacheable);
     clutch__put_field(&fields, CLUTCH__SAYS_INPUT, recipe->input.data, recipe->input.size);
     clutch__put_field(&fields, CLUTCH__SAYS_OPTIONS, recipe->options.data, recipe->options.size);
     clutch__put_field(&fields, CLUTCH__SAYS_CONSTANTS, recipe->constants.data, recipe->constants.size);
@@ -114,7 +116,8 @@ bool clutch__worker_compile(const clutch__child *worker, const clutch__recipe *r
 
 void clutch__worker_answer(clutch_context *context, clutch__bytes job, clutch__text *answer)
 {
-    clutch__recipe recipe = {.kind = (clutch__input_kind)clutch__number_field(job, CLUTCH__SAYS_INPUT_KIND)};
+    clutch__recipe recipe = {.kind = (clutch__input_kind)clutch__number_field(job, CLUTCH__SAYS_INPUT_KIND),
+                             .may_skip_include = clutch__number_field(job, CLUTCH__SAYS_MAY_SKIP_INCLUDE)};
     clutch__text *parts[] = {&recipe.input, &recipe.options, &recipe.constants};
     bool whole = true;
     for (uint32_t i = 0; i < CLUTCH__COUNT(parts); i++) {
@@ -124,10 +127,13 @@ void clutch__worker_answer(clutch_context *context, clutch__bytes job, clutch__t
     }
     clutch_program *program = whole ? clutch__program_allocate(context, "") : NULL;
     clutch__text binary = {0};
-    clutch__record record;
-    if (program && !clutch__program_compile(program, &recipe, &whole) && whole &&
-        !clutch__program_record(program, &binary, &record))
+    /* A program that reaches a missing header is left to the parent, which must not save it. */
+    if (program && !clutch__program_reaches_include(program, &recipe) &&
+        !clutch__program_compile(program, &recipe, &whole) && whole &&
+        !clutch__program_fetch_idle(program, &binary)) {
+        clutch__record record = clutch__program_record(program, &binary);
         clutch__record_encode(&record, answer);
+    }
     clutch__text_free(&binary);
     clutch__program_drop(program);
     clutch__recipe_free(&recipe);

@@ -25,6 +25,7 @@ enum {
     CLUTCH__SAYS_INPUT,
     CLUTCH__SAYS_OPTIONS,
     CLUTCH__SAYS_CONSTANTS,
+    CLUTCH__SAYS_MAY_SKIP_INCLUDE,
 };
 
 /* Sends the fields, and frees them. */

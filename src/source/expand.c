@@ -230,11 +230,15 @@ static clutch_status replace_include(expander *state, cursor *at, unsigned depth
     unit *header = NULL;
     clutch_status status =
         resolve(state, at->file, state->directive.argument, state->directive.angled, &header);
+    advance(state, at, start, true);
     if (status == CLUTCH_NOT_FOUND) {
-        state->job->unsure = true;
+        state->job->may_skip_include |= state->conditions != 0;
+        if (!state->conditions && !state->job->unsure) {
+            state->job->unsure = true;
+            state->job->missing_at = state->out->size;
+        }
         return CLUTCH_OK;
     }
-    advance(state, at, start, true);
     if (status) {
         clutch__error_prefix("%s:%zu", at->file->shown, at->line);
         return status;
@@ -334,11 +338,11 @@ clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out)
 }
 
 /* Clang has many ways to name a header or a folder of them: -isystem, --include, -Xclang -include. */
-bool clutch__flags_may_include(const clutch__option_list *options)
+const clutch__option *clutch__flag_that_may_include(const clutch__option_list *options)
 {
     static const char *const prefixes[] = {"-i", "--i", "--sysroot", "-Wp,", "-Xclang", "-Xpreprocessor"};
-    for (size_t i = 0; i < CLUTCH__COUNT(prefixes); i++)
-        if (clutch__options_find(options, CLUTCH__OPTION_FLAG, prefixes[i]))
-            return true;
-    return false;
+    const clutch__option *found = NULL;
+    for (size_t i = 0; i < CLUTCH__COUNT(prefixes) && !found; i++)
+        found = clutch__options_find(options, CLUTCH__OPTION_FLAG, prefixes[i]);
+    return found;
 }

@@ -28,12 +28,15 @@ typedef struct clutch__expansion {
     /* What was found. An include that is not certain is left for the driver. */
     bool uses_time;
     bool unsure;
+    size_t missing_at; /* If a header that no condition hides is not found, where its line is in the text. */
+    /* A header inside a condition is not found. The text is whole if the driver skips that branch. */
+    bool may_skip_include;
 } clutch__expansion;
 
 /* Appends the whole text to `out`. */
 clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out);
 
-/* Whether the options may bring in a header that no #include shows. */
-bool clutch__flags_may_include(const clutch__option_list *options);
+/* An option that may bring in a header that no #include shows, or NULL. */
+const clutch__option *clutch__flag_that_may_include(const clutch__option_list *options);
 
 #endif

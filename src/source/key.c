@@ -1,7 +1,7 @@
 /* The part of a cache key that stands for the device. */
 #include "source/key.h"
 
-#include "base/os.h"
+#include "source/variables.h"
 
 #include <stdlib.h>
 
@@ -16,12 +16,7 @@ clutch_status clutch__key_finish(clutch__text *fields, clutch__digest *key)
 /* Stored entries are found by this digest: add to it only what is empty for everyone so far. */
 clutch_status clutch__device_key(const clutch_device *device, clutch__digest *key)
 {
-    enum { ADDRESS_BITS = 1, FIRST_STRING = 16, VARIABLE_NAME = 64, VARIABLE_VALUE };
-    static const char *const variables[] = {
-        "POCL_EXTRA_BUILD_FLAGS",       "POCL_KERNELLIB_NAME",    "AMD_OCL_BUILD_OPTIONS",
-        "AMD_OCL_BUILD_OPTIONS_APPEND", "OCLGRIND_BUILD_OPTIONS", "CL_CONFIG_CPU_TARGET_ARCH",
-        "CLVK_CLSPV_OPTIONS",           "RUSTICL_FEATURES",
-    };
+    enum { ADDRESS_BITS = 1, FIRST_STRING = 16 };
     char *platform_vendor = NULL;
     clutch_status status = clutch__platform_string(device->platform, CL_PLATFORM_VENDOR, &platform_vendor);
     if (status)
@@ -35,12 +30,6 @@ clutch_status clutch__device_key(const clutch_device *device, clutch__digest *ke
     for (uint32_t i = 0; i < CLUTCH__COUNT(strings); i++)
         clutch__put_string_field(&fields, FIRST_STRING + i, strings[i]);
     free(platform_vendor);
-    for (size_t i = 0; i < CLUTCH__COUNT(variables); i++) {
-        char value[CLUTCH__PATH_SIZE];
-        if (clutch__os_variable(variables[i], value)) {
-            clutch__put_string_field(&fields, VARIABLE_NAME, variables[i]);
-            clutch__put_string_field(&fields, VARIABLE_VALUE, value);
-        }
-    }
+    clutch__put_driver_variables(device, &fields);
     return clutch__key_finish(&fields, key);
 }

@@ -13,8 +13,8 @@ typedef struct clutch__key_parts {
     clutch__digest options; /* The driver's options in order, and the specialisation constants. */
 } clutch__key_parts;
 
-/* Covers every string that identifies the platform, the device and the driver, and the variables that are
- * known to change a driver's code. */
+/* Covers every string that identifies the platform, the device and the driver, and the variables that can
+ * change a driver's code. */
 clutch_status clutch__device_key(const clutch_device *device, clutch__digest *key);
 
 static inline clutch__digest clutch__program_key(const clutch__key_parts *parts)

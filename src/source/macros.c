@@ -1,6 +1,8 @@
 /* The macros that stand before a program's source. */
 #include "source/macros.h"
 
+#include "source/expand.h"
+
 #include <stdio.h>
 
 typedef struct writer {
@@ -40,28 +42,66 @@ static void define_word(const writer *to, const char *prefix, const char *word)
 }
 
 /* Stored programs and tuning results are found by a digest of this text, so a new macro needs a new flag. */
-static void define_precision(const writer *to, bool half)
-{
 #define ROW(name, in_float, in_half)                                              \
     {                                                                             \
         name, "#define " name " " in_float "\n", "#define " name " " in_half "\n" \
     }
-    static const char *const table[][3] = {
-        ROW("FP16_ENABLE", "0", "1"),
-        ROW("FLT", "float", "half"),
-        ROW("FLT4", "float4", "half4"),
-        ROW("FLT16", "float16", "half16"),
-        ROW("TO_FLT", "convert_float", "convert_half"),
-        ROW("TO_FLT4", "convert_float4", "convert_half4"),
-        ROW("AS_FLT4", "as_float4", "as_half4"),
-        ROW("UINT4", "uint4", "ushort4"),
-        ROW("AS_UINT4", "as_uint4", "as_ushort4"),
-    };
+static const char *const precision_macros[][3] = {
+    ROW("FP16_ENABLE", "0", "1"),
+    ROW("FLT", "float", "half"),
+    ROW("FLT4", "float4", "half4"),
+    ROW("FLT16", "float16", "half16"),
+    ROW("TO_FLT", "convert_float", "convert_half"),
+    ROW("TO_FLT4", "convert_float4", "convert_half4"),
+    ROW("AS_FLT4", "as_float4", "as_half4"),
+    ROW("UINT4", "uint4", "ushort4"),
+    ROW("AS_UINT4", "as_uint4", "as_ushort4"),
+};
+
+/* A bit for each of those macros that the options do not set. */
+static uint32_t unset_precision_macros(clutch__option_list *options)
+{
+    uint32_t unset = 0;
+    for (size_t i = 0; i < CLUTCH__COUNT(precision_macros); i++)
+        if (!options->count || !clutch__options_set_macro(options, precision_macros[i][0]))
+            unset |= 1U << i;
+    return unset;
+}
+
+static void define_precision(uint32_t which, bool half, clutch__text *out)
+{
     if (half)
-        clutch__text_add(to->out, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
-    for (size_t i = 0; i < CLUTCH__COUNT(table); i++)
-        if (!clutch__options_set_macro(to->options, table[i][0]))
-            clutch__text_add(to->out, table[i][1 + half]);
+        clutch__text_add(out, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
+    for (size_t i = 0; i < CLUTCH__COUNT(precision_macros); i++)
+        if (which >> i & 1)
+            clutch__text_add(out, precision_macros[i][1 + half]);
+}
+
+static bool names_macro(const char *text, const char *name)
+{
+    for (const char *at = strstr(text, name); at; at = strstr(at + 1, name))
+        if (!clutch__is_word(at[-1]) && !clutch__is_word(at[strlen(name)]))
+            return true;
+    return false;
+}
+
+bool clutch__key_in_float(const clutch__recipe *recipe, clutch__digest *key)
+{
+    if (!recipe->omitted_macros)
+        return false;
+    const char *rest = recipe->input.data + strlen(CLUTCH__OWN_SOURCE_MARK);
+    for (size_t i = 0; i < CLUTCH__COUNT(precision_macros); i++)
+        if (recipe->omitted_macros >> i & 1 && names_macro(rest, precision_macros[i][0]))
+            return false;
+    clutch__text input = {0};
+    clutch__key_parts parts = recipe->parts;
+    clutch__text_add(&input, CLUTCH__OWN_SOURCE_MARK);
+    define_precision(recipe->omitted_macros, false, &input);
+    clutch__text_add(&input, rest);
+    if (clutch__key_finish(&input, &parts.input))
+        return false;
+    *key = clutch__program_key(&parts);
+    return true;
 }
 
 static void define_device(const writer *to, const clutch__target *target)
@@ -84,17 +124,25 @@ void clutch__write_macros(const clutch__target *target, clutch_precision precisi
 {
     writer to = {options, &recipe->input};
     clutch__text_add(to.out, CLUTCH__OWN_SOURCE_MARK);
-    if (precision != CLUTCH_PRECISION_NONE)
-        define_precision(&to, recipe->half);
+    if (precision == CLUTCH_PRECISION_DEFAULT || precision == CLUTCH_PRECISION_NONE)
+        recipe->omitted_macros = unset_precision_macros(options);
+    else
+        define_precision(unset_precision_macros(options), recipe->half, to.out);
     if (flags & CLUTCH_BUILD_DEVICE_MACROS)
         define_device(&to, target);
     if (flags & CLUTCH_BUILD_DEBUG)
         define(&to, "CLUTCH_DEBUG", "1");
+    /* A header that an option includes comes before the text, and must see the macros too. */
+    bool as_options = clutch__flag_that_may_include(options) != NULL;
     for (size_t i = 0; i < options->count; i++) {
         const clutch__option *option = options->items[i];
+        if (option->kind != CLUTCH__OPTION_DEFINE && option->kind != CLUTCH__OPTION_UNDEFINE)
+            continue;
+        if (as_options)
+            clutch__option_write(option, &recipe->options);
         if (option->kind == CLUTCH__OPTION_DEFINE)
             write_define(to.out, option->name, option->value);
-        else if (option->kind == CLUTCH__OPTION_UNDEFINE)
+        else
             clutch__text_format(to.out, "#undef %s\n", option->name);
     }
 }

@@ -10,4 +10,9 @@
 void clutch__write_macros(const clutch__target *target, clutch_precision precision, uint32_t flags,
                           clutch__option_list *options, clutch__recipe *recipe);
 
+/* Release 1.0 defined the float macros by default, and they are part of the keys that it stored. This gives
+ * the key that a program without them had then. False if the program names one, and so may now mean
+ * otherwise. */
+bool clutch__key_in_float(const clutch__recipe *recipe, clutch__digest *key);
+
 #endif

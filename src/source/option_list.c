@@ -18,11 +18,12 @@ static clutch__digest option_key(clutch__option_kind kind, const char *name, con
 static clutch_status check_macro(const char *name, const char *value)
 {
     size_t length = 0;
-    while (clutch__is_word(name[length]))
+    while (clutch__is_identifier(name[length]))
         length++;
     bool parameters = value && name[length] == '(' && strchr(name, ')') == name + strlen(name) - 1;
     if (!length || clutch__is_digit(name[0]) || (name[length] && !parameters) || strpbrk(name, "\r\n="))
-        return CLUTCH__FAIL(CLUTCH_INVALID, "\"%s\" is not a macro's name: use letters, digits and _", name);
+        return CLUTCH__FAIL(CLUTCH_INVALID, "\"%s\" is not a macro's name: use letters, digits, _ and $",
+                            name);
     if (value && strpbrk(value, "\r\n"))
         return CLUTCH__FAIL(CLUTCH_INVALID, "the value of macro %s has a line break", name);
     return CLUTCH_OK;
@@ -107,13 +108,15 @@ static clutch_status parse_option(clutch__option_list *list, words *in)
                                    [CLUTCH__OPTION_DEFINE] = 'D',
                                    [CLUTCH__OPTION_UNDEFINE] = 'U',
                                    [CLUTCH__OPTION_INCLUDE] = 'I'};
-    static const char two_words[] = "-mllvm -Xclang -x -s -include -imacros -isystem -iquote -idirafter";
+    static const char two_words[] =
+        "-mllvm -Xclang -Xpreprocessor -x -s -include -imacros -isystem -iquote -idirafter";
     char *word = take_word(in);
     if (word[0] != '-')
         return CLUTCH__FAIL(CLUTCH_INVALID,
                             "the build option \"%s\" does not begin with -; quote a value with spaces", word);
     const char *letter = memchr(letters + 1, word[1], sizeof letters - 1);
-    bool second = letter ? !word[2] : clutch__has_word(two_words, word);
+    /* Only the driver knows its own flags, so a plain word after one of them is taken for its value. */
+    bool second = letter ? !word[2] : clutch__has_word(two_words, word) || (in->left && in->next[0] != '-');
     if (second && !in->left)
         return CLUTCH__FAIL(CLUTCH_INVALID, "the build option %s needs a value", word);
     if (!letter)

@@ -1,9 +1,9 @@
 /* Turns a caller's description of a program into exactly what the driver is given. */
 #include "source/prepare.h"
 
-#include "source/expand.h"
 #include "source/macros.h"
 #include "source/scan.h"
+#include "source/unresolved.h"
 
 static const char arm_non_uniform[] = "-cl-arm-non-uniform-work-group-size";
 
@@ -57,11 +57,11 @@ static clutch_status add_flags(const clutch_device *device, const clutch_program
         status = clutch__options_parse(options, "-cl-fast-relaxed-math");
     if (!status && desc->flags & CLUTCH_BUILD_NON_UNIFORM)
         status = ask_non_uniform(device, options);
-    if (!status && clutch__has_large_buffers(device))
+    if (!status && clutch__uses_qcom_large_buffers(device))
         status = clutch__options_parse(options, "-qcom-enable-large-buffer");
     /* The compiler then tells us each kernel's signature. */
     if (!status && !desc->binary && !desc->spirv && device->api.clGetKernelArgInfo)
-        status = clutch__options_parse(options, "-cl-kernel-arg-info");
+        status = clutch__options_parse(options, CLUTCH__ARGUMENT_INFO_FLAG);
     return status;
 }
 
@@ -82,15 +82,18 @@ static void write_flag(const clutch_device *device, const clutch__option *flag, 
                                          : "=false");
 }
 
-/* An include that we could not follow is the driver's to find, so it gets the folders after all. */
+/* An include that we could not follow is the driver's to find, so it gets the folders after all. PoCL fails
+ * on one that needs quotes, so a header that will probably be skipped goes without those. */
 static void add_include_folders(const clutch_program_desc *desc, const clutch__option_list *options,
                                 clutch__recipe *recipe)
 {
+    static const char need_quotes[] = " \t\"";
     size_t length = desc->file ? clutch__os_folder_length(desc->file) : 0;
-    if (length && strcspn(desc->file, " \t\"") >= length)
+    if (length && strcspn(desc->file, need_quotes) >= length)
         clutch__text_format(&recipe->options, " -I %.*s", (int)length, desc->file);
     for (size_t i = 0; i < options->count; i++)
-        if (options->items[i]->kind == CLUTCH__OPTION_INCLUDE)
+        if (options->items[i]->kind == CLUTCH__OPTION_INCLUDE &&
+            (recipe->uncacheable == CLUTCH__UNSURE_INCLUDE || !strpbrk(options->items[i]->name, need_quotes)))
             clutch__option_write(options->items[i], &recipe->options);
 }
 
@@ -117,16 +120,16 @@ static clutch_status prepare_source(clutch__target *target, const clutch_program
         .options = options,
         .named = &target->named,
         .uses_time = macros.uses_time,
-        .unsure = macros.unsure || clutch__flags_may_include(options),
+        .unsure = macros.unsure,
     };
     clutch_status status = clutch__expand(&expansion, &recipe->input);
-    if (expansion.uses_time)
-        recipe->uncacheable = CLUTCH__USES_TIME;
-    if (expansion.unsure) {
-        recipe->uncacheable = CLUTCH__UNSURE_INCLUDE;
+    if (status)
+        return status;
+    recipe->uncacheable = clutch__expansion_doubt(&expansion, recipe->input.data, &recipe->cause);
+    recipe->may_skip_include = expansion.may_skip_include;
+    if (recipe->uncacheable == CLUTCH__UNSURE_INCLUDE || recipe->may_skip_include)
         add_include_folders(desc, options, recipe);
-    }
-    return status;
+    return CLUTCH_OK;
 }
 
 /* Sorted by id, and the last value of each wins, as in the driver. */
@@ -248,6 +251,7 @@ void clutch__recipe_free(clutch__recipe *recipe)
     clutch__text_free(&recipe->options);
     clutch__text_free(&recipe->constants);
     clutch__text_free(&recipe->label);
+    clutch__text_free(&recipe->cause);
 }
 
 void clutch__binary_options(const clutch_device *device, const char *options, clutch__text *out)

@@ -12,6 +12,8 @@
 #define CLUTCH__OWN_SOURCE_MARK "#line 1 \"<build options>\"\n"
 #define CLUTCH__OWN_IL_MARK "-DCLUTCH_CACHES_THIS"
 
+#define CLUTCH__ARGUMENT_INFO_FLAG "-cl-kernel-arg-info"
+
 typedef enum clutch__input_kind {
     CLUTCH__INPUT_SOURCE,
     CLUTCH__INPUT_SPIRV,
@@ -36,6 +38,9 @@ typedef struct clutch__recipe {
     clutch__key_parts parts;
     clutch__digest key;
     clutch__reason uncacheable; /* Why the key may not cover everything. */
+    clutch__text cause;         /* The line or the option behind that. */
+    bool may_skip_include;      /* As in clutch__expansion. */
+    uint32_t omitted_macros;    /* For clutch__key_in_float; 0 if the program has a precision. */
     bool half;
     bool fell_back; /* Half was preferred, and the device has none. */
     bool non_uniform;

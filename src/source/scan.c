@@ -1,4 +1,4 @@
-/* Finds the directives in decoded source, past comments, literals and spliced lines. */
+/* Finds the directives and the tokens in decoded source, past comments, literals and spliced lines. */
 #include "source/scan.h"
 
 #include "base/text.h"
@@ -56,7 +56,7 @@ static const char *skip_blanks(clutch__scanner *scanner, const char *at)
 static const char *read_word(const char *at, char *word, size_t size)
 {
     size_t length = 0;
-    for (; clutch__is_word(*at); at = next(at))
+    for (; clutch__is_identifier(*at); at = next(at))
         if (length + 1 < size)
             word[length++] = *at;
     word[length] = '\0';
@@ -136,7 +136,6 @@ typedef struct keyword {
     char name[17];
     uint8_t kind; /* A clutch__directive_kind. */
     bool may_include;
-    bool is_message;
 } keyword;
 
 static const keyword *find_keyword(const char *name)
@@ -157,8 +156,8 @@ static const keyword *find_keyword(const char *name)
         {"import", .may_include = true},
         {"embed", .may_include = true},
         {"__include_macros", .may_include = true},
-        {"warning", .is_message = true},
-        {"error", .is_message = true},
+        {"warning", .kind = CLUTCH__DIRECTIVE_MESSAGE},
+        {"error", .kind = CLUTCH__DIRECTIVE_MESSAGE},
         {"", .kind = CLUTCH__DIRECTIVE_OTHER},
     };
     const keyword *found = table;
@@ -173,7 +172,8 @@ static const char *read_directive(clutch__scanner *scanner, const char *at, clut
     at = skip_blanks(scanner, read_word(skip_blanks(scanner, at), name, sizeof name));
     const keyword *found = find_keyword(name);
     directive->kind = (clutch__directive_kind)found->kind;
-    scanner->unsure |= found->may_include || (found->is_message && opens_long_comment(at));
+    scanner->unsure |=
+        found->may_include || (directive->kind == CLUTCH__DIRECTIVE_MESSAGE && opens_long_comment(at));
     if (directive->kind == CLUTCH__DIRECTIVE_INCLUDE)
         return read_header_name(scanner, at, directive);
 
@@ -183,6 +183,14 @@ static const char *read_directive(clutch__scanner *scanner, const char *at, clut
     return at;
 }
 
+static void note_doubts(clutch__scanner *scanner, const char *line)
+{
+    if (scanner->unsure && !scanner->unsure_line)
+        scanner->unsure_line = line;
+    if (scanner->uses_time && !scanner->time_line)
+        scanner->time_line = line;
+}
+
 bool clutch__scan(clutch__scanner *scanner, clutch__directive *directive)
 {
     directive->after_code = false;
@@ -190,15 +198,35 @@ bool clutch__scan(clutch__scanner *scanner, clutch__directive *directive)
         directive->start = scanner->at;
         const char *at = skip_blanks(scanner, scanner->at);
         bool digraph = *at == '%' && *next(at) == ':';
-        if (*at == '#' || digraph) {
+        bool found = *at == '#' || digraph;
+        if (found)
             at = read_directive(scanner, digraph ? next(next(at)) : next(at), directive);
-            directive->end = scanner->at = finish_line(scanner, at);
+        else
+            directive->after_code |= *at && *at != '\n';
+        directive->end = scanner->at = finish_line(scanner, at);
+        note_doubts(scanner, directive->start);
+        if (found)
             return true;
-        }
-        directive->after_code |= *at && *at != '\n';
-        scanner->at = finish_line(scanner, at);
     }
     return false;
+}
+
+clutch__token clutch__next_token(const char **cursor, const char *end)
+{
+    static const char *const pairs[] = {"&&", "||", "==", "!=", "<=", ">=", "<<", ">>"};
+    clutch__scanner scanner = {0};
+    const char *start = skip_blanks(&scanner, *cursor);
+    while (start < end && *start == '\n')
+        start = skip_blanks(&scanner, start + 1);
+    if (start >= end || !*start)
+        return (clutch__token){*cursor = end, 0};
+    const char *at = *start == '"' || *start == '\'' ? skip_literal(start) : start + 1;
+    while (clutch__is_identifier(*start) && clutch__is_identifier(*at))
+        at++;
+    for (size_t i = 0; i < CLUTCH__COUNT(pairs); i++)
+        at += start[0] == pairs[i][0] && start[1] == pairs[i][1];
+    *cursor = at;
+    return (clutch__token){start, (size_t)(at - start)};
 }
 
 bool clutch__is_self_contained(const char *text)

@@ -1,8 +1,10 @@
-/* Finds the directives in decoded source, past comments, literals and spliced lines. */
+/* Finds the directives and the tokens in decoded source, past comments, literals and spliced lines. */
 #ifndef CLUTCH_SOURCE_SCAN_H
 #define CLUTCH_SOURCE_SCAN_H
 
 #include "base/os.h"
+
+#include <string.h>
 
 typedef enum clutch__directive_kind {
     CLUTCH__DIRECTIVE_OTHER,
@@ -13,6 +15,7 @@ typedef enum clutch__directive_kind {
     CLUTCH__DIRECTIVE_ENDIF,
     CLUTCH__DIRECTIVE_DEFINE,
     CLUTCH__DIRECTIVE_ONCE,
+    CLUTCH__DIRECTIVE_MESSAGE, /* #error and #warning. */
 } clutch__directive_kind;
 
 typedef struct clutch__directive {
@@ -27,12 +30,28 @@ typedef struct clutch__directive {
 typedef struct clutch__scanner {
     const char *at;
     bool uses_time;
-    bool unsure;       /* It may include something that no INCLUDE directive shows. */
-    bool open_comment; /* It ends inside a comment. */
+    bool unsure;             /* It may include something that no INCLUDE directive shows. */
+    bool open_comment;       /* It ends inside a comment. */
+    const char *unsure_line; /* These two are the first lines that set their flags. */
+    const char *time_line;
 } clutch__scanner;
 
 /* False at the end, when only `after_code` is set. */
 bool clutch__scan(clutch__scanner *scanner, clutch__directive *directive);
+
+/* A name, a number, a literal or an operator, where it lies in the text. */
+typedef struct clutch__token {
+    const char *text;
+    size_t size; /* 0 at the end. */
+} clutch__token;
+
+/* Gives the next token before `end`, and moves the cursor past it. */
+clutch__token clutch__next_token(const char **cursor, const char *end);
+
+static inline bool clutch__token_is(clutch__token token, const char *text)
+{
+    return strlen(text) == token.size && memcmp(token.text, text, token.size) == 0;
+}
 
 /* True only if a scan would find no include, no #pragma once and no use of the time. It is far quicker. */
 bool clutch__is_self_contained(const char *text);

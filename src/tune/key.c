@@ -6,10 +6,12 @@ enum { DEVICE = 1, CODE, CONSTANTS, FLAGS, OPTION, KERNEL, TAG, SIZE, GROUP, PAR
 
 /* The program as the caller gave it. What the library adds for a flag depends on its tables, and on the
  * driver's version. */
-static clutch_status put_program(const clutch__problem *problem, clutch__text *fields)
+static clutch_status put_program(const clutch__problem *problem, clutch_precision precision,
+                                 clutch__text *fields)
 {
     clutch_program_desc plain = problem->program;
     plain.flags = 0;
+    plain.precision = precision;
     clutch__recipe recipe;
     clutch__option_list options = {0};
     clutch_status status = clutch__prepare(&problem->context->target, &plain, &recipe);
@@ -35,7 +37,8 @@ static clutch_status put_program(const clutch__problem *problem, clutch__text *f
 
 /* Stored results are found by this digest: add to it only what is empty for everyone so far. It takes the
  * driver's own strings, since a later release may identify a device better. */
-clutch_status clutch__problem_key(clutch__problem *problem)
+clutch_status clutch__problem_key(const clutch__problem *problem, clutch_precision precision,
+                                  clutch__digest *key)
 {
     const clutch_tune_problem *given = &problem->given;
     const clutch_device_info *device = &problem->context->device->info;
@@ -45,7 +48,7 @@ clutch_status clutch__problem_key(clutch__problem *problem)
     clutch__text fields = {0};
     for (size_t i = 0; i < CLUTCH__COUNT(strings); i++)
         clutch__put_string_field(&fields, DEVICE, strings[i]);
-    clutch_status status = put_program(problem, &fields);
+    clutch_status status = put_program(problem, precision, &fields);
     clutch__put_string_field(&fields, KERNEL, given->kernel_name);
     clutch__put_string_field(&fields, TAG, given->tag ? given->tag : "");
     for (size_t i = 0; i < given->global.dimensions; i++)
@@ -56,6 +59,6 @@ clutch_status clutch__problem_key(clutch__problem *problem)
         clutch__put_string_field(&fields, PARAMETER, given->parameters[i].name);
     clutch__put_number_field(&fields, FREEDOM,
                              (given->checks_bounds ? 1U : 0U) + (given->fixed_group ? 2U : 0U));
-    clutch_status finished = clutch__key_finish(&fields, &problem->key);
+    clutch_status finished = clutch__key_finish(&fields, key);
     return status ? status : finished;
 }

@@ -49,7 +49,7 @@ clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_pr
     if (!clutch__problem_launch(problem, &first, &(clutch_launch){0}, NULL))
         return CLUTCH__FAIL(CLUTCH_INVALID,
                             "the parameters' first values are the default, but they break a constraint");
-    return clutch__problem_key(problem);
+    return clutch__problem_key(problem, problem->program.precision, &problem->key);
 }
 
 clutch__trial clutch__problem_default(const clutch__problem *problem)

@@ -123,6 +123,18 @@ static clutch_status decode(clutch__bytes payload, size_t values, clutch__result
     return CLUTCH_OK;
 }
 
+/* Release 1.0 built a program that names no precision in float, and stored its results under that key. */
+static clutch_status get_stored(const clutch__problem *problem, clutch__stored *entry, clutch__text *holder)
+{
+    clutch_context *context = problem->context;
+    clutch_status status = clutch__store_get(context->cache, entry, holder);
+    if (status != CLUTCH_NOT_FOUND || problem->program.precision || context->target.precision ||
+        !clutch__store_readable(context->cache))
+        return status;
+    status = clutch__problem_key(problem, CLUTCH_PRECISION_FLOAT, &entry->key);
+    return status ? status : clutch__store_get(context->cache, entry, holder);
+}
+
 clutch_status clutch__results_load(const clutch__problem *problem, clutch__results *results)
 {
     clutch_context *context = problem->context;
@@ -135,8 +147,7 @@ clutch_status clutch__results_load(const clutch__problem *problem, clutch__resul
     clutch__unlock(&context->mutex);
     entry.payload = clutch__bytes_of(holder.data, holder.size);
 
-    clutch_status status =
-        copy ? clutch__text_status(&holder) : clutch__store_get(context->cache, &entry, &holder);
+    clutch_status status = copy ? clutch__text_status(&holder) : get_stored(problem, &entry, &holder);
     if (!status) {
         status = decode(entry.payload, problem->given.parameter_count, results);
     } else if (status != CLUTCH_OUT_OF_HOST_MEMORY) {

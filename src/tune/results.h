@@ -36,10 +36,11 @@ typedef struct clutch__results {
 clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_problem *given,
                                    size_t given_size, size_t program_size, clutch__problem *problem);
 
-/* The first value of each parameter, and the problem's own group. */
-/* Fills in the key of a problem that is checked. */
-clutch_status clutch__problem_key(clutch__problem *problem);
+/* The key of a problem that is checked, were its program built in this precision. */
+clutch_status clutch__problem_key(const clutch__problem *problem, clutch_precision precision,
+                                  clutch__digest *key);
 
+/* The first value of each parameter, and the problem's own group. */
 clutch__trial clutch__problem_default(const clutch__problem *problem);
 
 /* The launch of a trial; false if its values break a constraint. `fixed` says that its group is not to be

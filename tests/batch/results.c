@@ -21,7 +21,8 @@ static void watch_worker(void *user, clutch_log_level level, const char *message
 
 TEST(programs_from_a_worker_give_their_own_values)
 {
-    enum { PROGRAMS = 6 };
+    /* A worker starts only for work that outlasts the opening of its context, which is slow on a GPU. */
+    const size_t count = test_device()->kind == CLUTCH_DEVICE_CPU ? 6 : 96;
     static _Atomic bool worker_had_turn;
     require_two_processors();
     clutch_context *context =
@@ -33,9 +34,9 @@ TEST(programs_from_a_worker_give_their_own_values)
                                     .worker = WORKER,
                                     .progress = yield_to_worker,
                                     .progress_user = (void *)&worker_had_turn};
-    clutch_batch *batch = new_batch(context, probes(PROGRAMS), PROGRAMS, &desc);
+    clutch_batch *batch = new_batch(context, probes(count), count, &desc);
     assert_ok(clutch_batch_wait(batch));
-    assert_in_range(test_cache_stats(context).by_workers, 1, PROGRAMS);
-    for (size_t i = 0; i < PROGRAMS; i++)
+    assert_in_range(test_cache_stats(context).by_workers, 1, count);
+    for (size_t i = 0; i < count; i++)
         assert_int_equal(test_probe(context, program_at(batch, i))[0], i);
 }

@@ -34,7 +34,10 @@ static void expect_whole(clutch_cache *cache)
 TEST(a_fixed_source_and_device_have_a_fixed_key)
 {
     use_pinned_device();
-    assert_start(NULL, &sample, stored);
+    clutch_program_desc in_float = sample;
+    in_float.precision = CLUTCH_PRECISION_FLOAT;
+    assert_start(NULL, &in_float, stored);
+    assert_start(NULL, &sample, hits);
     assert_string_equal(survey_of(cache_in("cache")).key, PINNED_KEY);
 }
 

@@ -47,6 +47,53 @@ TEST(a_variable_that_changes_a_drivers_code_is_in_the_key)
     expect_new_key(numbered(1));
 }
 
+TEST(each_drivers_family_of_variables_is_in_its_key_alone)
+{
+    static const struct {
+        const char *platform, *counted, *harmless;
+    } rows[] = {
+        {"Portable Computing Language", "POCL_WORK_GROUP_METHOD", "POCL_CACHE_DIR"},
+        {"Intel(R) OpenCL", "CL_CONFIG_USE_FAST_RELAXED_MATH", "CL_CONFIG_CPU_TBB_NUM_WORKERS"},
+        {"Intel(R) OpenCL Graphics", "IGC_ForceOCLSIMDWidth", "NEO_CACHE_PERSISTENT"},
+        {"AMD Accelerated Parallel Processing", "GPU_ENABLE_WAVE32_MODE", "GPU_MAX_HW_QUEUES"},
+        {"NVIDIA CUDA", "CUDA_FORCE_PTX_JIT", "CUDA_CACHE_DISABLE"},
+        {"Oclgrind", "OCLGRIND_INTERACTIVE", "OCLGRIND_QUICK"},
+        {"rusticl", "RUSTICL_DEBUG", "RUSTICL_ENABLE"},
+        {"clvk", "CLVK_SPIRV_ARCH", "CLVK_LOG"},
+    };
+    use_fake();
+    assert_true(fake->set("name=GPU;vendor=Maker;version=OpenCL 3.0"));
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        assert_true(fake->set(test_format("platform_name=%s", rows[i].platform)));
+        expect_new_key(numbered(1));
+        test_set_env(rows[i].harmless, "1");
+        test_set_env(rows[(i + 3) % COUNT_OF(rows)].counted, "1");
+        assert_start(NULL, numbered(1), hits);
+        test_set_env(rows[(i + 3) % COUNT_OF(rows)].counted, NULL);
+        for (int value = 0; value < 2; value++) {
+            test_set_env(rows[i].counted, test_format("%05000d", value));
+            expect_new_key(numbered(1));
+        }
+        test_set_env(rows[i].counted, NULL);
+        assert_start(NULL, numbered(1), hits);
+    }
+}
+
+TEST(intels_debug_keys_count_only_when_it_reads_them_and_in_any_order)
+{
+    use_fake();
+    assert_true(fake->set("name=GPU;vendor=Maker;version=OpenCL 3.0;platform_name=Intel(R) OpenCL Graphics"));
+    expect_new_key(numbered(1));
+    test_set_env("InjectApiBuildOptions", "-cl-fast-relaxed-math");
+    assert_start(NULL, numbered(1), hits);
+    test_set_env("NEOReadDebugKeys", "1");
+    expect_new_key(numbered(1));
+    test_set_env("InjectApiBuildOptions", NULL);
+    expect_new_key(numbered(1));
+    test_set_env("InjectApiBuildOptions", "-cl-fast-relaxed-math");
+    assert_start(NULL, numbered(1), hits);
+}
+
 TEST(options_and_their_order_are_in_the_key)
 {
     static const char *const options[] = {"",
@@ -108,13 +155,9 @@ static clutch_cache_stats start_after(const char *lines, const char *options)
 
 TEST(an_include_that_is_not_certain_is_not_cached)
 {
-    static const char *const lines[] = {"#include NAME",
-                                        "#include \"absent.h\"",
-                                        "#include_next <a.h>",
-                                        "#import \"a.h\"",
-                                        "#if __has_include(<a.h>)\n#endif",
-                                        "?\?=include \"a.h\"",
-                                        "#warning see a/*.h\n#include \"a.h\"\n/**/"};
+    static const char *const lines[] = {"#include NAME",       "#include_next <a.h>",
+                                        "#import \"a.h\"",     "#if __has_include(<a.h>)\n#endif",
+                                        "?\?=include \"a.h\"", "#warning see a/*.h\n#include \"a.h\"\n/**/"};
     use_fake();
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         assert_int_equal(start_after(lines[i], NULL).bypassed_include, 1);

@@ -89,21 +89,24 @@ static const char *const headers[][2] = {
 
 static size_t changed;
 
-static void expect_key(const char *name, const char *key, const char *pinned)
-{
-    if (strcmp(key, pinned) != 0)
-        print_error("\"%s\" has the key %s, but released versions store it as %s\n", name, key, pinned);
-    changed += strcmp(key, pinned) != 0;
-}
+/* The keys that the caller's storage has been asked for, in order. */
+static char asked[512];
 
-/* The caller's storage is told each key, and keeps only the latest of each kind. */
-static char program_key[49], tuning_key[49];
+static void expect_key(const char *name, const char *pinned, bool first)
+{
+    const char *found = strstr(asked, pinned);
+    bool right = first ? found == asked : found != NULL;
+    if (!right)
+        print_error("\"%s\" asks for %sbut released versions store it as %s\n", name, asked, pinned);
+    changed += !right;
+    asked[0] = '\0';
+}
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the type is the library's. */
 static size_t get_nothing(void *user, const char *key, void *value, size_t capacity)
 {
     (void)user, (void)value, (void)capacity;
-    (void)snprintf(key[0] == 'p' ? program_key : tuning_key, sizeof program_key, "%s", key);
+    (void)snprintf(asked + strlen(asked), sizeof asked - strlen(asked), "%s ", key);
     return 0;
 }
 
@@ -114,7 +117,6 @@ static clutch_context *open_context(const char *device)
     clutch_context *context = NULL;
     assert_ok(clutch_context_create(
         &(clutch_context_desc){.cache = test_new_cache(&(clutch_cache_desc){.get = get_nothing})}, &context));
-    program_key[0] = tuning_key[0] = '\0';
     return context;
 }
 
@@ -123,7 +125,7 @@ static void expect_tuning_key(const char *name, clutch_context *context, clutch_
 {
     problem.kernel_name = "probe";
     assert_ok(clutch_tune_lookup(context, &problem, &(clutch_tune_settings){0}, NULL));
-    expect_key(name, tuning_key, test_format("tuning-%s", pinned));
+    expect_key(name, test_format("tuning-%s", pinned), problem.program->precision);
 }
 
 static void check_program(const pinned_program *row)
@@ -136,7 +138,7 @@ static void check_program(const pinned_program *row)
     clutch_program *program = NULL;
     assert_ok(clutch_program_create(context, &row->desc, &program));
     clutch_program_release(program);
-    expect_key(row->name, program_key, test_format("program-%s", row->key));
+    expect_key(row->name, test_format("program-%s", row->key), row->desc.precision);
     expect_tuning_key(row->name, context, (clutch_tune_problem){&row->desc, .global = clutch_1d(64)},
                       row->tuning_key);
     test_enter_folder(before);
@@ -149,8 +151,13 @@ TEST(each_kind_of_program_keeps_its_key_and_that_of_its_tuning)
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         test_write_text(test_format("%s%s", strchr(headers[i][0], '/') ? "" : "headers/", headers[i][0]),
                         headers[i][1]);
-    for (size_t i = 0; i < COUNT_OF(programs); i++)
-        check_program(&programs[i]);
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
+        pinned_program row = programs[i];
+        check_program(&row);
+        /* Release 1.0 stored a program that names no precision as it did one in float. */
+        row.desc.precision = row.desc.precision ? row.desc.precision : CLUTCH_PRECISION_FLOAT;
+        check_program(&row);
+    }
     assert_int_equal(changed, 0);
 }
 

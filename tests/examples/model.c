@@ -13,7 +13,7 @@ static void require_model(void)
     test_set_env("XDG_CACHE_HOME", USER_CACHE_HOME);
     if (!model_find(NULL, &files, &why))
         test_skip("%s", why.text);
-    if (strcmp(clutch_device_get_identity(clutch_context_device(test_context()))->driver, "oclgrind") == 0)
+    if (test_driver_is("oclgrind"))
         test_skip("Oclgrind would take hours over the whole network");
 }
 

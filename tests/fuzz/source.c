@@ -1,8 +1,9 @@
-/* Fuzzes options, decoding and includes. Form feeds part the input into options, "main.cl", "a.h" and
- * "b/c.h". */
+/* Fuzzes options, decoding, includes and the reading of types. Form feeds part the input into options,
+ * "main.cl", "a.h" and "b/c.h". */
 #include "fuzz.h"
 
 #include "source/expand.h"
+#include "source/named_types.h"
 
 #include <errno.h>
 
@@ -40,6 +41,15 @@ static bool read_options(const char *data, size_t size, clutch__option_list *opt
     return accepted;
 }
 
+static void read_types(const clutch__text *text)
+{
+    static const clutch_device device = {.info = {.extensions = "", .address_bits = 64}};
+    clutch__named_types types = {.device = &device, .recipe = &(clutch__recipe){.input = *text}};
+    clutch__type_facts facts = clutch__named_type(&types, "T");
+    REQUIRE(!facts.size || facts.size % facts.alignment == 0);
+    clutch__named_types_free(&types);
+}
+
 bool fuzz_read(char *data, size_t size)
 {
     static const char *const names[] = {NULL, "main.cl", "a.h", "b/c.h"};
@@ -57,8 +67,10 @@ bool fuzz_read(char *data, size_t size)
     clutch__expansion job = {
         .place = CLUTCH__SOURCE_NAMED, .name = "main.cl", .options = &options, .named = &named};
     bool expanded = !clutch__expand(&job, &out);
-    if (expanded)
+    if (expanded) {
         REQUIRE(strlen(out.data) == out.size && !strchr(out.data, '\r') && out.data[out.size - 1] == '\n');
+        read_types(&out);
+    }
     clutch__text_free(&out);
     clutch__named_close(&named);
     clutch__options_free(&options);

@@ -127,7 +127,13 @@ TEST(a_texture_that_cannot_be_copied_says_why)
     assert_fails(try_texture(context, egl_texture(GL_RGB8)), CLUTCH_UNSUPPORTED, "0x8051");
     GLuint narrow = egl_texture(GL_RGBA);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, WIDTH, HEIGHT, 0, GL_RGBA, GL_UNSIGNED_SHORT_4_4_4_4, NULL);
-    assert_fails(try_texture(context, narrow), CLUTCH_UNSUPPORTED, "format");
+    /* GL may keep more bits than were given, and NVIDIA's keeps 8. */
+    GLint bits = 0;
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_RED_SIZE, &bits);
+    if (bits == 8)
+        assert_ok(try_texture(context, narrow));
+    else
+        assert_fails(try_texture(context, narrow), CLUTCH_UNSUPPORTED, "format");
     GLuint cube = 0;
     glGenTextures(1, &cube);
     glBindTexture(GL_TEXTURE_CUBE_MAP, cube);

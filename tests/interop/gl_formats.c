@@ -123,7 +123,7 @@ TEST(a_kernel_changes_a_rendered_rgba16f_texture)
 
 TEST(a_kernel_changes_a_rendered_r16f_texture)
 {
-    test_skip_on("pocl", "release 3.1 garbles any image of one half-precision channel in a kernel");
+    test_skip_on("pocl", "before release 7 its images of one half-precision channel are refused");
     check_format(&real, GL_R16F, CLUTCH_F16, 1);
 }
 

@@ -238,6 +238,27 @@ TEST(an_int_for_a_typedef_of_float_is_refused)
                  "bias");
 }
 
+/* NVIDIA cannot assemble its own argument information for a kernel with none. */
+TEST(a_kernel_with_no_arguments_leaves_the_others_their_signatures_at_any_start)
+{
+    static const char *const sources[] = {"kernel void nothing() {}\n" TEST_PROBE_SOURCE, TEST_PROBE_SOURCE
+                                          "kernel void nothing() {}\nkernel void again() {}"};
+    for (uint64_t start = 0; start < 2; start++) {
+        clutch_context *context = test_new_context(NULL);
+        for (size_t i = 0; i < COUNT_OF(sources); i++) {
+            clutch_program *program =
+                test_program(context, &(clutch_program_desc){.source = sources[i], .options = "-D VALUE=7"});
+            assert_true(clutch_kernel_get_info(test_kernel_of(context, program, "probe"))->signature_known);
+            assert_int_equal(test_probe(context, program)[0], 7);
+            assert_ok(clutch_run(clutch_context_queue(context), test_kernel_of(context, program, "nothing"),
+                                 NULL, 0, &once));
+            assert_lacks(clutch_program_get_info(program)->build_log, "error");
+        }
+        assert_ok(clutch_context_flush_cache(context));
+        assert_int_equal(test_cache_stats(context).hits, start * COUNT_OF(sources));
+    }
+}
+
 TEST(too_much_local_memory_is_refused_with_the_limit)
 {
     call mixed = right_call();

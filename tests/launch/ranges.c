@@ -139,11 +139,33 @@ TEST(a_required_group_size_is_the_default_and_the_only_one)
 TEST(a_group_past_the_limit_is_refused_with_both_numbers)
 {
     size_t limit = clutch_kernel_get_info(test_kernel(source, "visit"))->max_group_size;
+    if (test_driver_is("nvidia"))
+        limit = test_device()->max_group_size;
     const clutch_range groups[] = {clutch_1d(limit + 1), clutch_2d(limit / 2 + 1, 2)};
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         const char *error = refusal("visit", &(clutch_launch){.global = groups[i], .local = groups[i]});
         assert_contains(error, test_format("%zu", limit));
         assert_contains(error, test_format("%zu", groups[i].size[0]));
+    }
+}
+
+/* NVIDIA reports 256 as the limit of these kernels. */
+TEST(a_light_kernel_runs_in_groups_as_large_as_the_devices)
+{
+    size_t size = test_device()->max_group_size < 1024 ? test_device()->max_group_size : 1024;
+    const char *attributes[] = {"", test_format("__attribute__((reqd_work_group_size(%zu, 1, 1)))", size)};
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        clutch_kernel *kernel = test_kernel(test_format("kernel %s void last(global int *out) {\n"
+                                                        "    if (get_local_id(0) == get_local_size(0) - 1) "
+                                                        "out[get_group_id(0)] = get_global_id(0);\n}",
+                                                        attributes[i]),
+                                            "last");
+        if (clutch_kernel_get_info(kernel)->max_group_size < size && !test_driver_is("nvidia"))
+            test_skip("this driver allows the kernel less than the device");
+        clutch_buffer *out = test_buffer(2 * sizeof(int32_t), NULL);
+        assert_ok(clutch_run(test_queue(), kernel, CLUTCH_ARGS(out),
+                             &(clutch_launch){.global = clutch_1d(2 * size), .local = clutch_1d(size)}));
+        assert_int_equal(((const int32_t *)test_contents(out))[1], 2 * size - 1);
     }
 }
 

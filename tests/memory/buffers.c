@@ -22,13 +22,29 @@ TEST(a_buffer_copies_its_first_contents)
 TEST(a_size_past_the_limit_is_refused_with_the_label_and_both_numbers)
 {
     assert_fails(make_buffer(0), CLUTCH_INVALID, "weights");
-    if (test_device()->max_allocation >= SIZE_MAX)
+    uint64_t largest =
+        test_driver_is("nvidia") ? test_device()->global_memory : test_device()->max_allocation;
+    if (largest >= SIZE_MAX)
         return;
-    size_t limit = (size_t)test_device()->max_allocation;
+    size_t limit = (size_t)largest;
     const size_t sizes[] = {limit + 1, SIZE_MAX};
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         assert_fails(make_buffer(sizes[i]), CLUTCH_INVALID, "weights", test_format("%zu", sizes[i]),
                      test_format("%zu", limit));
+}
+
+TEST(nvidia_gives_a_buffer_past_the_limit_that_it_reports)
+{
+    if (!test_driver_is("nvidia"))
+        test_skip("only NVIDIA's driver is known to");
+    size_t offset = (size_t)test_device()->max_allocation;
+    clutch_buffer *buffer = test_buffer(offset + sizeof offset, NULL);
+    size_t back = 0;
+    assert_ok(clutch_buffer_write(test_queue(), buffer, &offset, sizeof offset,
+                                  &(clutch_buffer_transfer){.offset = offset}));
+    assert_ok(clutch_buffer_read(test_queue(), buffer, &back, sizeof back,
+                                 &(clutch_buffer_transfer){.offset = offset}));
+    assert_int_equal(back, offset);
 }
 
 TEST(a_region_outside_the_buffer_is_refused_by_every_transfer)

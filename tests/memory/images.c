@@ -172,3 +172,27 @@ TEST(a_kernel_sees_each_format_as_plain_numbers)
                          &(clutch_launch){.global = clutch_1d(1)}));
     assert_memory_equal(test_contents(out), expected, sizeof expected);
 }
+
+/* PoCL 3.1 lists the format, and its kernels then read and write other pixels. */
+TEST(an_image_of_one_half_channel_is_right_or_refused)
+{
+    enum { WIDTH = 5 };
+    static const uint16_t halves[WIDTH] = {0x3c00, 0x4000, 0x4200, 0x4400, 0x4500};
+    test_require(CLUTCH_FEATURE_IMAGES);
+    clutch_image_desc desc = {.width = WIDTH, .height = 1, .type = CLUTCH_F16, .channels = 1, .data = halves};
+    clutch_image *image = NULL;
+    clutch_status status = clutch_image_create(test_context(), &desc, &image);
+    clutch_image_release(image);
+    if (status) {
+        assert_fails(status, CLUTCH_UNSUPPORTED, "half");
+        return;
+    }
+    clutch_kernel *kernel =
+        test_kernel("kernel void get(global int *out, read_only image2d_t in) {\n"
+                    "    out[get_global_id(0)] = read_imagef(in, (int2)(get_global_id(0), 0)).x;\n}",
+                    "get");
+    clutch_buffer *out = test_buffer(WIDTH * sizeof(int32_t), NULL);
+    assert_ok(clutch_run(test_queue(), kernel, CLUTCH_ARGS(out, test_image(&desc)),
+                         &(clutch_launch){.global = clutch_1d(WIDTH)}));
+    assert_memory_equal(test_contents(out), ((int32_t[]){1, 2, 3, 4, 5}), WIDTH * sizeof(int32_t));
+}

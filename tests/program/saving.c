@@ -28,3 +28,37 @@ TEST(a_kernel_with_a_required_group_may_run_while_it_is_saved)
     clutch_program *cached = test_program(second, &(clutch_program_desc){.source = source});
     assert_int_equal(clutch_program_get_info(cached)->origin, CLUTCH_PROGRAM_CACHED);
 }
+
+/* PoCL compiles again for a binary, and aborts if that replaces the code of a running kernel. */
+TEST(a_binary_may_be_asked_for_while_its_kernel_runs)
+{
+    test_skip_on("oclgrind", "the kernel would run for minutes");
+    test_use_private_driver_cache();
+    clutch_context *context =
+        test_new_context(&(clutch_context_desc){.cache = test_cache(NULL, CLUTCH_CACHE_OFF)});
+    clutch_queue *queue = clutch_context_queue(context);
+    clutch_program *program = test_program(
+        context,
+        &(clutch_program_desc){.source = "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void "
+                                         "count(global volatile int *x) {\n"
+                                         "    for (int i = 0; i < 20000; i++) x[get_global_id(0)]++;\n}"});
+    clutch_kernel *kernel = test_kernel_of(context, program, "count");
+    enum { ITEMS = 1024, LAUNCHES = 100 };
+    int32_t *counts = test_alloc(ITEMS * sizeof *counts);
+    clutch_buffer *buffer = NULL;
+    assert_ok(clutch_buffer_create(
+        context, &(clutch_buffer_desc){.size = ITEMS * sizeof *counts, .data = counts}, &buffer));
+    for (int i = 0; i < LAUNCHES; i++) {
+        assert_ok(
+            clutch_run(queue, kernel, CLUTCH_ARGS(buffer), &(clutch_launch){.global = clutch_1d(ITEMS)}));
+        assert_ok(i ? clutch_queue_flush(queue) : clutch_queue_finish(queue));
+    }
+    clutch_program_desc again = {0};
+    assert_ok(clutch_program_binary(program, &again.binary, &again.size));
+    assert_ok(clutch_buffer_read(queue, buffer, counts, ITEMS * sizeof *counts, NULL));
+    clutch_buffer_release(buffer);
+    assert_int_equal(counts[ITEMS - 1], LAUNCHES * 20000);
+    assert_int_equal(
+        clutch_kernel_get_info(test_kernel_of(context, test_program(context, &again), "count"))->arg_count,
+        1);
+}

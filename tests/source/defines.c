@@ -86,3 +86,8 @@ TEST(a_value_that_ends_in_a_backslash_swallows_nothing)
     assert_ok(clutch_options_define(options, "SECOND", "1 + 6"));
     assert_int_equal(probe_with(options, "out[0] = SECOND;")[0], 7);
 }
+
+TEST(a_name_may_hold_a_dollar_sign)
+{
+    assert_int_equal(probe_with(set_of("-D A$B=5 -D$C=2"), "out[0] = A$B + $C;")[0], 7);
+}

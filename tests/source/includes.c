@@ -149,7 +149,6 @@ TEST(a_header_named_by_a_macro_is_never_stale)
 
 TEST(compiler_errors_give_the_users_own_file_and_line)
 {
-    test_skip_on("oclgrind", "its messages ignore #line");
     add_source(test_context(), "value.h", "\n\nconstant int first = wrong_in_header;\n");
     add_source(test_context(), "main.cl",
                "\n#include \"value.h\"\n\n\nconstant int second = wrong_in_main;\n");
@@ -160,7 +159,6 @@ TEST(compiler_errors_give_the_users_own_file_and_line)
 
 TEST(errors_name_the_file_and_line_in_every_form_and_after_a_skipped_include)
 {
-    test_skip_on("oclgrind", "its messages ignore #line");
     for (size_t i = 1; i < COUNT_OF(forms); i += 2) {
         save_as("my 核/value.h", "#pragma once\n// Jos\xe9\nconstant int first = wrong_in_header;\n",
                 &forms[i]);
@@ -171,5 +169,42 @@ TEST(errors_name_the_file_and_line_in_every_form_and_after_a_skipped_include)
         const char *error = build_error(&(clutch_program_desc){.file = file}, CLUTCH_BUILD_FAILED);
         assert_contains(error, "my 核/value.h:3:");
         assert_contains(error, "my 核/main.cl:5:");
+    }
+}
+
+#define HOST_ONLY "#ifndef __OPENCL_VERSION__\n#include <stdint.h>\n#endif\n"
+
+TEST(a_missing_header_in_a_skipped_branch_leaves_the_program_cached)
+{
+    test_write_text("my kernels/value.h",
+                    HOST_ONLY "#if VARIANT == 2\n#include \"absent.h\"\n#endif\n#define VALUE 7\n");
+    clutch_program_desc desc = {.file = test_write_text("my kernels/main.cl", includer),
+                                .options = "-D VARIANT=1"};
+    for (uint64_t start = 0; start < 2; start++) {
+        clutch_context *context = test_new_context(NULL);
+        assert_int_equal(value_of(context, &desc), 7);
+        assert_ok(clutch_context_flush_cache(context));
+        assert_int_equal(test_cache_stats(context).hits, start);
+        assert_int_equal(test_cache_stats(context).bypassed, 0);
+    }
+    desc.options = "-D VARIANT=2";
+    assert_contains(build_error(&desc, CLUTCH_BUILD_FAILED), "absent.h");
+}
+
+TEST(a_header_that_only_the_driver_finds_is_named_and_never_stale)
+{
+    if (!test_driver_is("pocl"))
+        test_skip("only PoCL is known to search a folder of its own");
+    test_set_env("POCL_EXTRA_BUILD_FLAGS", test_format("-I %s", test_path("hidden")));
+    clutch_program_desc desc = {.source = HOST_ONLY
+                                "#ifdef __OPENCL_VERSION__\n#include <own.h>\n#endif\n" TEST_PROBE_SOURCE};
+    for (int32_t value = 1; value < 3; value++) {
+        test_write_text("hidden/own.h", test_format("#define VALUE %d\n", value));
+        clutch_context *context = test_new_context(NULL);
+        clutch_program *program = test_program(context, &desc);
+        assert_int_equal(test_probe(context, program)[0], value);
+        assert_contains(clutch_program_get_info(program)->bypass_reason, "source:5: #include <own.h>");
+        assert_ok(clutch_context_flush_cache(context));
+        assert_int_equal(test_cache_stats(context).stored, 0);
     }
 }

@@ -33,10 +33,32 @@ static const int32_t *probe_with(const char *source, uint32_t flags)
                       test_program(test_context(), &(clutch_program_desc){.source = source, .flags = flags}));
 }
 
-TEST(the_default_precision_is_float)
+TEST(naming_float_gives_the_macros)
 {
     assert_false(clutch_context_get_info(test_context())->half);
-    check_precision(test_context(), CLUTCH_PRECISION_DEFAULT, false);
+    check_precision(test_context(), CLUTCH_PRECISION_FLOAT, false);
+    check_precision(test_new_context(&(clutch_context_desc){.precision = CLUTCH_PRECISION_FLOAT}),
+                    CLUTCH_PRECISION_DEFAULT, false);
+}
+
+TEST(by_default_a_source_means_what_it_does_on_the_bare_driver)
+{
+    static const char source[] = "#define LARGEST_(tag) tag##_MAX\n#define LARGEST(tag) LARGEST_(tag)\n"
+                                 "typedef uint UINT4;\n"
+                                 "kernel void probe(global int *out) {\n"
+                                 "    out[0] = LARGEST(FLT) > 1e38f; out[1] = sizeof(UINT4);\n"
+                                 "#ifdef FP16_ENABLE\n out[2] = 1;\n#endif\n}\n";
+    assert_memory_equal(probe_with(source, 0), ((int32_t[]){1, 4, 0}), 3 * sizeof(int32_t));
+}
+
+TEST(a_program_that_names_a_macro_never_gets_the_build_that_had_it)
+{
+    clutch_program_desc desc = {
+        .source = "#ifdef FP16_ENABLE\n#define VALUE 1\n#else\n#define VALUE 2\n#endif\n" TEST_PROBE_SOURCE};
+    clutch_context *in_float = test_new_context(&(clutch_context_desc){.precision = CLUTCH_PRECISION_FLOAT});
+    assert_int_equal(test_probe(in_float, test_program(in_float, &desc))[0], 1);
+    assert_ok(clutch_context_flush_cache(in_float));
+    assert_int_equal(test_probe(test_context(), test_program(test_context(), &desc))[0], 2);
 }
 
 TEST(preferring_half_gives_half_or_says_that_it_cannot)

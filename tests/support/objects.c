@@ -51,9 +51,14 @@ void test_require(uint32_t features)
         test_skip("%s has no %s", test_device()->name, clutch_feature_name(missing & (0U - missing)));
 }
 
+bool test_driver_is(const char *driver)
+{
+    return strcmp(clutch_device_get_identity(clutch_context_device(test_context()))->driver, driver) == 0;
+}
+
 void test_skip_on(const char *driver, const char *reason)
 {
-    if (strcmp(clutch_device_get_identity(clutch_context_device(test_context()))->driver, driver) == 0)
+    if (test_driver_is(driver))
         test_skip("%s: %s", driver, reason);
 }
 

@@ -101,6 +101,9 @@ const clutch_device_info *test_device(void);
 /* Skips the case unless the default context's device has these clutch_feature bits. */
 void test_require(uint32_t features);
 
+/* Whether that device's driver is this one, as clutch_identity names it. */
+bool test_driver_is(const char *driver);
+
 /* Skips the case on one driver, as clutch_identity names it, for something that this driver lacks. */
 void test_skip_on(const char *driver, const char *reason);
 

@@ -109,6 +109,7 @@ static void assert_listed_as_the_sample(void)
 TEST(results_are_listed_as_text_under_a_key_that_never_changes)
 {
     plant_begin("");
+    plant_restart(&(clutch_context_desc){.precision = CLUTCH_PRECISION_FLOAT});
     plant_tune((clutch_tune_desc){.effort = 100, .label = "conv 1"});
     assert_listed_as_the_sample();
 }

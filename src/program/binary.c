@@ -1,0 +1,117 @@
+/* Fetches a program's binary from the driver. */
+#include "program/program.h"
+
+#include <stdlib.h>
+
+/* The driver answers for all of the cl_context's devices at once, and some do not skip a NULL pointer. */
+static clutch_status fetch_binary(const clutch_program *program, clutch__text *binary)
+{
+    enum { MAX_DEVICES = 64 };
+    const clutch__api *api = program->context->api;
+    cl_device_id devices[MAX_DEVICES];
+    size_t sizes[MAX_DEVICES] = {0};
+    size_t bytes = 0;
+    cl_int error =
+        api->clGetProgramInfo(program->handle, CL_PROGRAM_DEVICES, sizeof devices, devices, &bytes);
+    size_t count = clutch__min(bytes / sizeof(cl_device_id), MAX_DEVICES);
+    if (!error)
+        error = api->clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, count * sizeof(size_t), sizes,
+                                      NULL);
+    if (error)
+        return clutch__opencl_fail(error, "clGetProgramInfo");
+
+    size_t ours = 0;
+    size_t others = 0;
+    for (size_t i = 0; i < count; i++)
+        *(devices[i] == program->context->device->id ? &ours : &others) += sizes[i];
+    if (!ours)
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "the driver gives no binary for program \"%s\"",
+                            program->info.label);
+    char *room = clutch__text_extend(binary, ours + others);
+    if (!room)
+        return CLUTCH__NO_MEMORY();
+    char *places[MAX_DEVICES];
+    char *rest = room + ours;
+    for (size_t i = 0; i < count; i++) {
+        bool own = devices[i] == program->context->device->id;
+        places[i] = own ? room : sizes[i] ? rest : NULL;
+        rest += own ? 0 : sizes[i];
+    }
+    error = api->clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, count * sizeof(char *), places, NULL);
+    clutch__text_truncate(binary, (size_t)(room - binary->data) + ours);
+    return clutch__opencl_check(error, "clGetProgramInfo");
+}
+
+clutch_status clutch__program_fetch_idle(const clutch_program *program, clutch__text *binary)
+{
+    clutch__take_turn(program->context, clutch__lock);
+    clutch_status status = fetch_binary(program, binary);
+    clutch__take_turn(program->context, clutch__unlock);
+    return status;
+}
+
+/* A failure counts as a yes. */
+static bool has_required_group(const clutch_program *program)
+{
+    const clutch_context *context = program->context;
+    cl_uint count = 0;
+    cl_int error = context->api->clCreateKernelsInProgram(program->handle, 0, NULL, &count);
+    cl_kernel *kernels = error ? NULL : calloc((size_t)count + 1, sizeof(cl_kernel));
+    bool made =
+        kernels && (!count || !context->api->clCreateKernelsInProgram(program->handle, count, kernels, NULL));
+    bool found = !made;
+    for (cl_uint i = 0; made && i < count; i++) {
+        size_t required[3] = {1};
+        context->api->clGetKernelWorkGroupInfo(kernels[i], context->device->id,
+                                               CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
+                                               NULL);
+        found |= required[0] != 0;
+        context->api->clReleaseKernel(kernels[i]);
+    }
+    free(kernels);
+    return found;
+}
+
+/* Reads the program's source or IL back from the driver. It leaves the input empty if there is none, as for a
+ * program from a binary, and for the caller's own IL, whose constants are not known. */
+static clutch_status read_back(const clutch_program *program, clutch__recipe *recipe)
+{
+    size_t size = 0;
+    bool spirv = program->info.origin == CLUTCH_PROGRAM_COMPILED &&
+                 program->context->device->info.opencl_version >= 210 &&
+                 !clutch__query_program(program, CL_PROGRAM_IL, 0, NULL, &size) && size > 1;
+    const cl_uint name = spirv ? CL_PROGRAM_IL : CL_PROGRAM_SOURCE;
+    recipe->kind = spirv ? CLUTCH__INPUT_SPIRV : CLUTCH__INPUT_SOURCE;
+    cl_int error = clutch__query_program(program, name, 0, NULL, &size);
+    if (error || size <= 1)
+        return clutch__opencl_check(error, "clGetProgramInfo");
+    clutch_status status = clutch__program_build_text(program, CL_PROGRAM_BUILD_OPTIONS, &recipe->options);
+    clutch__text_add(&recipe->options, " -DCLUTCH_SAVED_COPY");
+    clutch__text_append(&recipe->constants, program->constants.data, program->constants.size);
+    if (!clutch__text_extend(&recipe->input, size) || recipe->options.failed || recipe->constants.failed)
+        return CLUTCH__NO_MEMORY();
+    return status ? status
+                  : clutch__opencl_check(clutch__query_program(program, name, size, recipe->input.data, NULL),
+                                         "clGetProgramInfo");
+}
+
+/* PoCL tells loaded kernels apart by program and group size alone. A fetch loads another copy of a kernel
+ * that has a required size, and PoCL can abort if that one is running. So the binary then comes from a copy
+ * of the program that differs by an unused macro, which is another program to PoCL, and never runs. */
+clutch_status clutch__program_fetch_binary(const clutch_program *program, clutch__text *binary)
+{
+    clutch__recipe recipe = {0};
+    clutch_status status = CLUTCH_OK;
+    if (program->context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] && has_required_group(program))
+        status = read_back(program, &recipe);
+    clutch_program *copy = NULL;
+    if (!status && recipe.input.size) {
+        copy = clutch__program_allocate(program->context, program->info.label);
+        status = copy ? clutch__program_compile(copy, &recipe, &(bool){false}) : CLUTCH__NO_MEMORY();
+    }
+    if (!status)
+        status = clutch__program_fetch_idle(copy ? copy : program, binary);
+    clutch__program_drop(copy);
+    clutch__recipe_free(&recipe);
+    return status;
+}

@@ -1,0 +1,356 @@
+/* Reads the declarations of types in a source. */
+#include "source/named_types.h"
+
+#include "base/count.h"
+#include "base/types.h"
+#include "source/conditions.h"
+#include "source/variables.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_NESTING = 32, MAX_SIZE = 1 << 20 };
+
+typedef clutch__type_facts facts;
+
+typedef struct named_type {
+    clutch__node node;
+    facts facts;   /* What all its definitions have in common. */
+    bool doubtful; /* None of them is certainly the one at file scope. */
+} named_type;
+
+typedef struct parser {
+    clutch__named_types *types;
+    clutch__token_range in;
+    unsigned nesting;
+    bool doubtful;   /* The declaration may not be compiled, is inside a block, or uses a doubtful type. */
+    bool has_layout; /* False if a pragma or a flag may pack structs. */
+    bool split;      /* The declaration runs through a branch that may not be compiled. */
+    bool failed;
+} parser;
+
+facts clutch__built_in_type(const char *name)
+{
+    bool spelt_out = clutch__starts_with(name, "unsigned ");
+    name += spelt_out ? strlen("unsigned ") : 0;
+    for (size_t i = 0; i < CLUTCH__TYPE_COUNT; i++) {
+        const clutch__type *type = &clutch__types[i];
+        if ((spelt_out && type->is_signed) || !clutch__starts_with(name, type->name + spelt_out))
+            continue;
+        const char *suffix = name + strlen(type->name + spelt_out);
+        uint64_t lanes = 1;
+        if (*suffix && !(clutch__has_word("2 3 4 8 16", suffix) && clutch__parse_number(&suffix, &lanes)))
+            continue;
+        uint32_t size = type->size * (uint32_t)(lanes == 3 ? 4 : lanes);
+        return (facts){(unsigned)lanes,
+                       (clutch_type)i,
+                       size,
+                       size,
+                       type->integer ? CLUTCH__INTEGER : CLUTCH__FLOATING,
+                       size};
+    }
+    return (facts){0};
+}
+
+/* The names of structs, unions and enums are apart from those of typedefs. */
+static clutch__digest key_of(clutch__token name, bool tag)
+{
+    clutch__digest key = clutch__digest_of(name.text, name.size);
+    key.bytes[0] ^= tag;
+    return key;
+}
+
+static const named_type *find(clutch__named_types *types, clutch__token name, bool tag)
+{
+    clutch__digest key = key_of(name, tag);
+    return (const named_type *)clutch__table_find(&types->table, &key);
+}
+
+static facts in_common(facts a, facts b)
+{
+    bool numbers = a.classes && b.classes;
+    bool laid_out_alike = a.size == b.size && a.alignment == b.alignment;
+    return (facts){a.type == b.type && a.lanes == b.lanes ? a.lanes : 0,
+                   a.type,
+                   laid_out_alike ? a.size : 0,
+                   a.alignment,
+                   numbers ? a.classes | b.classes : 0,
+                   numbers ? a.sizes | b.sizes : 0};
+}
+
+static void define(parser *state, clutch__token name, bool tag, facts meaning)
+{
+    clutch__digest key = key_of(name, tag);
+    named_type *type = (named_type *)clutch__table_find(&state->types->table, &key);
+    meaning = state->split ? (facts){0} : meaning;
+    if (type) {
+        type->facts = in_common(type->facts, meaning);
+        type->doubtful &= state->doubtful;
+    } else if ((type = malloc(sizeof *type)) != NULL) {
+        *type = (named_type){{.key = key}, meaning, state->doubtful};
+        clutch__table_insert(&state->types->table, &type->node);
+    }
+    state->failed |= !type || clutch__token_is(name, CLUTCH__UNSURE_NAME);
+}
+
+static facts use(parser *state, clutch__token name, bool tag)
+{
+    const named_type *type = find(state->types, name, tag);
+    state->doubtful |= type && type->doubtful;
+    return type ? type->facts : (facts){0};
+}
+
+/* Gives an empty token if no name comes next. */
+static clutch__token take_name(parser *state)
+{
+    clutch__token_range *in = &state->in;
+    return in->next < in->end && clutch__is_identifier(in->next->text[0]) ? *in->next++
+                                                                          : (clutch__token){"", 0};
+}
+
+static void skip_qualifiers(parser *state)
+{
+    while (clutch__accept(&state->in, "const") || clutch__accept(&state->in, "volatile")) {
+    }
+}
+
+/* Moves past the bracket that closes the one just taken. */
+static void skip_brackets(parser *state, const char *open, const char *close)
+{
+    for (size_t depth = 1; depth && state->in.next < state->in.end; state->in.next++) {
+        depth += clutch__token_is(*state->in.next, open);
+        depth -= clutch__token_is(*state->in.next, close);
+    }
+}
+
+/* Reads "name", "*name" or "name[4][4]", and makes `type` what that declares. */
+static clutch__token read_declarator(parser *state, facts *type)
+{
+    for (skip_qualifiers(state); clutch__accept(&state->in, "*"); skip_qualifiers(state))
+        *type = (facts){0};
+    clutch__token name = take_name(state);
+    while (clutch__accept(&state->in, "[")) {
+        clutch__token_range length = state->in;
+        int64_t count = 0;
+        bool known = clutch__evaluate(&length, &count) && clutch__accept(&length, "]") && count > 0 &&
+                     count * type->size <= MAX_SIZE;
+        *type = (facts){.size = known ? (uint32_t)count * type->size : 0, .alignment = type->alignment};
+        skip_brackets(state, "[", "]");
+    }
+    return name;
+}
+
+static uint32_t align(uint32_t size, uint32_t alignment)
+{
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+static facts read_type(parser *state);
+
+/* OpenCL aligns a vector to its size, but compilers for some processors stop at a lesser alignment. */
+/* NOLINTNEXTLINE(misc-no-recursion): the depth is limited. */
+static facts read_members(parser *state, bool overlaid)
+{
+    const uint32_t certain_alignment = state->types->device->info.address_bits == 64 ? 16 : 4;
+    facts whole = {.alignment = 1};
+    bool known = state->has_layout;
+    while (!state->failed && !clutch__accept(&state->in, "}")) {
+        facts base = read_type(state);
+        do {
+            facts member = base;
+            known &=
+                read_declarator(state, &member).size && member.size && member.alignment <= certain_alignment;
+            if (!known)
+                continue;
+            size_t offset = overlaid ? 0 : align(whole.size, member.alignment);
+            whole.size = (uint32_t)clutch__max(whole.size, offset + member.size);
+            whole.alignment = (uint32_t)clutch__max(whole.alignment, member.alignment);
+            known = whole.size <= MAX_SIZE;
+        } while (clutch__accept(&state->in, ","));
+        state->failed |= !clutch__accept(&state->in, ";");
+    }
+    whole.size = known ? align(whole.size, whole.alignment) : 0;
+    return whole;
+}
+
+/* An enum is as large as an int unless one of its values needs more. */
+static facts read_enumerators(parser *state)
+{
+    bool small = state->has_layout;
+    while (take_name(state).size) {
+        small &= !clutch__accept(&state->in, "=") || clutch__evaluate(&state->in, &(int64_t){0});
+        clutch__accept(&state->in, ",");
+    }
+    state->failed |= !clutch__accept(&state->in, "}");
+    return small ? (facts){.size = 4, .alignment = 4, .classes = CLUTCH__INTEGER, .sizes = 4} : (facts){0};
+}
+
+/* Reads what follows "struct", "union" or "enum". A body that we cannot read only leaves the type unknown. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static facts read_tagged(parser *state, clutch__token keyword)
+{
+    clutch__token tag = take_name(state);
+    state->failed |= clutch__token_is(tag, "__attribute__") || clutch__token_is(tag, CLUTCH__UNSURE_NAME);
+    if (!clutch__accept(&state->in, "{"))
+        return use(state, tag, true);
+    parser body = *state;
+    body.failed = ++body.nesting > MAX_NESTING;
+    facts type = clutch__token_is(keyword, "enum") ? read_enumerators(&body)
+                                                   : read_members(&body, clutch__token_is(keyword, "union"));
+    state->doubtful = body.doubtful;
+    skip_brackets(state, "{", "}");
+    /* An attribute may follow, and a macro that we cannot expand may be one. */
+    clutch__token_range after = state->in;
+    if (body.failed || clutch__accept(&after, "__attribute__") || clutch__accept(&after, CLUTCH__UNSURE_NAME))
+        type = (facts){0};
+    if (tag.size)
+        define(state, tag, true, type);
+    return type;
+}
+
+/* Reads "unsigned", "signed char", "long int" and the like, in any order. */
+static facts read_integer_words(parser *state)
+{
+    static const char *const words[] = {"char", "short", "long", "unsigned", "signed", "int"};
+    const char *width = "int";
+    size_t widths = 0;
+    bool is_unsigned = false;
+    const clutch__token *first = state->in.next;
+    for (size_t i = 0; i < CLUTCH__COUNT(words);) {
+        if (!clutch__accept(&state->in, words[i])) {
+            i++;
+            continue;
+        }
+        width = i < 3 ? words[i] : width;
+        widths += i < 3;
+        is_unsigned |= i == 3;
+        i = 0;
+    }
+    char name[8];
+    (void)snprintf(name, sizeof name, "%s%s", is_unsigned ? "u" : "", width);
+    return state->in.next == first || widths > 1 ? (facts){0} : clutch__built_in_type(name);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static facts read_type(parser *state)
+{
+    skip_qualifiers(state);
+    const clutch__token *first = state->in.next;
+    facts type = read_integer_words(state);
+    if (state->in.next != first)
+        return type;
+    clutch__token name = take_name(state);
+    char text[16];
+    (void)snprintf(text, sizeof text, "%.*s", (int)name.size, name.text);
+    state->failed |= !name.size;
+    if (clutch__has_word("struct union enum", text))
+        return read_tagged(state, name);
+    type = clutch__built_in_type(text);
+    return type.lanes ? type : use(state, name, false);
+}
+
+static void read_declaration(parser *state)
+{
+    bool is_typedef = clutch__accept(&state->in, "typedef");
+    facts base = read_type(state);
+    while (is_typedef && !state->failed) {
+        facts type = base;
+        clutch__token name = read_declarator(state, &type);
+        bool last = clutch__accept(&state->in, ";");
+        state->failed |= !name.size || !(last || clutch__accept(&state->in, ","));
+        define(state, name, false, state->failed ? (facts){0} : type);
+        is_typedef = !last;
+    }
+    state->types->incomplete |= state->failed;
+}
+
+typedef struct walker {
+    clutch__conditions conditions;
+    clutch__tokens tokens; /* Of the declaration so far. */
+    parser parser;         /* As it stood where the declaration began. */
+    size_t branches;       /* Likewise. */
+    ptrdiff_t braces;
+    ptrdiff_t braces_before;
+} walker;
+
+static void walk_token(walker *walk, clutch__token token)
+{
+    clutch__tokens *tokens = &walk->tokens;
+    bool begins =
+        !tokens->count && (clutch__token_is(token, "typedef") || clutch__token_is(token, "struct") ||
+                           clutch__token_is(token, "union") || clutch__token_is(token, "enum"));
+    if (begins) {
+        walk->parser.doubtful = walk->braces || clutch__conditions_hold(&walk->conditions) != CLUTCH__YES;
+        walk->branches = walk->conditions.branches;
+        walk->braces_before = walk->braces;
+    }
+    walk->braces += clutch__token_is(token, "{") - clutch__token_is(token, "}");
+    if (!begins && !tokens->count)
+        return;
+    clutch__conditions_expand(&walk->conditions, token, tokens);
+    /* A parameter such as "struct box b" ends at a comma or a parenthesis, and declares nothing. */
+    if (tokens->failed || walk->braces > walk->braces_before ||
+        !(clutch__token_is(token, ";") ||
+          (!clutch__token_is(tokens->items[0], "typedef") && strchr(",)", token.text[0]))))
+        return;
+    parser state = walk->parser;
+    state.in = (clutch__token_range){tokens->items, tokens->items + tokens->count};
+    state.split = walk->branches != walk->conditions.branches;
+    state.types->incomplete |= state.split;
+    read_declaration(&state);
+    tokens->count = 0;
+}
+
+/* Finds "pack(" in #pragma and in _Pragma alike, and flags such as -fpack-struct and -fshort-enums. */
+static bool may_pack(const char *text, const char *options)
+{
+    for (const char *at = strstr(text, "pack"); at; at = strstr(at + 1, "pack"))
+        if (!clutch__is_identifier(at[-1]) && at[4 + strspn(at + 4, " \t")] == '(')
+            return true;
+    return strstr(options, "-fpack") || strstr(options, "-fshort");
+}
+
+static void read_source(clutch__named_types *types)
+{
+    const clutch__recipe *recipe = types->recipe;
+    const char *at = clutch__text_string(&recipe->input);
+    clutch__text variables = {0};
+    clutch__put_driver_variables(types->device, &variables);
+    walker walk = {.conditions = {types->device, variables.size || variables.failed ||
+                                                     recipe->uncacheable == CLUTCH__UNSURE_INCLUDE},
+                   .parser = {types, .has_layout = !may_pack(at, clutch__text_string(&recipe->options))}};
+    clutch__text_free(&variables);
+
+    clutch__scanner scanner = {.at = at};
+    for (bool more = true; more; at = scanner.at) {
+        clutch__directive directive;
+        more = clutch__scan(&scanner, &directive);
+        const char *end = more ? directive.start : scanner.at;
+        for (clutch__token token;
+             clutch__conditions_hold(&walk.conditions) && (token = clutch__next_token(&at, end)).size;)
+            walk_token(&walk, token);
+        if (more)
+            clutch__conditions_follow(&walk.conditions, &directive);
+    }
+    types->incomplete |= walk.conditions.open || walk.conditions.macros_declare || walk.tokens.count;
+    if (walk.conditions.failed || walk.tokens.failed)
+        clutch__table_clear(&types->table, free);
+    free(walk.tokens.items);
+    clutch__conditions_free(&walk.conditions);
+}
+
+facts clutch__named_type(clutch__named_types *types, const char *name)
+{
+    if (!types->read && types->recipe->kind == CLUTCH__INPUT_SOURCE)
+        read_source(types);
+    types->read = true;
+    const char *space = strrchr(name, ' ');
+    const char *word = space ? space + 1 : name;
+    const named_type *type = find(types, (clutch__token){word, strlen(word)}, space != NULL);
+    return type && !(type->doubtful && types->incomplete) ? type->facts : (facts){0};
+}
+
+void clutch__named_types_free(clutch__named_types *types)
+{
+    clutch__table_clear(&types->table, free);
+}

@@ -1,0 +1,93 @@
+/* What a source leaves for the driver to include: whether that matters, and which line is the cause. */
+#include "source/unresolved.h"
+
+#include "source/places.h"
+#include "source/scan.h"
+
+#include <stdio.h>
+
+#define MARKER_NAME "clutch_reaches_%zu"
+#define MARKER "__kernel void " MARKER_NAME "(__global int *clutch_out) {}"
+
+clutch__reason clutch__expansion_doubt(const clutch__expansion *expansion, const char *text,
+                                       clutch__text *cause)
+{
+    const clutch__option *flag = clutch__flag_that_may_include(expansion->options);
+    if (flag) {
+        clutch__option_write(flag, cause);
+        return CLUTCH__UNSURE_INCLUDE;
+    }
+    if (!expansion->unsure && !expansion->uses_time)
+        return CLUTCH__NO_REASON;
+    clutch__scanner scanner = {.at = text};
+    for (clutch__directive line; clutch__scan(&scanner, &line);) {
+    }
+    const char *line = expansion->unsure ? scanner.unsure_line : scanner.time_line;
+    if (expansion->missing_at)
+        line = text + expansion->missing_at;
+    if (line)
+        clutch__describe_line(text, line, cause);
+    return expansion->unsure ? CLUTCH__UNSURE_INCLUDE : CLUTCH__USES_TIME;
+}
+
+/* A condition may test __LINE__, so what is left out keeps its lines. */
+static void add_line_ends(const char *from, const char *to, clutch__text *out)
+{
+    for (; from < to; from++)
+        if (*from == '\n')
+            clutch__text_add(out, "\n");
+}
+
+/* The text with no code and no messages, and with kernel N in place of its Nth #include. Kernel 0 is always
+ * there, as some drivers refuse a program that has none. */
+static void write_outline(const char *text, clutch__text *out)
+{
+    size_t includes = 0;
+    clutch__text_format(out, MARKER "\n", includes);
+    clutch__scanner scanner = {.at = text};
+    for (clutch__directive line; clutch__scan(&scanner, &line); text = line.end) {
+        add_line_ends(text, line.start, out);
+        if (line.kind == CLUTCH__DIRECTIVE_INCLUDE)
+            clutch__text_format(out, MARKER, ++includes);
+        if (line.kind == CLUTCH__DIRECTIVE_INCLUDE || line.kind == CLUTCH__DIRECTIVE_MESSAGE)
+            add_line_ends(line.start, line.end, out);
+        else
+            clutch__text_append(out, line.start, (size_t)(line.end - line.start));
+    }
+}
+
+/* Only a plain answer that there is no such kernel counts as a no. */
+static bool may_have_marker(const clutch__api *api, cl_program outline, size_t number)
+{
+    char name[48];
+    (void)snprintf(name, sizeof name, MARKER_NAME, number);
+    cl_int error = CL_SUCCESS;
+    cl_kernel kernel = api->clCreateKernel(outline, name, &error);
+    if (kernel)
+        api->clReleaseKernel(kernel);
+    return error != CL_INVALID_KERNEL_NAME;
+}
+
+bool clutch__reaches_include(const clutch__api *api, cl_context context, cl_device_id device,
+                             const char *text, const char *options, clutch__text *cause)
+{
+    clutch__text source = {0};
+    write_outline(text, &source);
+    cl_program outline =
+        source.failed ? NULL
+                      : api->clCreateProgramWithSource(context, 1, &(const char *){source.data}, NULL, NULL);
+    clutch__text_free(&source);
+    bool built = outline && !api->clBuildProgram(outline, 1, &device, options, NULL, NULL);
+
+    bool reached = false;
+    clutch__scanner scanner = {.at = text};
+    clutch__directive line;
+    for (size_t includes = 0; !reached && clutch__scan(&scanner, &line);)
+        reached =
+            line.kind == CLUTCH__DIRECTIVE_INCLUDE && (!built || may_have_marker(api, outline, ++includes));
+    if (reached)
+        clutch__describe_line(text, line.start, cause);
+    if (outline)
+        api->clReleaseProgram(outline);
+    return reached;
+}
