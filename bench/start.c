@@ -48,7 +48,7 @@ static bool write_fresh_variants(suite *self, size_t count)
                             32 + i % 8 * 4, 8 + i / 8 % 16 * 4, ++self->salt, self->source.data);
         failed = clutch__text_status(&text);
         if (!failed)
-            failed = clutch__file_replace(path, text.data, text.size, false);
+            failed = clutch__file_replace(path, text.data, text.size);
         clutch__text_free(&text);
     }
     return bench_check(failed);

@@ -79,7 +79,7 @@ static bool bare_save(trial *self)
         cl->clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
         char *binary = size ? malloc(size) : NULL;
         ok = binary && !cl->clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL)
-                 ? bench_check(clutch__file_replace(path, binary, size, false))
+                 ? bench_check(clutch__file_replace(path, binary, size))
                  : bench_fail("the driver gives no binary");
         free(binary);
     }

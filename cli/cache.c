@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static void count_entry(cache_totals *totals, const clutch_cache_entry *entry)
 {
@@ -96,7 +98,12 @@ static outcome export_bundle(const request *asked, clutch_cache *cache)
     size_t count = 0;
     if (check(clutch_cache_export(cache, &(clutch_bundle){.file = asked->operands[1]}, &count)))
         return FAILED;
-    printf("entries exported: %zu\n", count);
+    /* The bundle may itself have gone to standard output. */
+    struct stat bundle;
+    struct stat output;
+    bool shared = !stat(asked->operands[1], &bundle) && !fstat(STDOUT_FILENO, &output) &&
+                  bundle.st_dev == output.st_dev && bundle.st_ino == output.st_ino;
+    fprintf(shared ? stderr : stdout, "entries exported: %zu\n", count);
     return DONE;
 }
 

@@ -106,6 +106,16 @@ static FILE *start_report(char path[PATH_MAX])
     return report;
 }
 
+/* Such a child can still make the file between the two steps. */
+static void remove_report(const char path[PATH_MAX])
+{
+    char copy[PATH_MAX];
+    const char *folder = dirname(memcpy(copy, path, PATH_MAX));
+    unlink(path);
+    while (rmdir(folder) && errno == ENOTEMPTY && !unlink(path)) {
+    }
+}
+
 static outcome execute(const request *asked)
 {
     outcome result = exec_install_dropin();
@@ -123,8 +133,7 @@ static outcome execute(const request *asked)
         return FAILED;
     int status = exec_set("CLUTCH_EXEC_REPORT", path) ? -1 : supervise(asked->operands);
     int error = errno;
-    unlink(path);
-    rmdir(dirname(path));
+    remove_report(path);
     if (status != -1)
         exec_print_report(report, asked);
     fclose(report);

@@ -78,6 +78,9 @@ static void print_kernels(sums *all)
 static void print_summary(sums *all, const char *trace)
 {
     fprintf(stderr, "clutch: the trace is in %s\n", trace);
+    if (sum_of(all->other, "trace_lost") > 0)
+        fputs("clutch: warning: the trace is incomplete, as a write to it failed; is the disk full?\n",
+              stderr);
     print_kernels(all);
     fprintf(stderr, "  compiling: %.1f ms; programs from the cache: %.0f\n",
             sum_of(all->other, "compile") / 1e6, sum_of(all->cache, "hits"));

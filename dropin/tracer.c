@@ -211,6 +211,13 @@ static cl_int CL_API_CALL create_all_kernels(cl_program program, cl_uint capacit
     return error;
 }
 
+static void report_loss(void *user, clutch_log_level level, const char *message)
+{
+    (void)user;
+    clutch__log(&clutch__dropin_logger, level, "%s", message);
+    clutch__report("trace_lost 1");
+}
+
 void clutch__intercept_for_trace(clutch__api *table)
 {
     char path[CLUTCH__PATH_SIZE];
@@ -218,7 +225,7 @@ void clutch__intercept_for_trace(clutch__api *table)
     if (!by_exec && !clutch__os_variable("CLUTCH_TRACE", path))
         return;
     clutch__trace *opened = NULL;
-    if (clutch__trace_open(path, by_exec, &opened) ||
+    if (clutch__trace_open(path, by_exec, &(clutch__logger){CLUTCH_LOG_WARN, report_loss, NULL}, &opened) ||
         clutch__profiler_open(&clutch__next, opened, &profiler)) {
         clutch__log(&clutch__dropin_logger, CLUTCH_LOG_WARN, "there is no trace: %s", clutch_last_error());
         return;

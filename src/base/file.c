@@ -95,24 +95,51 @@ void clutch__unique_path(const char *stem, char path[CLUTCH__UNIQUE_PATH_SIZE])
                    stem, clutch__os_process_id(), atomic_fetch_add(&serial, 1), clutch__os_now());
 }
 
-clutch_status clutch__file_replace(const char *path, const void *data, size_t size, bool others_may_read)
+static int write_and_close(int file, const void *data, size_t size)
+{
+    int error = clutch__os_write(file, data, size);
+    int close_error = clutch__os_close(file);
+    return error ? error : close_error;
+}
+
+static int replace(const char *path, const void *data, size_t size, clutch__open_mode mode,
+                   bool keep_permissions)
 {
     char temporary[CLUTCH__UNIQUE_PATH_SIZE];
     clutch__unique_path(path, temporary);
     int file = -1;
-    int error = clutch__os_open(temporary, CLUTCH__OPEN_NEW_PRIVATE, &file);
+    int error = clutch__os_open(temporary, mode, &file);
     if (error)
-        return clutch__file_error(error, "write", path);
-    if (others_may_read)
-        clutch__os_publish(file);
-    error = clutch__os_write(file, data, size);
-    int close_error = clutch__os_close(file);
+        return error;
+    if (keep_permissions)
+        clutch__os_copy_permissions(path, file);
+    error = write_and_close(file, data, size);
     if (!error)
-        error = close_error ? close_error : clutch__os_rename(temporary, path);
-    if (!error)
-        return CLUTCH_OK;
-    clutch__os_remove(temporary);
-    return clutch__file_error(error, "write", path);
+        error = clutch__os_rename(temporary, path);
+    if (error)
+        clutch__os_remove(temporary);
+    return error;
+}
+
+clutch_status clutch__file_replace(const char *path, const void *data, size_t size)
+{
+    int error = replace(path, data, size, CLUTCH__OPEN_NEW_PRIVATE, false);
+    return error ? clutch__file_error(error, "write", path) : CLUTCH_OK;
+}
+
+clutch_status clutch__file_deliver(const char *path, const void *data, size_t size)
+{
+    char real[CLUTCH__PATH_SIZE];
+    clutch__file_facts facts = {0};
+    int file = -1;
+    int error = clutch__os_path_facts(path, &facts);
+    if (error && !clutch__os_is_link(path))
+        error = replace(path, data, size, CLUTCH__OPEN_NEW, false);
+    else if (facts.regular && !clutch__os_real_path(path, real))
+        error = replace(real, data, size, CLUTCH__OPEN_NEW_PRIVATE, true);
+    else if ((error = clutch__os_open(path, CLUTCH__OPEN_OUTPUT, &file)) == 0)
+        error = write_and_close(file, data, size);
+    return error ? clutch__file_error(error, "write", path) : CLUTCH_OK;
 }
 
 clutch_status clutch__make_parents(const char *path)

@@ -21,8 +21,13 @@ clutch_status clutch__file_read_own(const char *path, size_t limit, clutch__text
 /* Opens a regular file to read. */
 clutch_status clutch__file_open(const char *path, int *file, clutch__file_facts *facts);
 
-/* Writes a temporary file beside `path` and renames it: a reader sees the old contents or all the new. */
-clutch_status clutch__file_replace(const char *path, const void *data, size_t size, bool others_may_read);
+/* Writes a private temporary file beside `path` and renames it: a reader sees the old contents or all the
+ * new. */
+clutch_status clutch__file_replace(const char *path, const void *data, size_t size);
+
+/* The same for a path that the user chose. A new file obeys the umask, and an old one keeps its permissions.
+ * A link is followed, and a pipe or a device is written to. */
+clutch_status clutch__file_deliver(const char *path, const void *data, size_t size);
 
 /* `stem`, with an ending that no other thread or process will choose. */
 enum { CLUTCH__UNIQUE_PATH_SIZE = CLUTCH__PATH_SIZE + 64 };

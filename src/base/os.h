@@ -63,7 +63,10 @@ uint64_t clutch__os_thread_id(void);
 /* Nanoseconds on a clock that never goes back. */
 uint64_t clutch__os_now(void);
 
-/* False if the variable is unset, empty or too long, or the process runs with raised privileges. */
+/* Whether the process has rights that whoever started it lacks, and so must not obey its environment. */
+bool clutch__os_privileged(void);
+
+/* False if the variable is unset, empty or too long, or the process is privileged. */
 bool clutch__os_variable(const char *name, char value[CLUTCH__PATH_SIZE]);
 
 /* Appends the whole environment, as a driver sees it: "NAME=value" and a NUL for each variable. */
@@ -82,19 +85,23 @@ void *clutch__os_library_open(const char *path);
 void *clutch__os_library_symbol(void *library, const char *name);
 void clutch__os_library_close(void *library);
 
-/* Files. Each returns 0 or an errno value. Child processes inherit no file. */
+/* Files. Each returns 0 or an errno value. Child processes inherit no file. A write past the process's limit
+ * on file size, or to a closed pipe, is an error and raises no signal. */
 
 typedef struct clutch__file_facts {
     uint64_t size;
     uint64_t modified; /* Nanoseconds since 1970. */
     bool regular;
     bool folder;
-    bool foreign; /* Another ordinary user owns it, or may write to it. */
+    bool foreign; /* Another ordinary user owns it, or its group or all users may write to it. */
 } clutch__file_facts;
 
 typedef enum clutch__open_mode {
-    CLUTCH__OPEN_READ,       /* Never blocks, even on a pipe. */
-    CLUTCH__OPEN_NEW_PRIVATE /* Fails if the file exists. */
+    CLUTCH__OPEN_READ,        /* Never blocks, even on a pipe. */
+    CLUTCH__OPEN_UPDATE,      /* To read and write a file that exists. Never blocks, and follows no link. */
+    CLUTCH__OPEN_NEW_PRIVATE, /* This and the next fail if the file exists. */
+    CLUTCH__OPEN_NEW,         /* With the permissions that the user's umask gives. */
+    CLUTCH__OPEN_OUTPUT,      /* As a shell's > does. */
 } clutch__open_mode;
 
 int clutch__os_open(const char *path, clutch__open_mode mode, int *file);
@@ -103,6 +110,7 @@ int clutch__os_write(int file, const void *data, size_t size);
 int clutch__os_close(int file);
 int clutch__os_file_facts(int file, clutch__file_facts *facts);
 int clutch__os_path_facts(const char *path, clutch__file_facts *facts);
+bool clutch__os_is_link(const char *path);
 int clutch__os_rename(const char *from, const char *to); /* Replaces `to` in one step. */
 int clutch__os_remove(const char *path);
 int clutch__os_make_folder(const char *path); /* For this user alone. */

@@ -1,9 +1,10 @@
 /* Files and folders on Linux, Android, OpenHarmony and macOS. */
-#include "base/os.h"
+#include "base/os_shared.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +27,10 @@ int clutch__os_open(const char *path, clutch__open_mode mode, int *file)
         mode_t permissions;
     } modes[] = {
         [CLUTCH__OPEN_READ] = {O_RDONLY | O_NONBLOCK, 0},
+        [CLUTCH__OPEN_UPDATE] = {O_RDWR | O_NONBLOCK | O_NOFOLLOW, 0},
         [CLUTCH__OPEN_NEW_PRIVATE] = {O_WRONLY | O_CREAT | O_EXCL, 0600},
+        [CLUTCH__OPEN_NEW] = {O_WRONLY | O_CREAT | O_EXCL, 0666},
+        [CLUTCH__OPEN_OUTPUT] = {O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY, 0666},
     };
     do
         *file = open(path, modes[mode].flags | O_CLOEXEC, modes[mode].permissions);
@@ -48,16 +52,62 @@ int clutch__os_read(int file, void *data, size_t size, size_t *got)
     return 0;
 }
 
-int clutch__os_write(int file, const void *data, size_t size)
+/* Each of these signals ends a process by default, and goes to the thread that wrote. */
+static sigset_t block_write_signals(void)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(file, (const char *)data + done, size - done);
+    sigset_t signals;
+    sigset_t before;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGXFSZ);
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals, &before);
+    return before;
+}
+
+/* Takes the signal that came with `error`, if there is one, and returns the error. */
+static int unblock_write_signals(const sigset_t *before, int error)
+{
+    int number = error == EFBIG ? SIGXFSZ : SIGPIPE;
+    sigset_t signals;
+    if ((error == EFBIG || error == EPIPE) && !sigpending(&signals) && sigismember(&signals, number)) {
+        sigemptyset(&signals);
+        sigaddset(&signals, number);
+        sigwait(&signals, &number);
+    }
+    pthread_sigmask(SIG_SETMASK, before, NULL);
+    return error;
+}
+
+/* With no offset, it writes where the file stands. */
+static int write_all(int file, const uint64_t *offset, const char *data, size_t size)
+{
+    sigset_t before = block_write_signals();
+    int error = 0;
+    for (size_t done = 0; done < size && !error;) {
+        ssize_t count = offset ? pwrite(file, data + done, size - done, (off_t)(*offset + done))
+                               : write(file, data + done, size - done);
         if (count > 0)
             done += (size_t)count;
         else if (count == 0 || errno != EINTR)
-            return count == 0 ? ENOSPC : errno;
+            error = count == 0 ? ENOSPC : errno;
     }
-    return 0;
+    return unblock_write_signals(&before, error);
+}
+
+int clutch__os_write(int file, const void *data, size_t size)
+{
+    return write_all(file, NULL, data, size);
+}
+
+int clutch__os_write_at(int file, uint64_t offset, const void *data, size_t size)
+{
+    return write_all(file, &offset, data, size);
+}
+
+int clutch__os_cut(int file, uint64_t size)
+{
+    sigset_t before = block_write_signals();
+    return unblock_write_signals(&before, error_of(ftruncate(file, (off_t)size)));
 }
 
 int clutch__os_close(int file)
@@ -74,7 +124,7 @@ static int facts_from(int result, const struct stat *status, clutch__file_facts 
         .modified = (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec,
         .regular = S_ISREG(status->st_mode),
         .folder = S_ISDIR(status->st_mode),
-        .foreign = (status->st_uid && status->st_uid != geteuid()) || status->st_mode & S_IWOTH,
+        .foreign = (status->st_uid && status->st_uid != geteuid()) || status->st_mode & (S_IWGRP | S_IWOTH),
     };
     return 0;
 }
@@ -89,6 +139,12 @@ int clutch__os_path_facts(const char *path, clutch__file_facts *facts)
 {
     struct stat status;
     return facts_from(stat(path, &status), &status, facts);
+}
+
+bool clutch__os_is_link(const char *path)
+{
+    struct stat status;
+    return !lstat(path, &status) && S_ISLNK(status.st_mode);
 }
 
 int clutch__os_rename(const char *from, const char *to)

@@ -80,7 +80,10 @@ int clutch__os_open(const char *path, clutch__open_mode mode, int *file)
         DWORD disposition;
     } modes[] = {
         [CLUTCH__OPEN_READ] = {GENERIC_READ, OPEN_EXISTING},
+        [CLUTCH__OPEN_UPDATE] = {GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING},
         [CLUTCH__OPEN_NEW_PRIVATE] = {GENERIC_WRITE, CREATE_NEW},
+        [CLUTCH__OPEN_NEW] = {GENERIC_WRITE, CREATE_NEW},
+        [CLUTCH__OPEN_OUTPUT] = {GENERIC_WRITE, CREATE_ALWAYS},
     };
     return clutch__open_handle(path, modes[mode].access, modes[mode].disposition, file);
 }
@@ -149,6 +152,13 @@ int clutch__os_path_facts(const char *path, clutch__file_facts *facts)
 }
 
 /* Windows will not replace a file that is open, and readers and virus scanners hold one only briefly. */
+bool clutch__os_is_link(const char *path)
+{
+    wchar_t native[CLUTCH__PATH_SIZE];
+    DWORD attributes = native_path(path, native) ? GetFileAttributesW(native) : INVALID_FILE_ATTRIBUTES;
+    return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_REPARSE_POINT;
+}
+
 int clutch__os_rename(const char *from, const char *to)
 {
     enum { ATTEMPTS = 32 }; /* Half a second in all. */

@@ -101,11 +101,14 @@ uint64_t clutch__os_now(void)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-/* Variables name libraries to load and files to write, so a set-user-id program must not obey them. */
-static bool privileged(void)
+/* Linux sets AT_SECURE for file capabilities too. Android sets it at each change of SELinux domain, and so
+ * for every application. */
+bool clutch__os_privileged(void)
 {
-#ifdef __linux__
-    return getauxval(AT_SECURE) && (getuid() != geteuid() || getgid() != getegid());
+#if defined(__ANDROID__) || defined(__OHOS__)
+    return getuid() != geteuid() || getgid() != getegid();
+#elif defined(__linux__)
+    return getauxval(AT_SECURE);
 #else
     return issetugid();
 #endif
@@ -114,7 +117,7 @@ static bool privileged(void)
 bool clutch__os_variable(const char *name, char value[CLUTCH__PATH_SIZE])
 {
     const char *found = getenv(name);
-    if (!found || !*found || strlen(found) >= CLUTCH__PATH_SIZE || privileged())
+    if (!found || !*found || strlen(found) >= CLUTCH__PATH_SIZE || clutch__os_privileged())
         return false;
     memcpy(value, found, strlen(found) + 1);
     return true;

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -25,17 +26,6 @@ int clutch__os_read_at(int file, uint64_t offset, void *data, size_t size)
             return count == 0 ? EIO : errno;
     }
     return 0;
-}
-
-int clutch__os_write_at(int file, uint64_t offset, const void *data, size_t size)
-{
-    ssize_t count = pwrite(file, data, size, (off_t)offset);
-    return count < 0 ? errno : (size_t)count < size ? EIO : 0;
-}
-
-int clutch__os_cut(int file, uint64_t size)
-{
-    return ftruncate(file, (off_t)size) ? errno : 0;
 }
 
 int clutch__os_await_hold(int file)
@@ -64,9 +54,40 @@ int clutch__os_touch(const char *path)
     return utimensat(AT_FDCWD, path, times, 0) ? errno : 0;
 }
 
-int clutch__os_publish(int file)
+void clutch__os_copy_permissions(const char *from, int to)
 {
-    return fchmod(file, 0644) ? errno : 0;
+    struct stat old;
+    if (stat(from, &old))
+        return;
+    /* What the old file's group may do is not for another group. */
+    bool same_group = !fchown(to, old.st_uid, old.st_gid) || !fchown(to, (uid_t)-1, old.st_gid);
+    fchmod(to, old.st_mode & (same_group ? 0777 : 0707));
+}
+
+static bool make_private(const char *parent, const char *name, char path[CLUTCH__PATH_SIZE])
+{
+    struct stat status;
+    if (parent[0] != '/' ||
+        snprintf(path, CLUTCH__PATH_SIZE, "%s/%s-%u", parent, name, (unsigned)geteuid()) >= CLUTCH__PATH_SIZE)
+        return false;
+    mkdir(path, 0700);
+    return !lstat(path, &status) && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+           !(status.st_mode & (S_IWGRP | S_IWOTH));
+}
+
+/* A service or a container often gets a new /tmp at each start, but keeps its /dev/shm. */
+void clutch__os_offer_private_folders(const char *name, bool (*take)(void *user, const char *path),
+                                      void *user)
+{
+    static const char *const places[] = {"XDG_RUNTIME_DIR", "TMPDIR", "/dev/shm", "/tmp"};
+    char parent[CLUTCH__PATH_SIZE];
+    char path[CLUTCH__PATH_SIZE];
+    bool taken = clutch__os_cache_folder(parent) && make_private(parent, name, path) && take(user, path);
+    for (size_t i = 0; i < CLUTCH__COUNT(places) && !taken; i++) {
+        bool fixed = places[i][0] == '/';
+        taken = (fixed || clutch__os_variable(places[i], parent)) &&
+                make_private(fixed ? places[i] : parent, name, path) && take(user, path);
+    }
 }
 
 uint64_t clutch__os_date(void)

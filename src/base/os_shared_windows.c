@@ -1,4 +1,5 @@
 /* Files that several processes use at once, on Windows. */
+#include "base/file.h"
 #include "base/os_shared.h"
 #include "base/os_windows.h"
 
@@ -76,10 +77,21 @@ int clutch__os_touch(const char *path)
 }
 
 /* A file takes its folder's access rights. */
-int clutch__os_publish(int file)
+void clutch__os_copy_permissions(const char *from, int to)
 {
-    (void)file;
-    return 0;
+    (void)from, (void)to;
+}
+
+/* Both of these folders are the user's own. */
+void clutch__os_offer_private_folders(const char *name, bool (*take)(void *user, const char *path),
+                                      void *user)
+{
+    static const char *const variables[] = {"LOCALAPPDATA", "TEMP"};
+    char path[CLUTCH__PATH_SIZE];
+    for (size_t i = 0; i < CLUTCH__COUNT(variables); i++)
+        if (clutch__os_variable(variables[i], path) && !clutch__path_join(path, path, name) &&
+            take(user, path))
+            return;
 }
 
 uint64_t clutch__os_date(void)

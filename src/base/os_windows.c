@@ -81,6 +81,11 @@ uint64_t clutch__os_now(void)
     return count / rate * 1000000000 + count % rate * 1000000000 / rate;
 }
 
+bool clutch__os_privileged(void)
+{
+    return false;
+}
+
 bool clutch__os_variable(const char *name, char value[CLUTCH__PATH_SIZE])
 {
     wchar_t wide_name[CLUTCH__PATH_SIZE];

@@ -6,11 +6,11 @@ clutch_status clutch__profile_open(clutch_context *context, const clutch_context
     char named[CLUTCH__PATH_SIZE];
     clutch__trace *trace = NULL;
     if (desc->trace_file && *desc->trace_file) {
-        clutch_status status = clutch__trace_open(desc->trace_file, false, &trace);
+        clutch_status status = clutch__trace_open(desc->trace_file, false, &context->logger, &trace);
         if (status)
             return status;
     } else if (!desc->trace_file && clutch__os_variable("CLUTCH_TRACE", named) &&
-               clutch__trace_open(named, false, &trace)) {
+               clutch__trace_open(named, false, &context->logger, &trace)) {
         /* The program did not ask for this, so it must not fail for it. */
         clutch__log(&context->logger, CLUTCH_LOG_WARN, "CLUTCH_TRACE: %s", clutch_last_error());
     }

@@ -76,7 +76,7 @@ static bool take_delivery(clutch_program *program, const clutch__recipe *recipe)
     /* A crash here leaves an emptied entry, which keeps the next start from asking a worker again. */
     int slot = clutch__journal_begin(context->cache, &recipe->key);
     bool loaded = load_record(&(load_job){program, recipe}, &record);
-    clutch__journal_end(context->cache, slot);
+    clutch__journal_end(context->cache, &recipe->key, slot);
     if (loaded) {
         clutch__reason bypass = reason_to_bypass(context, recipe);
         count_compile(program, recipe, bypass ? bypass : CLUTCH__ABSENT);

@@ -78,6 +78,8 @@ clutch_status clutch__worker_start(const clutch_context *context, const char *pr
         find_command(found);
         program = found;
     }
+    if (clutch__os_privileged() && !clutch__os_is_absolute(program))
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "a privileged program starts a worker only by its full path");
     int error = clutch__child_start(worker, program, CLUTCH_WORKER_ARGUMENT);
     if (error)
         return clutch__file_error(error, "start", program);

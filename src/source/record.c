@@ -4,7 +4,6 @@
 #include "store/folder.h"
 
 enum { KEY_PARTS = CLUTCH__FIELD_OWN, LOG, ANSWERS, BINARY };
-enum { MOST_STRIKES = 2 };
 
 static const char *const reasons[CLUTCH__REASON_COUNT][2] = {
     [CLUTCH__NO_REASON] = {"", ""},
@@ -64,7 +63,7 @@ static clutch__reason load_entry(clutch_cache *cache, clutch__stored *entry,
                                  bool (*load)(void *user, const clutch__record *record), void *user)
 {
     if (entry->strikes && !entry->payload.size)
-        return entry->strikes < MOST_STRIKES ? CLUTCH__CRASHED : CLUTCH__CRASHED_TWICE;
+        return entry->strikes < CLUTCH__MOST_STRIKES ? CLUTCH__CRASHED : CLUTCH__CRASHED_TWICE;
     clutch__record record = clutch__record_decode(entry->payload);
     if (!record.binary.size) {
         clutch__error_set(0, "it holds no binary");
@@ -72,14 +71,12 @@ static clutch__reason load_entry(clutch_cache *cache, clutch__stored *entry,
     }
     int slot = clutch__journal_begin(cache, &entry->key);
     bool loaded = load(user, &record);
-    clutch__journal_end(cache, slot);
+    clutch__journal_end(cache, &entry->key, slot);
     if (!loaded)
         return CLUTCH__REFUSED;
     /* The process that died was then only killed at a bad moment. */
-    if (entry->strikes) {
-        entry->strikes = 0;
-        clutch__store_put(cache, entry);
-    }
+    if (entry->strikes)
+        clutch__journal_acquit(cache, entry);
     return CLUTCH__NO_REASON;
 }
 

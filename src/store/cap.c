@@ -144,7 +144,7 @@ clutch_status clutch__folder_write(clutch_cache *cache, const clutch__stored *en
     if (status)
         return status;
     bool crowded = note_usage(usage, bytes.size, cap);
-    status = clutch__file_replace(path, bytes.data, bytes.size, false);
+    status = clutch__file_replace(path, bytes.data, bytes.size);
     if (status)
         return status;
     clutch__os_touch(path);

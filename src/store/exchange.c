@@ -56,7 +56,7 @@ clutch_status clutch_cache_export(clutch_cache *cache, clutch_bundle *bundle, si
             clutch__bundle_write(clutch__bytes_of(all.entries.data, all.entries.size), all.count, &bytes);
     clutch__text_free(&all.entries);
     if (!status && bundle->file)
-        status = clutch__file_replace(bundle->file, bytes.data, bytes.size, true);
+        status = clutch__file_deliver(bundle->file, bytes.data, bytes.size);
     if (!status && count)
         *count = all.count;
     if (status || bundle->file)

@@ -7,22 +7,22 @@
 
 #include <stdio.h>
 
-enum { KEY_TEXT_SIZE = 48 };
-
-/* Two unlucky kills look like two crashes, so after a week an emptied entry gets one more chance. */
-static const uint64_t strike_lifetime = UINT64_C(7) * 24 * 3600 * 1000000000;
-
-static const char *callers_key(const clutch__stored *entry, char text[KEY_TEXT_SIZE])
+const char *clutch__callers_key(const char *kind, const clutch__digest *key,
+                                char text[CLUTCH__CALLERS_KEY_SIZE])
 {
     char digest[CLUTCH__DIGEST_TEXT_SIZE];
-    (void)snprintf(text, KEY_TEXT_SIZE, "%s-%s", entry->kind == CLUTCH_ENTRY_TUNING ? "tuning" : "program",
-                   clutch__digest_text(&entry->key, digest));
+    (void)snprintf(text, CLUTCH__CALLERS_KEY_SIZE, "%s-%s", kind, clutch__digest_text(key, digest));
     return text;
+}
+
+static const char *callers_key(const clutch__stored *entry, char text[CLUTCH__CALLERS_KEY_SIZE])
+{
+    return clutch__callers_key(entry->kind == CLUTCH_ENTRY_TUNING ? "tuning" : "program", &entry->key, text);
 }
 
 static clutch_status get_from_caller(const clutch_cache *cache, clutch__stored *entry, clutch__text *holder)
 {
-    char key[KEY_TEXT_SIZE];
+    char key[CLUTCH__CALLERS_KEY_SIZE];
     size_t size = cache->get(cache->user, callers_key(entry, key), NULL, 0);
     if (!size)
         return CLUTCH__FAIL(CLUTCH_NOT_FOUND, "the caller's storage has no %s", key);
@@ -48,7 +48,7 @@ static clutch_status get_from_folder(clutch_cache *cache, clutch__stored *entry,
         return status;
     if (entry->payload.size)
         clutch__folder_note_hit(cache, entry, path, facts.modified);
-    else if (entry->strikes > 1 && facts.modified + strike_lifetime < clutch__os_date())
+    else if (entry->strikes > 1 && facts.modified + CLUTCH__STRIKE_LIFETIME < clutch__os_date())
         entry->strikes = 1;
     return CLUTCH_OK;
 }
@@ -65,6 +65,8 @@ clutch_status clutch__store_get(clutch_cache *cache, clutch__stored *entry, clut
         if (index < bundle->count)
             status = clutch__bundle_entry(bundle, index, entry, holder);
     }
+    if (!status)
+        clutch__journal_review(cache, entry);
     return status;
 }
 
@@ -77,12 +79,11 @@ bool clutch__store_has(clutch_cache *cache, const clutch__stored *entry)
     for (const clutch__bundle_reader *bundle = cache->bundles; bundle; bundle = bundle->next)
         if (clutch__bundle_find(bundle, entry) < bundle->count)
             return true;
-    if (cache->get)
-        return cache->get(cache->user, callers_key(entry, text), NULL, 0) != 0;
-    if (!cache->info.dir)
-        return false;
     clutch__journal_open(cache);
-    return !clutch__folder_path(cache, entry, text) && !clutch__os_path_facts(text, &facts);
+    bool found = cache->get ? cache->get(cache->user, callers_key(entry, text), NULL, 0) != 0
+                            : cache->info.dir && !clutch__folder_path(cache, entry, text) &&
+                                  !clutch__os_path_facts(text, &facts);
+    return found || clutch__journal_suspects(cache, &entry->key);
 }
 
 clutch_status clutch__store_write(clutch_cache *cache, const clutch__stored *entry)
@@ -90,7 +91,7 @@ clutch_status clutch__store_write(clutch_cache *cache, const clutch__stored *ent
     if (entry->payload.size > CLUTCH__MAX_ENTRY_SIZE - CLUTCH__ENTRY_HEADER_SIZE)
         return CLUTCH__FAIL(CLUTCH_INVALID, "an entry of %zu bytes passes the limit of %d",
                             entry->payload.size, CLUTCH__MAX_ENTRY_SIZE);
-    char key[KEY_TEXT_SIZE];
+    char key[CLUTCH__CALLERS_KEY_SIZE];
     clutch__text bytes = {0};
     clutch__entry_encode(entry, &bytes);
     clutch_status status = clutch__text_status(&bytes);

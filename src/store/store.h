@@ -7,8 +7,9 @@
 #include "base/log.h"
 #include "base/os.h"
 #include "store/entry.h"
+#include "store/journal.h"
 
-enum { CLUTCH__JOURNAL_SLOTS = 32, CLUTCH__MOST_UNMARKED = 256 };
+enum { CLUTCH__MOST_UNMARKED = 256, CLUTCH__CALLERS_KEY_SIZE = 48 };
 
 struct clutch_cache {
     clutch__references references;
@@ -26,12 +27,7 @@ struct clutch_cache {
         uint32_t kind;
         clutch__digest key;
     } unmarked[CLUTCH__MOST_UNMARKED]; /* Hits, oldest first, that their files do not show yet. */
-    struct {
-        bool tried;
-        int file;
-        char *path; /* NULL unless it is open. */
-        uint32_t busy_slots;
-    } journal;
+    clutch__journal journal;
 };
 
 static inline bool clutch__store_writable(const clutch_cache *cache)
@@ -45,6 +41,10 @@ static inline bool clutch__store_readable(clutch_cache *cache)
            (cache->info.dir || cache->get || atomic_load(&cache->bundles));
 }
 
+/* Writes a key for the caller's storage, such as "program-KEY", and returns it. */
+const char *clutch__callers_key(const char *kind, const clutch__digest *key,
+                                char text[CLUTCH__CALLERS_KEY_SIZE]);
+
 /* Only the first call for a cache is logged. */
 void clutch__store_warn(clutch_cache *cache, const char *what, const char *why);
 
@@ -52,21 +52,12 @@ void clutch__store_warn(clutch_cache *cache, const char *what, const char *why);
  * CLUTCH_NOT_FOUND if there is none. */
 clutch_status clutch__store_get(clutch_cache *cache, clutch__stored *entry, clutch__text *holder);
 
-/* A quick guess at whether a get would find something. */
+/* A quick guess at whether a get would find something, or the program has crashed the driver. */
 bool clutch__store_has(clutch_cache *cache, const clutch__stored *entry);
 
 clutch_status clutch__store_write(clutch_cache *cache, const clutch__stored *entry);
 
 /* The same, for those who carry on regardless. False if it was not stored; the first failure is logged. */
 bool clutch__store_put(clutch_cache *cache, const clutch__stored *entry);
-
-/* Brackets handing a program's entry to code that may crash. If the process dies in between, the next one to
- * use the folder empties the entry and gives it a strike. */
-int clutch__journal_begin(clutch_cache *cache, const clutch__digest *key);
-void clutch__journal_end(clutch_cache *cache, int slot);
-
-/* Deals with what dead processes left, once; and removes this one's journal. */
-void clutch__journal_open(clutch_cache *cache);
-void clutch__journal_close(clutch_cache *cache);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/os_process.h"
 #include "base/os_shared.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,25 +24,36 @@ static void add_name(clutch__trace *trace, const char *what, uint64_t track, con
     clutch__text_add(&trace->pending, "}}");
 }
 
-/* Hold the lock. Each write replaces the file's ending, and brings a new one. */
+/* Each write replaces the file's ending, and brings a new one. One that fails puts the old ending back. */
+static int write_at_end(clutch__trace *trace)
+{
+    clutch__file_facts facts = {0};
+    int error = clutch__os_file_facts(trace->file, &facts);
+    if (error)
+        return error;
+    uint64_t offset = facts.size > sizeof ending ? facts.size - strlen(ending) : 0;
+    trace->pending.data[0] = offset ? ',' : '[';
+    error = clutch__os_write_at(trace->file, offset, trace->pending.data, trace->pending.size);
+    if (error) {
+        clutch__os_cut(trace->file, offset ? facts.size : 0);
+        clutch__os_write_at(trace->file, offset, ending, offset ? strlen(ending) : 0);
+    }
+    return error;
+}
+
+/* Hold the lock. */
 static void write_pending(clutch__trace *trace)
 {
     clutch__text *pending = &trace->pending;
-    clutch__file_facts facts = {0};
     if (!pending->size && !pending->failed)
         return;
     clutch__text_add(pending, ending);
-    if (!pending->failed && !clutch__os_await_hold(trace->file)) {
-        if (!clutch__os_file_facts(trace->file, &facts)) {
-            uint64_t offset = facts.size > sizeof ending ? facts.size - strlen(ending) : 0;
-            pending->data[0] = offset ? ',' : '[';
-            if (clutch__os_write_at(trace->file, offset, pending->data, pending->size)) {
-                clutch__os_cut(trace->file, offset ? facts.size : 0);
-                clutch__os_write_at(trace->file, offset, ending, offset ? strlen(ending) : 0);
-            }
-        }
+    int error = pending->failed ? ENOMEM : clutch__os_await_hold(trace->file);
+    if (!error) {
+        error = write_at_end(trace);
         clutch__os_let_go(trace->file);
     }
+    trace->error = trace->error ? trace->error : error;
     pending->failed = false;
     clutch__text_truncate(pending, 0);
     trace->written_at = clutch__os_now();
@@ -61,9 +73,10 @@ static bool is_new_to_process(const char *path)
     return true;
 }
 
-clutch_status clutch__trace_open(const char *path, bool append, clutch__trace **trace)
+clutch_status clutch__trace_open(const char *path, bool append, const clutch__logger *logger,
+                                 clutch__trace **trace)
 {
-    clutch__trace *made = calloc(1, sizeof *made);
+    clutch__trace *made = calloc(1, sizeof *made + strlen(path) + 1);
     if (!made)
         return CLUTCH__NO_MEMORY();
     int error = clutch__os_open_shared(path, false, &made->file);
@@ -77,6 +90,8 @@ clutch_status clutch__trace_open(const char *path, bool append, clutch__trace **
         clutch__os_let_go(made->file);
     }
     clutch__mutex_init(&made->mutex);
+    made->logger = *logger;
+    memcpy(made->path, path, strlen(path) + 1);
     made->process = clutch__os_process_id();
     char program[CLUTCH__PATH_SIZE];
     add_name(made, "process", made->process,
@@ -90,7 +105,7 @@ void clutch__trace_close(clutch__trace *trace)
 {
     if (!trace)
         return;
-    write_pending(trace);
+    clutch__trace_flush(trace);
     clutch__os_close(trace->file);
     clutch__text_free(&trace->pending);
     free(trace);
@@ -102,7 +117,12 @@ void clutch__trace_flush(clutch__trace *trace)
         return;
     clutch__lock(&trace->mutex);
     write_pending(trace);
+    int error = trace->warned ? 0 : trace->error;
+    trace->warned = trace->error;
     clutch__unlock(&trace->mutex);
+    if (error)
+        clutch__log(&trace->logger, CLUTCH_LOG_WARN, "the trace \"%s\" is incomplete: %s", trace->path,
+                    strerror(error));
 }
 
 /* Times are microseconds, written by hand since printf's decimal point follows the locale. */

@@ -22,10 +22,16 @@ typedef struct clutch__trace {
     uint64_t process;
     uint64_t written_at;
     clutch__text pending;
+    int error; /* The errno value of the first write that failed. */
+    bool warned;
+    clutch__logger logger;
+    char path[];
 } clutch__trace;
 
-/* A file that this process has not traced to before is emptied, unless `append` is set. */
-clutch_status clutch__trace_open(const char *path, bool append, clutch__trace **trace);
+/* A file that this process has not traced to before is emptied, unless `append` is set. If spans
+ * are lost, the next flush or the close warns of it, once; so hold no lock for those. */
+clutch_status clutch__trace_open(const char *path, bool append, const clutch__logger *logger,
+                                 clutch__trace **trace);
 
 /* All the rest take NULL, and then do nothing. */
 void clutch__trace_close(clutch__trace *trace);

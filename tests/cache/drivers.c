@@ -125,7 +125,7 @@ TEST(a_load_that_is_still_under_way_earns_no_strike)
     int slot = clutch__journal_begin(other, &key);
     assert_int_equal(slot, 0);
     assert_start(NULL, numbered(1), hits);
-    clutch__journal_end(other, slot);
+    clutch__journal_end(other, &key, slot);
 }
 
 TEST(a_flush_or_the_contexts_end_waits_for_background_saves)

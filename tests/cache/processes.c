@@ -90,10 +90,13 @@ TEST(the_folder_is_private_and_an_entry_that_others_can_write_is_not_used)
     assert_int_equal(permissions("cache"), 0700);
     assert_int_equal(permissions("cache/programs"), 0700);
     assert_int_equal(permissions(entry), 0600);
-    assert_int_equal(chmod(entry, 0666), 0);
-    assert_start(NULL, numbered(1), missed_damaged);
+    const mode_t modes[] = {0602, 0620};
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        assert_int_equal(chmod(entry, modes[i]), 0);
+        assert_start(NULL, numbered(1), missed_damaged);
+        assert_int_equal(permissions(entry), 0600);
+    }
     assert_contains(test_logged(), "another user");
-    assert_int_equal(permissions(entry), 0600);
 }
 
 TEST(another_users_entry_is_not_used)
@@ -127,13 +130,12 @@ TEST(a_folder_that_cannot_be_written_costs_one_warning)
     assert_contains(test_logged(), "Permission denied");
 }
 
-TEST(a_full_disk_costs_one_warning_and_leaves_no_part_of_an_entry)
+TEST(a_limit_on_file_size_costs_one_warning_and_leaves_no_part_of_an_entry)
 {
     use_fake();
     clutch_context *context = test_new_context(&(clutch_context_desc){.log = test_log});
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
-    assert_true(signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, usual.rlim_max}), 0);
     uint64_t stored = build_three(context);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);

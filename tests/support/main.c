@@ -107,6 +107,7 @@ static void clean_environment(void)
     for (size_t i = 0; i < COUNT_OF(removed); i++)
         test_set_env(removed[i], NULL);
     test_set_env("CLUTCH_CACHE_DIR", test_path("cache"));
+    test_os_make_folder(test_path("user-cache"));
     test_set_user_cache(test_path("user-cache"));
     const char *chosen_cache = getenv("CLUTCH_TEST_DRIVER_CACHE");
     const char *shared = test_format("%s", chosen_cache ? chosen_cache : TEST_DRIVER_CACHE);
