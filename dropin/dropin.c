@@ -51,7 +51,7 @@ static void before_exit(void *unused)
 bool clutch__dropin_sees_exit(void)
 {
     static atomic_bool arranged;
-    if (!atomic_load(&arranged) && clutch__os_before_exit(before_exit))
+    if (!atomic_load(&arranged) && clutch__on_main_thread() && clutch__os_at_thread_end(before_exit))
         atomic_store(&arranged, true);
     return atomic_load(&arranged);
 }

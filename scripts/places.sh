@@ -7,5 +7,6 @@ readonly intel_prefix=$kept/intel
 readonly intel_registration=$intel_prefix/etc/OpenCL/vendors/intel-ocl-cpu.icd
 readonly pocl7_prefix=$kept/pocl7
 readonly pocl7_registration=$pocl7_prefix/etc/OpenCL/vendors/pocl.icd
+readonly packaged_kernels=$kept/packaged
 readonly wine_prefix=$kept/wine
 readonly tidy_passes=$kept/tidy

@@ -94,6 +94,11 @@ needs_of_tests() {
     need locales file /usr/share/i18n/locales/nl_NL
     need_python numpy
     need_python pytest
+    need libclblast1 library libclblast.so.1
+    need python3-pyopencl system_module pyopencl
+    need python3-mako system_module mako
+    need librandom123-dev file /usr/include/Random123/philox.h
+    [[ -d $packaged_kernels/usr/share/darktable/kernels ]] || ! has_program apt-get || extras[darktable]=1
 }
 
 # What the benchmarks compare Clutch with.
@@ -185,6 +190,20 @@ install_cmocka_source() {
     tar -xf "$work"/cmocka_*.orig.tar.?z -C "$work/cmocka" --strip-components=1
     rm -rf "$cmocka_source"
     mv "$work/cmocka" "$cmocka_source"
+    rm -rf "$work"
+}
+
+# Only its kernels are wanted, so the package is unpacked and not installed.
+install_darktable() {
+    echo "Unpacking Debian's darktable kernels into $packaged_kernels"
+    mkdir -p "$packaged_kernels"
+    local work
+    work=$(mktemp -d "$kept/fetch.XXXXXX")
+    mkdir -p "$work/lists/partial"
+    local apt=(apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o "APT::Sandbox::User=$(id -un)")
+    "${apt[@]}" update >/dev/null || true
+    (cd "$work" && "${apt[@]}" download darktable) >/dev/null
+    dpkg-deb --fsys-tarfile "$work"/darktable_*.deb | tar -x -C "$packaged_kernels" ./usr/share/darktable/kernels
     rm -rf "$work"
 }
 

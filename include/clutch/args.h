@@ -16,11 +16,14 @@ typedef enum clutch_arg_kind {
     CLUTCH_ARG_LOCAL,
 } clutch_arg_kind;
 
+/* Says that plain bytes hold elements of one type, so that a vector of another is refused. */
+#define CLUTCH_ELEMENTS_OF(type) (0x100 + (type))
+
 /* One argument. It is used in arrays, so it never grows. Make one with a function below, or fill in a
  * zeroed one. */
 typedef struct clutch_arg {
     uint16_t kind; /* A clutch_arg_kind. */
-    uint16_t type; /* A clutch_type, for scalars and vectors. */
+    uint16_t type; /* A clutch_type, for scalars and vectors. For bytes, 0 or CLUTCH_ELEMENTS_OF(type). */
     uint32_t size; /* Lanes of a vector; bytes of a struct or of local memory. */
     union {
         uint64_t u64; /* A scalar lies in the member of its own type, and the rest is zero. */

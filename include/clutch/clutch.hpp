@@ -53,19 +53,28 @@ template <typename Object, void (*Retain)(Object *), void (*Release)(Object *)> 
         Release(object_);
     }
 
-    Object *get() const noexcept
+    Object *get() const &noexcept
     {
         return object_;
     }
 
-    operator Object *() const noexcept
+    operator Object *() const &noexcept
     {
         return object_;
+    }
+
+    /* The pointer would outlive a temporary handle's reference. Give the handle a name. */
+    Object *get() const && = delete;
+    operator Object *() const && = delete;
+
+    explicit operator bool() const noexcept
+    {
+        return object_ != nullptr;
     }
 
     /* Releases what it holds, and gives the place for a call to put a new object. So the same call must not
      * also take this handle. */
-    Object **out() noexcept
+    Object **out() &noexcept
     {
         Release(std::exchange(object_, nullptr));
         return &object_;
@@ -116,9 +125,33 @@ template <typename Integer> clutch_arg integer_arg_(Integer value) noexcept
 template <typename Value> inline constexpr bool is_list_ = false;
 template <size_t Count> inline constexpr bool is_list_<std::array<clutch_arg, Count>> = true;
 
+/* The numbers in one of OpenCL's vectors, such as a cl_int2, or in a std::array; else void. */
+template <typename Value, typename = void> struct element_ {
+    using type = void;
+};
+template <typename Value>
+struct element_<Value, std::enable_if_t<std::is_union_v<Value> && sizeof(Value::s) == sizeof(Value)>> {
+    using type = std::conditional_t<std::is_array_v<decltype(Value::s)>,
+                                    std::remove_extent_t<decltype(Value::s)>, void>;
+};
+template <typename Element, size_t Count> struct element_<std::array<Element, Count>> {
+    using type = Element;
+};
+
+template <typename Value> clutch_arg arg(const Value &value) noexcept;
+
+template <typename Value> clutch_arg bytes_arg_(const Value &value) noexcept
+{
+    using element = typename element_<Value>::type;
+    clutch_arg made = clutch_arg_bytes(&value, sizeof value);
+    if constexpr (std::is_arithmetic_v<element> && !std::is_same_v<element, bool>)
+        made.type = static_cast<uint16_t>(CLUTCH_ELEMENTS_OF(clutch::arg(element{}).type));
+    return made;
+}
+
 /* Makes an argument of a buffer, an image, nullptr, a number, an enumerator or a clutch_arg, as CLUTCH_ARGS
- * does in C. A plain struct, such as a cl_int2, goes as its bytes, of which only the size is checked, and
- * must outlive the argument. */
+ * does in C. A vector, such as a cl_int2, or a plain struct goes as its bytes, and must outlive the argument.
+ */
 template <typename Value> clutch_arg arg(const Value &value) noexcept
 {
     if constexpr (std::is_same_v<Value, clutch_arg>) {
@@ -144,7 +177,7 @@ template <typename Value> clutch_arg arg(const Value &value) noexcept
         static_assert(!std::is_floating_point_v<Value> && std::is_trivially_copyable_v<Value>,
                       "a kernel takes only buffers, images, numbers and plain structs");
         static_assert(!is_list_<Value>, "give the arguments one by one, or give their array to clutch_run");
-        return clutch_arg_bytes(&value, sizeof value);
+        return bytes_arg_(value);
     }
 }
 

@@ -1,13 +1,18 @@
-/* Keeps the library's threads out of the driver while the process exits. */
+/* Keeps the library's threads out of the driver while the process exits.
+ *
+ * Exit handlers run latest first, and a compiler adds its own as it first needs each of its parts. So a
+ * handler of ours that is added before a compile runs too late. What exit does before any handler is to end
+ * the calling thread's thread-local objects, so the main thread and each that begins background work get one.
+ * For an exit from any other thread, our handler is added over and over while the compiler is first used. */
 #include "base/background.h"
 
 #include "base/os_process.h"
 
 #include <stdlib.h>
 
+static atomic_bool used;
 static atomic_bool exiting;
 static atomic_uint busy;
-static atomic_uint registrations;
 static _Thread_local unsigned own_steps; /* A callback may call exit. */
 
 static void wait_for_threads(void)
@@ -20,19 +25,36 @@ static void wait_for_threads(void)
 #endif
 }
 
-static void wait_early(void *unused)
+/* The main thread ends only in exit. Another may simply return, so it puts the handler first in line. */
+static void at_thread_end(void *unused)
 {
     (void)unused;
-    wait_for_threads();
+    if (atomic_load(&used) && clutch__on_main_thread())
+        wait_for_threads();
+    else if (atomic_load(&used))
+        (void)atexit(wait_for_threads);
 }
 
-/* Only the main thread can get ahead of every handler. Any other gets ahead of those added so far. */
+static void watch_thread(void)
+{
+    static _Thread_local bool watched;
+    if (!watched)
+        clutch__os_at_thread_end(at_thread_end);
+    watched = true;
+}
+
+/* The main thread may never call the library, and this is the only code of ours that it is sure to run. */
+__attribute__((constructor)) static void watch_main_thread(void)
+{
+    if (clutch__on_main_thread())
+        watch_thread();
+}
+
 void clutch__watch_exit(void)
 {
-    static atomic_bool ahead_of_all;
-    if (!atomic_load(&ahead_of_all) && clutch__os_before_exit(wait_early))
-        atomic_store(&ahead_of_all, true);
-    (void)atexit(wait_for_threads);
+    if (!atomic_exchange(&used, true))
+        (void)atexit(wait_for_threads);
+    watch_thread();
 }
 
 bool clutch__exiting(void)
@@ -40,26 +62,46 @@ bool clutch__exiting(void)
     return atomic_load(&exiting);
 }
 
-bool clutch__background_enter(void)
+typedef struct renewer {
+    clutch__thread thread;
+    atomic_bool done;
+} renewer;
+
+static _Thread_local renewer own_renewer;
+
+/* A handler cannot be removed and takes 32 bytes, hence the limit. */
+static void keep_handler_first(void *user)
 {
-    /* Handlers run latest first, and a driver adds its own as it first needs each of its parts. So ours is
-     * added a few times over. */
-    enum { MOST_REGISTRATIONS = 4 };
+    enum { PAUSE = 200000, MOST_RENEWALS = 4000 };
+    renewer *self = user;
+    for (int i = 0; i < MOST_RENEWALS && !atomic_load(&self->done) && !atomic_load(&exiting); i++) {
+        (void)atexit(wait_for_threads);
+        clutch__os_sleep(PAUSE);
+    }
+}
+
+bool clutch__background_enter(clutch__step step)
+{
+    enum { GUARDED_STEPS = 2 };
+    static atomic_uint begun[CLUTCH__STEP_KINDS];
     own_steps++;
     atomic_fetch_add(&busy, 1);
     if (atomic_load(&exiting)) {
         clutch__background_leave();
         return false;
     }
-    if (atomic_load(&registrations) < MOST_REGISTRATIONS) {
-        atomic_fetch_add(&registrations, 1);
-        (void)atexit(wait_for_threads);
+    if (step != CLUTCH__STEP_LOAD && own_steps == 1 && atomic_fetch_add(&begun[step], 1) < GUARDED_STEPS) {
+        atomic_store(&own_renewer.done, false);
+        clutch__thread_start(&own_renewer.thread, keep_handler_first, &own_renewer);
     }
     return true;
 }
 
 void clutch__background_leave(void)
 {
-    own_steps--;
+    if (--own_steps == 0) {
+        atomic_store(&own_renewer.done, true);
+        clutch__thread_join(&own_renewer.thread);
+    }
     atomic_fetch_sub(&busy, 1);
 }

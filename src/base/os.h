@@ -53,12 +53,18 @@ static inline bool clutch__forked(void)
                  "this process was forked after OpenCL was loaded, which drivers do not survive; " \
                  "fork before the first use, or start the child with exec")
 
-/* Has `work` called when the main thread exits, before any exit handler or destructor, and so while drivers
- * are still whole. False on another thread, and where the C library cannot. */
-bool clutch__os_before_exit(void (*work)(void *unused));
+/* Has `work` called when this thread ends. If it ends by calling exit, that is before any exit handler or
+ * destructor, and so while drivers are still whole. False where the C library cannot. */
+bool clutch__os_at_thread_end(void (*work)(void *unused));
 
 uint64_t clutch__os_process_id(void);
 uint64_t clutch__os_thread_id(void);
+
+/* The main thread's id is the process's on Linux. Elsewhere this is false. */
+static inline bool clutch__on_main_thread(void)
+{
+    return clutch__os_thread_id() == clutch__os_process_id();
+}
 
 /* Nanoseconds on a clock that never goes back. */
 uint64_t clutch__os_now(void);

@@ -68,12 +68,12 @@ void clutch__os_watch_forks(void)
 }
 
 /* This is how C++ has a thread_local object destroyed, and exit does that first. */
-bool clutch__os_before_exit(void (*work)(void *unused))
+bool clutch__os_at_thread_end(void (*work)(void *unused))
 {
     static char module;
     int (*arrange)(void (*)(void *), void *, void *) = NULL;
     memcpy((void *)&arrange, &(void *){dlsym(RTLD_DEFAULT, "__cxa_thread_atexit_impl")}, sizeof arrange);
-    return arrange && clutch__os_thread_id() == clutch__os_process_id() && arrange(work, NULL, &module) == 0;
+    return arrange && arrange(work, NULL, &module) == 0;
 }
 
 uint64_t clutch__os_process_id(void)

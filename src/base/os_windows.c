@@ -54,7 +54,7 @@ void clutch__os_watch_forks(void)
 {
 }
 
-bool clutch__os_before_exit(void (*work)(void *unused))
+bool clutch__os_at_thread_end(void (*work)(void *unused))
 {
     (void)work;
     return false;

@@ -52,12 +52,28 @@ static clutch_status check_form(const clutch_context *context, const clutch_arg 
     return CLUTCH_OK;
 }
 
+/* NULL unless the argument is plain bytes that say what they hold. */
+static const clutch__type *elements_of(const clutch_arg *arg)
+{
+    size_t type = (size_t)arg->type - CLUTCH_ELEMENTS_OF(0);
+    return arg->kind == CLUTCH_ARG_BYTES && type < CLUTCH__TYPE_COUNT ? &clutch__types[type] : NULL;
+}
+
+/* The host has no half, so OpenCL's cl_half is an unsigned short. */
+static bool elements_fit(const clutch_arg *arg, bool integer)
+{
+    const clutch__type *given = elements_of(arg);
+    return !given || given->integer == integer || given == &clutch__types[CLUTCH_U16];
+}
+
 /* An integer of the other signedness means the same exactly when its top bit is clear. */
 static bool number_fits(const clutch__parameter *parameter, const clutch_arg *arg)
 {
     const clutch__type *wanted = &clutch__types[parameter->type];
     if (arg->kind == CLUTCH_ARG_BYTES)
-        return arg->size == wanted->size * (parameter->lanes == 3 ? 4 : parameter->lanes);
+        return arg->size == wanted->size * (parameter->lanes == 3 ? 4 : parameter->lanes) &&
+               elements_fit(arg, wanted->integer) &&
+               (!elements_of(arg) || elements_of(arg)->size == wanted->size);
     size_t lanes = arg->kind == CLUTCH_ARG_VECTOR ? arg->size : 1;
     if (!is_number(arg) || lanes != parameter->lanes)
         return false;
@@ -99,7 +115,7 @@ static bool fits(const clutch__parameter *parameter, const clutch_arg *arg)
         return number_fits(parameter, arg);
     case CLUTCH__TAKES_FLOATING:
     case CLUTCH__TAKES_INTEGER:
-        return size_fits(parameter, arg) &&
+        return size_fits(parameter, arg) && elements_fit(arg, parameter->kind == CLUTCH__TAKES_INTEGER) &&
                (arg->kind == CLUTCH_ARG_BYTES ||
                 (is_number(arg) &&
                  clutch__types[arg->type].integer == (parameter->kind == CLUTCH__TAKES_INTEGER)));
@@ -120,6 +136,9 @@ static clutch_status explain_mismatch(const clutch__parameter *parameter, const 
     if (parameter->size && value_size(arg))
         return CLUTCH__FAIL(CLUTCH_INVALID, "it has %u bytes, but was given %zu", (unsigned)parameter->size,
                             value_size(arg));
+    if (elements_of(arg))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %s%u", elements_of(arg)->name,
+                            (unsigned)(arg->size / elements_of(arg)->size));
     if (arg->kind == CLUTCH_ARG_BYTES)
         return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %u plain bytes%s", (unsigned)arg->size,
                             parameter->kind == CLUTCH__TAKES_POINTER || parameter->kind == CLUTCH__TAKES_IMAGE

@@ -50,7 +50,7 @@ static void build_item(clutch_batch *batch, clutch__batch_item *item)
     clutch__unlock(&batch->mutex);
 
     clutch_status status = CLUTCH_OK;
-    bool entered = wanted && clutch__background_enter();
+    bool entered = wanted && clutch__background_enter(cold ? CLUTCH__STEP_COMPILE : CLUTCH__STEP_LOAD);
     if (!entered)
         status = CLUTCH__FAIL(CLUTCH_CANCELLED, "the build of \"%s\" was cancelled", item->recipe.label.data);
     else if (!(status = clutch__context_check(batch->context)))
@@ -128,6 +128,7 @@ static void prepare_item(clutch_batch *batch, clutch__table *cold, clutch__batch
 
 static void start(clutch_batch *batch)
 {
+    clutch__watch_exit();
     clutch__lock(&batch->mutex);
     size_t lanes = clutch__min(batch->desc.threads, clutch__max(batch->in_state[CLUTCH__ITEM_COLD], 1));
     bool running = false;

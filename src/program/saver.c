@@ -73,7 +73,7 @@ static void run(void *user)
             clutch__condition_wait(&saver->changed, &saver->mutex);
         } else if (quiet < quiet_time) {
             clutch__condition_wait_for(&saver->changed, &saver->mutex, quiet_time - quiet);
-        } else if (clutch__background_enter()) {
+        } else if (clutch__background_enter(CLUTCH__STEP_SAVE)) {
             save_next(saver);
             clutch__background_leave();
         } else {
@@ -97,7 +97,6 @@ void clutch__saver_take(clutch_program *program)
 {
     clutch__saver *saver = program->context->saver;
     clutch__lock(&saver->mutex);
-    bool first = !saver->thread.started;
     bool later = program->context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] &&
                  (saver->thread.started || clutch__thread_start(&saver->thread, run, saver));
     if (later) {
@@ -108,7 +107,7 @@ void clutch__saver_take(clutch_program *program)
     clutch__unlock(&saver->mutex);
     if (!later)
         save(program);
-    else if (first)
+    else
         clutch__watch_exit();
 }
 

@@ -221,6 +221,16 @@ static void advance(expander *state, cursor *at, const char *to, bool copy)
     at->copied = to;
 }
 
+/* For a directive that is next in the output, and may bring in a header that we have not. */
+static void leave_to_driver(const expander *state)
+{
+    state->job->may_skip_include |= state->conditions != 0;
+    if (!state->conditions && !state->job->unsure) {
+        state->job->unsure = true;
+        state->job->missing_at = state->out->size;
+    }
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by CLUTCH__MAX_INCLUDE_DEPTH. */
 static clutch_status replace_include(expander *state, cursor *at, unsigned depth)
 {
@@ -232,11 +242,7 @@ static clutch_status replace_include(expander *state, cursor *at, unsigned depth
         resolve(state, at->file, state->directive.argument, state->directive.angled, &header);
     advance(state, at, start, true);
     if (status == CLUTCH_NOT_FOUND) {
-        state->job->may_skip_include |= state->conditions != 0;
-        if (!state->conditions && !state->job->unsure) {
-            state->job->unsure = true;
-            state->job->missing_at = state->out->size;
-        }
+        leave_to_driver(state);
         return CLUTCH_OK;
     }
     if (status) {
@@ -286,6 +292,10 @@ static clutch_status expand_unit(expander *state, unit *file, unsigned depth)
     mark_line(state->out, 1, file->shown);
     while (!status && clutch__scan(&scanner, &state->directive)) {
         clutch__directive_kind kind = state->directive.kind;
+        if (state->directive.unsure) {
+            advance(state, &at, state->directive.start, true);
+            leave_to_driver(state);
+        }
         if (kind == CLUTCH__DIRECTIVE_INCLUDE) {
             state->inclusions++;
             status = replace_include(state, &at, depth);

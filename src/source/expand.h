@@ -28,8 +28,8 @@ typedef struct clutch__expansion {
     /* What was found. An include that is not certain is left for the driver. */
     bool uses_time;
     bool unsure;
-    size_t missing_at; /* If a header that no condition hides is not found, where its line is in the text. */
-    /* A header inside a condition is not found. The text is whole if the driver skips that branch. */
+    size_t missing_at; /* Where the text has the first such directive that no condition hides; else 0. */
+    /* There is one inside a condition. The text is whole if the driver skips that branch. */
     bool may_skip_include;
 } clutch__expansion;
 

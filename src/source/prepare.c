@@ -105,8 +105,8 @@ static clutch_status prepare_source(clutch__target *target, const clutch_program
     if (recipe->input.failed)
         return CLUTCH__NO_MEMORY();
     clutch__scanner macros = {.at = recipe->input.data};
-    for (clutch__directive line; strstr(macros.at, "__") && clutch__scan(&macros, &line);) {
-    }
+    for (clutch__directive line; strstr(macros.at, "__") && clutch__scan(&macros, &line);)
+        macros.unsure |= line.unsure;
 
     clutch__expansion expansion = {
         .place = desc->file          ? CLUTCH__SOURCE_FILE

@@ -79,7 +79,7 @@ static const char *note_word(clutch__scanner *scanner, const char *at)
     /* __global and its kin are in every line. */
     if (word[1] == '_' && (word[2] == 'D' || word[2] == 'T' || word[2] == 'h')) {
         scanner->uses_time |= clutch__has_word("__DATE__ __TIME__ __TIMESTAMP__", word);
-        scanner->unsure |= clutch__has_word("__has_include __has_include_next __has_embed", word);
+        scanner->asks_for_header |= clutch__has_word("__has_include __has_include_next __has_embed", word);
     }
     return at;
 }
@@ -106,7 +106,7 @@ static const char *finish_line(clutch__scanner *scanner, const char *at)
     }
 }
 
-static const char *read_header_name(clutch__scanner *scanner, const char *at, clutch__directive *directive)
+static const char *read_header_name(const char *at, clutch__directive *directive)
 {
     directive->angled = *at == '<';
     char close = directive->angled ? '>' : '"';
@@ -118,7 +118,7 @@ static const char *read_header_name(clutch__scanner *scanner, const char *at, cl
     if ((*at == '<' || *at == '"') && *end == close && length)
         return next(end);
     directive->kind = CLUTCH__DIRECTIVE_OTHER;
-    scanner->unsure = true;
+    directive->unsure = true;
     return at;
 }
 
@@ -172,10 +172,10 @@ static const char *read_directive(clutch__scanner *scanner, const char *at, clut
     at = skip_blanks(scanner, read_word(skip_blanks(scanner, at), name, sizeof name));
     const keyword *found = find_keyword(name);
     directive->kind = (clutch__directive_kind)found->kind;
-    scanner->unsure |=
-        found->may_include || (directive->kind == CLUTCH__DIRECTIVE_MESSAGE && opens_long_comment(at));
+    directive->unsure = found->may_include;
+    scanner->unsure |= directive->kind == CLUTCH__DIRECTIVE_MESSAGE && opens_long_comment(at);
     if (directive->kind == CLUTCH__DIRECTIVE_INCLUDE)
-        return read_header_name(scanner, at, directive);
+        return read_header_name(at, directive);
 
     read_word(at, directive->argument, sizeof directive->argument);
     if (directive->kind == CLUTCH__DIRECTIVE_ONCE && strcmp(directive->argument, "once") != 0)
@@ -204,6 +204,9 @@ bool clutch__scan(clutch__scanner *scanner, clutch__directive *directive)
         else
             directive->after_code |= *at && *at != '\n';
         directive->end = scanner->at = finish_line(scanner, at);
+        if (scanner->asks_for_header)
+            *(found ? &directive->unsure : &scanner->unsure) = true;
+        scanner->asks_for_header = false;
         note_doubts(scanner, directive->start);
         if (found)
             return true;

@@ -24,13 +24,16 @@ typedef struct clutch__directive {
     const char *end;   /* Just past its last. */
     bool after_code;   /* Something other than comments stands between it and the directive before. */
     bool angled;
+    bool unsure; /* It names a header in a way that we do not follow, as `#include NAME` and __has_include do.
+                  */
     char argument[CLUTCH__PATH_SIZE]; /* The header's name, or the first word. */
 } clutch__directive;
 
 typedef struct clutch__scanner {
     const char *at;
     bool uses_time;
-    bool unsure;             /* It may include something that no INCLUDE directive shows. */
+    bool unsure; /* Compilers may differ on where its directives are, or its code asks about a header. */
+    bool asks_for_header;    /* The present line has __has_include or one of its kin. */
     bool open_comment;       /* It ends inside a comment. */
     const char *unsure_line; /* These two are the first lines that set their flags. */
     const char *time_line;

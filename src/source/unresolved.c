@@ -20,9 +20,11 @@ clutch__reason clutch__expansion_doubt(const clutch__expansion *expansion, const
     if (!expansion->unsure && !expansion->uses_time)
         return CLUTCH__NO_REASON;
     clutch__scanner scanner = {.at = text};
-    for (clutch__directive line; clutch__scan(&scanner, &line);) {
-    }
-    const char *line = expansion->unsure ? scanner.unsure_line : scanner.time_line;
+    const char *line = NULL;
+    for (clutch__directive directive; clutch__scan(&scanner, &directive);)
+        line = !line && directive.unsure ? directive.start : line;
+    if (!expansion->unsure || scanner.unsure_line)
+        line = expansion->unsure ? scanner.unsure_line : scanner.time_line;
     if (expansion->missing_at)
         line = text + expansion->missing_at;
     if (line)
@@ -38,18 +40,33 @@ static void add_line_ends(const char *from, const char *to, clutch__text *out)
             clutch__text_add(out, "\n");
 }
 
-/* The text with no code and no messages, and with kernel N in place of its Nth #include. Kernel 0 is always
- * there, as some drivers refuse a program that has none. */
+static bool is_condition(const clutch__directive *line)
+{
+    return line->kind >= CLUTCH__DIRECTIVE_IF && line->kind <= CLUTCH__DIRECTIVE_ELSE;
+}
+
+static bool gets_marker(const clutch__directive *line)
+{
+    return line->kind == CLUTCH__DIRECTIVE_INCLUDE ||
+           (line->unsure && !is_condition(line) && line->kind != CLUTCH__DIRECTIVE_ENDIF);
+}
+
+/* The text with no code and no messages, and with kernel N in place of the Nth directive that may include a
+ * header. A condition that asks about one becomes an error if it is evaluated. Kernel 0 is always there, as
+ * some drivers refuse a program that has none. */
 static void write_outline(const char *text, clutch__text *out)
 {
-    size_t includes = 0;
-    clutch__text_format(out, MARKER "\n", includes);
+    size_t markers = 0;
+    clutch__text_format(out, MARKER "\n", markers);
     clutch__scanner scanner = {.at = text};
     for (clutch__directive line; clutch__scan(&scanner, &line); text = line.end) {
         add_line_ends(text, line.start, out);
-        if (line.kind == CLUTCH__DIRECTIVE_INCLUDE)
-            clutch__text_format(out, MARKER, ++includes);
-        if (line.kind == CLUTCH__DIRECTIVE_INCLUDE || line.kind == CLUTCH__DIRECTIVE_MESSAGE)
+        bool asks = line.unsure && is_condition(&line);
+        if (gets_marker(&line))
+            clutch__text_format(out, MARKER, ++markers);
+        else if (asks)
+            clutch__text_add(out, line.kind == CLUTCH__DIRECTIVE_ELSE ? "#elif 1 / 0" : "#if 1 / 0");
+        if (gets_marker(&line) || asks || line.kind == CLUTCH__DIRECTIVE_MESSAGE)
             add_line_ends(line.start, line.end, out);
         else
             clutch__text_append(out, line.start, (size_t)(line.end - line.start));
@@ -79,14 +96,20 @@ bool clutch__reaches_include(const clutch__api *api, cl_context context, cl_devi
     clutch__text_free(&source);
     bool built = outline && !api->clBuildProgram(outline, 1, &device, options, NULL, NULL);
 
-    bool reached = false;
+    /* If the outline fails, such a condition is the likeliest cause. */
+    const char *reached = NULL;
+    const char *first = NULL;
     clutch__scanner scanner = {.at = text};
     clutch__directive line;
-    for (size_t includes = 0; !reached && clutch__scan(&scanner, &line);)
-        reached =
-            line.kind == CLUTCH__DIRECTIVE_INCLUDE && (!built || may_have_marker(api, outline, ++includes));
+    for (size_t markers = 0; !reached && clutch__scan(&scanner, &line);) {
+        first = !first && gets_marker(&line) ? line.start : first;
+        if (built ? gets_marker(&line) && may_have_marker(api, outline, ++markers)
+                  : line.unsure && is_condition(&line))
+            reached = line.start;
+    }
+    reached = reached || built ? reached : first;
     if (reached)
-        clutch__describe_line(text, line.start, cause);
+        clutch__describe_line(text, reached, cause);
     if (outline)
         api->clReleaseProgram(outline);
     return reached;

@@ -10,8 +10,9 @@
 clutch__reason clutch__expansion_doubt(const clutch__expansion *expansion, const char *text,
                                        clutch__text *cause);
 
-/* Asks the driver's preprocessor whether it reaches any #include that is left in an expanded text, by
- * compiling the text's directives alone. If it does, or cannot tell, the line is appended to `cause`. */
+/* Asks the driver's preprocessor whether it reaches any directive that may include a header in an expanded
+ * text, by compiling the text's directives alone. If it does, or cannot tell, the line is appended to
+ * `cause`. */
 bool clutch__reaches_include(const clutch__api *api, cl_context context, cl_device_id device,
                              const char *text, const char *options, clutch__text *cause);
 

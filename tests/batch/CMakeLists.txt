@@ -20,3 +20,8 @@ if(UNIX AND NOT CMAKE_CROSSCOMPILING)
         add_dependencies(${target} batch_worker)
     endforeach()
 endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    clutch_add_tests(batch_exit SOURCES exit.c LABELS fake)
+    target_link_libraries(test_batch_exit PRIVATE clutch_fake)
+endif()

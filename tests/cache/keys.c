@@ -153,14 +153,13 @@ static clutch_cache_stats start_after(const char *lines, const char *options)
     return start(NULL, &(clutch_program_desc){.source = source, .options = options});
 }
 
-TEST(an_include_that_is_not_certain_is_not_cached)
+TEST(a_text_whose_directives_are_in_doubt_is_not_cached)
 {
-    static const char *const lines[] = {"#include NAME",       "#include_next <a.h>",
-                                        "#import \"a.h\"",     "#if __has_include(<a.h>)\n#endif",
-                                        "?\?=include \"a.h\"", "#warning see a/*.h\n#include \"a.h\"\n/**/"};
+    static const char *const lines[] = {"?\?=include \"a.h\"", "#warning see a/*.h\n#include \"a.h\"\n/**/"};
     use_fake();
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         assert_int_equal(start_after(lines[i], NULL).bypassed_include, 1);
+    assert_int_equal(start_after("", "-D HAS=__has_include").bypassed_include, 1);
     assert_contains(test_logged(), "info: compiling \"source\": an include cannot be resolved");
     assert_int_equal(survey_of(cache_in("cache")).programs, 0);
 }
@@ -205,7 +204,12 @@ TEST(a_splice_anywhere_hides_neither_an_include_nor_the_time)
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         for (int at = 0; at < (int)strcspn(lines[i], " ("); at++) {
             const char *spliced = test_format("%.*s\\ \n\\\n%s", at, lines[i], lines[i] + at);
-            assert_int_equal(start_after(spliced, NULL).bypassed, 1);
+            uint64_t before = test_cache_stats(test_context()).bypassed;
+            clutch_program *program = NULL;
+            /* The fake may refuse the line, but only after the cache has had its say. */
+            (void)clutch_program_create(test_context(), &(clutch_program_desc){.source = spliced}, &program);
+            clutch_program_release(program);
+            assert_int_equal(test_cache_stats(test_context()).bypassed, before + 1);
         }
     }
 }

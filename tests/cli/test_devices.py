@@ -3,6 +3,10 @@
 import csv
 import json
 import os
+import shutil
+import struct
+import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -141,3 +145,26 @@ def test_doctor_lists_each_library_and_registration_with_the_cure(clutch, monkey
     report = clutch("doctor", status=1).stdout
     for part in ("libOpenCL.so.1: ", "gone.icd: names libgone.so", "libgone.so: cannot open", "Install the"):
         assert part in report
+
+
+def test_a_program_with_file_capabilities_ignores_the_environment():
+    if os.geteuid() or not os.environ["STATIC_CLIENT"]:
+        pytest.skip("only root on Linux can give a file capabilities")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        program = shutil.copy(os.environ["STATIC_CLIENT"], folder)
+        variables = {**os.environ, "CLUTCH_LIBRARY": "/absent/libOpenCL.so"}
+
+        def messages():
+            return subprocess.run(program, env=variables, user=65534, capture_output=True, text=True).stdout
+
+        assert "/absent/libOpenCL.so" in messages()
+        # Version 2 of the attribute, with CAP_NET_BIND_SERVICE permitted and effective.
+        try:
+            os.setxattr(program, "security.capability", struct.pack("<5I", 0x02000001, 1 << 10, 0, 0, 0))
+        except OSError as error:
+            pytest.skip(f"this file system keeps no capabilities: {error}")
+        if (said := messages()).startswith("plain"):
+            pytest.skip("this system grants no capabilities from files")
+        assert said.startswith("secure")
+        assert "/absent/libOpenCL.so" not in said

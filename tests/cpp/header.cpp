@@ -17,6 +17,12 @@ static_assert(sizeof(clutch::buffer) == sizeof(void *));
 static_assert(std::is_nothrow_move_constructible_v<clutch::buffer>);
 static_assert(!std::is_convertible_v<clutch_buffer *, clutch::buffer>);
 
+static_assert(std::is_convertible_v<const clutch::buffer &, clutch_buffer *>);
+static_assert(!std::is_convertible_v<clutch::buffer, clutch_buffer *>);
+template <typename Value, typename = void> constexpr bool has_get = false;
+template <typename Value> constexpr bool has_get<Value, decltype(void(std::declval<Value>().get()))> = true;
+static_assert(has_get<clutch::buffer &> && !has_get<clutch::buffer>);
+
 template <typename Value, typename = void> constexpr bool makes_an_arg = false;
 template <typename Value>
 constexpr bool makes_an_arg<Value, decltype(void(clutch::arg(std::declval<Value>())))> = true;
@@ -54,7 +60,7 @@ void create(clutch::buffer &buffer, size_t size)
 
 template <typename... Handles> void copy_and_drop_empty()
 {
-    assert_true(((Handles(Handles(nullptr).get()).get() == nullptr) && ...));
+    assert_true((!Handles(Handles(nullptr)) && ...));
 }
 
 enum Plain { FIRST = 11 };
@@ -130,6 +136,19 @@ TEST(a_wrong_argument_is_a_status)
     assert_int_equal(clutch::args(2.0)[0].type, CLUTCH_F64);
     const clutch::image none;
     assert_int_equal(clutch::arg(none).kind, CLUTCH_ARG_IMAGE);
+}
+
+TEST(a_vector_must_hold_the_parameters_kind_of_number)
+{
+    clutch_kernel *kernel = test_kernel("kernel void two(float2 a, int3 b) {}", "two");
+    const clutch_launch once = clutch::launch(clutch_1d(1));
+    assert_int_equal(clutch::run(test_queue(), kernel, once, cl_float2{}, cl_int3{}), CLUTCH_OK);
+    assert_int_equal(clutch::run(test_queue(), kernel, once, cl_int2{}, cl_int3{}), CLUTCH_INVALID);
+    assert_contains(clutch_last_error(), "(float2 a): it was given int2");
+    assert_int_equal(clutch::run(test_queue(), kernel, once, cl_float2{}, cl_short8{}), CLUTCH_INVALID);
+    assert_int_equal(clutch::run(test_queue(), kernel, once, std::array<int, 2>{}, cl_int3{}),
+                     CLUTCH_INVALID);
+    assert_int_equal(clutch::run(test_queue(), kernel, once, std::array<float, 2>{}, cl_uint4{}), CLUTCH_OK);
 }
 
 TEST(a_recorded_launch_keeps_its_sizes_and_a_temporary_struct)

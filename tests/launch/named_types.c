@@ -28,7 +28,10 @@ static subject take(const char *declarations, const char *type, const char *opti
         test_program(test_context(), &(clutch_program_desc){.source = source, .options = options});
     subject made = {test_kernel_of(test_context(), program, "take"), test_buffer(sizeof(int32_t), NULL),
                     (size_t)test_probe(test_context(), program)[0]};
-    assert_ok(pass(&made, clutch_arg_bytes(zeros, made.size)));
+    clutch_status status = pass(&made, clutch_arg_bytes(zeros, made.size));
+    if (status && strstr(clutch_last_error(), "clSetKernelArg"))
+        test_skip_on("rusticl", "it refuses some structs of the size that its own compiler gives");
+    assert_ok(status);
     return made;
 }
 

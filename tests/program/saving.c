@@ -39,7 +39,7 @@ TEST(a_binary_may_be_asked_for_while_its_kernel_runs)
     clutch_queue *queue = clutch_context_queue(context);
     clutch_program *program = test_program(
         context,
-        &(clutch_program_desc){.source = "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void "
+        &(clutch_program_desc){.source = "kernel __attribute__((reqd_work_group_size(32, 1, 1))) void "
                                          "count(global volatile int *x) {\n"
                                          "    for (int i = 0; i < 20000; i++) x[get_global_id(0)]++;\n}"});
     clutch_kernel *kernel = test_kernel_of(context, program, "count");

@@ -208,3 +208,27 @@ TEST(a_header_that_only_the_driver_finds_is_named_and_never_stale)
         assert_int_equal(test_cache_stats(context).stored, 0);
     }
 }
+
+TEST(a_header_that_clutch_does_not_follow_matters_only_where_the_driver_reaches_it)
+{
+    static const char *const rows[][2] = {
+        {"#include NAME", "#include NAME"},
+        {"#if __has_include(NAME)\n#endif", "#if __has_include"},
+        {"#if 0\n#elif __has_include(NAME)\n#endif", "#elif __has_include"},
+        {"#define HAS(name) __has_include(name)", "#define HAS"},
+    };
+    const char *header = test_write_text("empty.h", "\n");
+    for (size_t i = 0; i < COUNT_OF(rows) * 2; i++) {
+        bool reached = i % 2;
+        clutch_program_desc desc = {.source =
+                                        test_format("#define NAME \"%s\"\n#define VALUE 7\n#if%sdef "
+                                                    "__OPENCL_VERSION__\n%s\n#endif\n" TEST_PROBE_SOURCE,
+                                                    header, reached ? "" : "n", rows[i / 2][0])};
+        clutch_program *program = test_program(test_context(), &desc);
+        assert_int_equal(test_probe(test_context(), program)[0], 7);
+        test_check_text(clutch_program_get_info(program)->bypass_reason, rows[i / 2][1], reached, __FILE__,
+                        __LINE__);
+    }
+    assert_int_equal(test_cache_stats(test_context()).bypassed_include, COUNT_OF(rows));
+    assert_int_equal(test_cache_stats(test_context()).misses, COUNT_OF(rows));
+}

@@ -1,0 +1,70 @@
+/* An exit during a batch, from any thread. A real compiler adds exit handlers in the midst of a compile. */
+#include "batches.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const fake_controls *fake;
+static clutch_context *context;
+static const clutch_program_desc *programs;
+
+static void take_compiler_apart(void)
+{
+    if (fake->counts().builds_under_way)
+        abort();
+}
+
+static bool exit_is_from(const char *thread)
+{
+    return strcmp(getenv("TEST_EXIT_FROM"), thread) == 0;
+}
+
+static const char *begin_batch(size_t index, void *user)
+{
+    (void)index, (void)user;
+    clutch_batch *batch = NULL;
+    if (clutch_batch_create(context, programs, 2, NULL, &batch))
+        return clutch_last_error();
+    while (!fake->counts().builds_under_way)
+        test_sleep_ms(1);
+    if (atexit(take_compiler_apart))
+        return "no exit handler can be added";
+    if (exit_is_from("the same thread"))
+        exit(EXIT_SUCCESS);
+    return NULL;
+}
+
+static const char *exit_later(size_t index, void *user)
+{
+    (void)index, (void)user;
+    if (atexit(take_compiler_apart))
+        return "no exit handler can be added";
+    test_sleep_ms(200);
+    exit(EXIT_SUCCESS);
+}
+
+TEST_CHILD(exit_during_a_compile)
+{
+    fake = fake_use(FAKE_LIBRARY, "discrete");
+    assert_true(fake->set("build_ms=600"));
+    context = test_new_context(&(clutch_context_desc){.cache = test_cache(NULL, CLUTCH_CACHE_OFF)});
+    programs = probes(2);
+    test_run_threads(1, begin_batch, NULL);
+    if (exit_is_from("another thread"))
+        test_run_threads(1, exit_later, NULL);
+    assert_int_equal(atexit(take_compiler_apart), 0);
+    exit(EXIT_SUCCESS);
+}
+
+TEST(an_exit_from_any_thread_waits_for_the_compile_before_the_drivers_handlers_run)
+{
+    static const char *const threads[] = {"the same thread", "the main thread", "another thread"};
+    /* The exit leaves threads unjoined, and the batch unreleased, on purpose. */
+    test_set_env("TSAN_OPTIONS", "halt_on_error=1:report_thread_leaks=0");
+    test_set_env("ASAN_OPTIONS", "detect_leaks=0");
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        test_set_env("TEST_EXIT_FROM", threads[i]);
+        test_run_child("exit_during_a_compile");
+    }
+}
