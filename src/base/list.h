@@ -23,6 +23,13 @@ static inline void clutch__list_append(clutch__list *list, clutch__link *link)
     list->last = link;
 }
 
+static inline void clutch__list_prepend(clutch__list *list, clutch__link *link)
+{
+    *link = (clutch__link){.next = list->first};
+    *(list->first ? &list->first->previous : &list->last) = link;
+    list->first = link;
+}
+
 static inline void clutch__list_remove(clutch__list *list, clutch__link *link)
 {
     *(link->previous ? &link->previous->next : &list->first) = link->next;

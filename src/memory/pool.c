@@ -135,8 +135,9 @@ static clutch__block *find(clutch_context *context, const clutch__shape *shape)
     return NULL;
 }
 
-/* Destroys a block, unless it is SVM that is not at rest, which goes to the end of the dying. */
-static bool dispose(clutch_context *context, clutch__block *block, bool wait)
+/* Destroys a block, unless it is SVM that is not at rest, which joins the dying at the given end. */
+static bool dispose(clutch_context *context, clutch__block *block, bool wait,
+                    void (*join)(clutch__list *list, clutch__link *link))
 {
     clutch__pool *pool = context->pool;
     if (!block->svm || clutch__usage_at_rest(context, &block->usage, wait)) {
@@ -144,7 +145,7 @@ static bool dispose(clutch_context *context, clutch__block *block, bool wait)
         return true;
     }
     lock(pool);
-    clutch__list_append(&pool->dying, &block->by_age);
+    join(&pool->dying, &block->by_age);
     pool->dying_size += block->shape.size;
     pool->dying_count++;
     unlock(pool);
@@ -164,28 +165,30 @@ static clutch__block *take_dying(clutch__pool *pool)
     return block;
 }
 
-/* How far to go through the dying blocks. An allocation or a release stops at the second that is still busy,
- * so that its cost does not grow with their number. */
+/* How far to go through the dying blocks. An allocation or a release stops at the first that is still busy,
+ * and looks at them all only once their number has doubled, so that its cost does not grow with that number.
+ * They stay in order, as PoCL searches its allocations from the oldest for each one that is freed. */
 typedef enum sweep { SWEEP_SOME, SWEEP_ALL, SWEEP_AND_WAIT } sweep;
 
 /* Disposes of dying blocks, and then of the evicted. True if anything was freed. Hold no lock. */
 static bool reap(clutch_context *context, clutch__list *evicted, sweep how)
 {
-    enum { MOST_BUSY = 2 };
     clutch__pool *pool = context->pool;
+    const bool wait = how == SWEEP_AND_WAIT;
     lock(pool);
     size_t left = pool->dying_count;
+    const bool all = how != SWEEP_SOME || left > 2 * pool->fewest_dying;
+    pool->fewest_dying = all ? left : clutch__min(left, pool->fewest_dying);
     unlock(pool);
     bool freed = false;
-    clutch__block *block = NULL;
-    for (size_t busy = 0; left-- && (how != SWEEP_SOME || busy < MOST_BUSY) && (block = take_dying(pool));) {
-        if (dispose(context, block, how == SWEEP_AND_WAIT))
+    for (clutch__block *block; left-- && (block = take_dying(pool)) != NULL;) {
+        if (dispose(context, block, wait, all ? clutch__list_append : clutch__list_prepend))
             freed = true;
-        else
-            busy++;
+        else if (!all)
+            break;
     }
     for (clutch__link *link; (link = clutch__list_take(evicted)) != NULL;)
-        freed |= dispose(context, CLUTCH__LINKED(link, clutch__block, by_age), how == SWEEP_AND_WAIT);
+        freed |= dispose(context, CLUTCH__LINKED(link, clutch__block, by_age), wait, clutch__list_append);
     return freed;
 }
 

@@ -21,6 +21,7 @@ typedef struct clutch__pool {
     clutch__list dying; /* SVM that work may still touch, which the driver would free without waiting. */
     uint64_t dying_size;
     size_t dying_count;
+    size_t fewest_dying;                                 /* Since they were all last looked at. */
     clutch__list buckets[1 << CLUTCH__POOL_BUCKET_BITS]; /* The idle blocks again, by their shape. */
 } clutch__pool;
 
