@@ -1,5 +1,5 @@
 /* Files and folders on Linux, Android, OpenHarmony and macOS. */
-#include "base/os_shared.h"
+#include "base/os.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -78,36 +78,18 @@ static int unblock_write_signals(const sigset_t *before, int error)
     return error;
 }
 
-/* With no offset, it writes where the file stands. */
-static int write_all(int file, const uint64_t *offset, const char *data, size_t size)
+int clutch__os_write(int file, const void *data, size_t size)
 {
     sigset_t before = block_write_signals();
     int error = 0;
     for (size_t done = 0; done < size && !error;) {
-        ssize_t count = offset ? pwrite(file, data + done, size - done, (off_t)(*offset + done))
-                               : write(file, data + done, size - done);
+        ssize_t count = write(file, (const char *)data + done, size - done);
         if (count > 0)
             done += (size_t)count;
         else if (count == 0 || errno != EINTR)
             error = count == 0 ? ENOSPC : errno;
     }
     return unblock_write_signals(&before, error);
-}
-
-int clutch__os_write(int file, const void *data, size_t size)
-{
-    return write_all(file, NULL, data, size);
-}
-
-int clutch__os_write_at(int file, uint64_t offset, const void *data, size_t size)
-{
-    return write_all(file, &offset, data, size);
-}
-
-int clutch__os_cut(int file, uint64_t size)
-{
-    sigset_t before = block_write_signals();
-    return unblock_write_signals(&before, error_of(ftruncate(file, (off_t)size)));
 }
 
 int clutch__os_close(int file)

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -26,6 +27,26 @@ int clutch__os_read_at(int file, uint64_t offset, void *data, size_t size)
             return count == 0 ? EIO : errno;
     }
     return 0;
+}
+
+/* To pass the limit would raise SIGXFSZ. */
+static bool passes_size_limit(uint64_t size)
+{
+    struct rlimit limit;
+    return !getrlimit(RLIMIT_FSIZE, &limit) && size > limit.rlim_cur;
+}
+
+int clutch__os_write_at(int file, uint64_t offset, const void *data, size_t size)
+{
+    if (passes_size_limit(offset + size))
+        return EFBIG;
+    ssize_t count = pwrite(file, data, size, (off_t)offset);
+    return count < 0 ? errno : (size_t)count < size ? ENOSPC : 0;
+}
+
+int clutch__os_cut(int file, uint64_t size)
+{
+    return passes_size_limit(size) ? EFBIG : ftruncate(file, (off_t)size) ? errno : 0;
 }
 
 int clutch__os_await_hold(int file)

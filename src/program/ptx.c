@@ -11,21 +11,32 @@ bool clutch__ptx_is_unparsed(const clutch__text *log)
     return error && strstr(error, "Parsing error");
 }
 
+/* `title` is the first item of a list. */
+static bool is_for_no_arguments(const char *title)
+{
+    const char *rest = title + strcspn(title, ",\n");
+    if (!clutch__starts_with(title, "\"cl_kernel_arg_info\",\n"))
+        return clutch__starts_with(title, "\"cl_kernel_arg_") && *rest == '\n';
+    const char *name = rest + strlen(",\n");
+    return clutch__starts_with(name + strcspn(name, "\n"), "\n\t.b32 0,");
+}
+
 bool clutch__ptx_mend(const clutch__text *ptx, clutch__text *mended)
 {
-    static const char title[] = "{\n\t\"cl_kernel_";
-    const char *copied = ptx->data;
-    for (const char *at = strstr(copied, title); at; at = strstr(at, title)) {
-        at += strlen(title);
-        at += strcspn(at, "\"");
-        if (!clutch__starts_with(at, "\"\n}"))
+    static const char start[] = "\n.metadata ";
+    const char *copied = clutch__text_string(ptx);
+    for (const char *list = strstr(copied, start); list; list = strstr(list + 1, start)) {
+        const char *title = strchr(list, '"');
+        const char *end = strstr(list, "\n}");
+        if (!title || !end || list < copied || !is_for_no_arguments(title))
             continue;
-        clutch__text_append(mended, copied, (size_t)(at - copied));
-        clutch__text_add(mended, "\",\n\t\"");
-        copied = at;
+        clutch__text_append(mended, copied, (size_t)(list - copied));
+        copied = end + strlen("\n}");
     }
+    if (!mended->size)
+        return false;
     clutch__text_append(mended, copied, ptx->size - (size_t)(copied - ptx->data));
-    return copied != ptx->data && !mended->failed;
+    return !mended->failed;
 }
 
 void clutch__ptx_drop_errors(clutch__text *log)

@@ -15,7 +15,8 @@
 /* Whether a build's log says that the assembler could not parse the PTX. */
 bool clutch__ptx_is_unparsed(const clutch__text *log);
 
-/* Appends the PTX with an empty item in each such list. False if it has none, or memory runs out. */
+/* Fills an empty text with the PTX less those lists and the one that refers to them. False if it has none, or
+ * memory runs out. */
 bool clutch__ptx_mend(const clutch__text *ptx, clutch__text *mended);
 
 /* Cuts the assembler's lines from the end of a log. */

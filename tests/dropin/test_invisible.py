@@ -29,6 +29,9 @@ def results(run):
 def compare(play, scene):
     """Returns the bare run, and the figures of a cold and a warm start, on which the forms must agree."""
     bare = play(scene)
+    # A build that NVIDIA's own cache serves has another log, and from now on it serves them all.
+    if bare.lines[0].startswith("NVIDIA"):
+        bare = play(scene)
     figures = []
     for form in FORMS:
         for _ in ("cold", "warm"):

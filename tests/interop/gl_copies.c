@@ -117,7 +117,9 @@ TEST(gl_state_neither_changes_nor_spoils_a_copy)
 static clutch_status try_texture(clutch_context *context, GLuint name)
 {
     clutch_image *image = NULL;
-    return clutch_image_from_gl(context, &(clutch_gl_desc){.name = name}, &image);
+    clutch_status status = clutch_image_from_gl(context, &(clutch_gl_desc){.name = name}, &image);
+    clutch_image_release(image);
+    return status;
 }
 
 TEST(a_texture_that_cannot_be_copied_says_why)
