@@ -1,8 +1,8 @@
 /* The cache of compiled programs and tuning results. It may miss; it is never wrong, and never fatal.
  *
  * A context makes its own, with the defaults. Create one and set it in clutch_context_desc to choose the
- * settings or to share it, or create one to manage a folder with no driver at hand. Only a folder that can be
- * written keeps track of entries that crash the driver. docs/cache.md has the formats and limits. */
+ * settings or to share it, or create one to manage a folder with no driver at hand. docs/cache.md has the
+ * formats and limits. */
 #ifndef CLUTCH_CACHE_H
 #define CLUTCH_CACHE_H
 
