@@ -46,7 +46,9 @@ static void read_line(sums *all, char *line)
         return;
     }
     double amount = strtod(rest, &rest);
-    if (strcmp(line, "hit") == 0 || strcmp(line, "stored") == 0) {
+    if (strcmp(line, "native") == 0) {
+        add(all->cache, "native_hits", 1);
+    } else if (strcmp(line, "hit") == 0 || strcmp(line, "stored") == 0) {
         add(all->cache, line[0] == 'h' ? "hits" : "stored", 1);
     } else if (strcmp(line, "kernel") == 0) {
         double time = strtod(rest, &rest);

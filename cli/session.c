@@ -45,6 +45,7 @@ static outcome print_stats(const clutch_cache_stats *stats)
         uint64_t value;
     } counts[] = {
         {COUNT(hits)},
+        {COUNT(native_hits)},
         {COUNT(misses)},
         {COUNT(bypassed)},
         {COUNT(stored)},
@@ -54,6 +55,7 @@ static outcome print_stats(const clutch_cache_stats *stats)
         {COUNT(missed_refused)},
         {COUNT(missed_crashed)},
         {COUNT(bypassed_off)},
+        {COUNT(bypassed_driver_cache)},
         {COUNT(bypassed_include)},
         {COUNT(bypassed_time)},
         {COUNT(bypassed_crashed)},

@@ -1,51 +1,31 @@
 /* A client's clBuildProgram: a twin from the cache, or the driver's compile, which is then saved. */
-#include "answers.h"
 #include "devices.h"
 #include "save.h"
+#include "source/client.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 typedef struct build {
     clutch__shadow *shadow;
     cl_device_id id;
     const char *options;
-    clutch__unsaved compile;
-    clutch__text cause; /* Of a bypass, for the log. */
+    clutch_program *program; /* What the library knows of it; NULL if it cannot be cached. */
+    clutch__prepared prepared;
 } build;
 
-static bool load_twin(void *user, const clutch__record *record)
+void clutch__shadow_prepare(const clutch__shadow *shadow, const clutch_context *context, const char *options,
+                            clutch__prepared *prepared)
 {
-    const build *job = user;
-    clutch__shadow *shadow = job->shadow;
-    const unsigned char *bytes = (const unsigned char *)record->binary.data;
-    clutch__text options = {0};
-    clutch__text answers = {0};
-    clutch__binary_options(job->compile.device, job->options, &options);
-    clutch__text_append(&answers, record->answers.data, record->answers.size);
-    cl_int verdict = CL_SUCCESS;
-    cl_program twin = options.failed || answers.failed
-                          ? NULL
-                          : clutch__next.clCreateProgramWithBinary(
-                                shadow->context, 1, &job->id, &record->binary.size, &bytes, &verdict, NULL);
-    bool loaded =
-        twin && !verdict && !clutch__next.clBuildProgram(twin, 1, &job->id, options.data, NULL, NULL);
-    /* Some drivers refuse a binary only when a kernel is made. */
-    const char *name = clutch__next_kernel_name(&(clutch__bytes){answers.data, answers.size, false});
-    cl_kernel kernel = loaded && name ? clutch__next.clCreateKernel(twin, name, NULL) : NULL;
-    if (kernel)
-        clutch__next.clReleaseKernel(kernel);
-    clutch__text_free(&options);
-    if (!loaded || (name && !kernel)) {
-        if (twin)
-            clutch__next.clReleaseProgram(twin);
-        clutch__text_free(&answers);
-        return false;
-    }
-    shadow->answers = answers;
-    shadow->twin = twin;
-    return true;
+    clutch__text constants = {0};
+    clutch__shadow_lock();
+    clutch__text_append(&constants, shadow->constants.data, shadow->constants.size);
+    constants.failed |= shadow->constants.failed;
+    clutch__shadow_unlock();
+    clutch__client_build asked = {shadow->is_il, clutch__bytes_of(shadow->input.data, shadow->input.size),
+                                  options, .constants = {constants.data, constants.size, constants.failed}};
+    clutch__prepare_client(&context->target.device_key, &asked, prepared);
+    clutch__text_free(&constants);
 }
 
 static void set_loading(clutch__shadow *shadow, bool loading)
@@ -55,27 +35,37 @@ static void set_loading(clutch__shadow *shadow, bool loading)
     clutch__shadow_unlock();
 }
 
+static void take_twin(clutch__shadow *shadow, clutch_program *loaded)
+{
+    if (loaded->binary.size)
+        clutch__report("native");
+    shadow->answers = loaded->signatures;
+    shadow->binary = loaded->binary;
+    shadow->twin = loaded->handle;
+    loaded->signatures = loaded->binary = (clutch__text){0};
+    loaded->handle = NULL;
+}
+
 /* Gives no reason if the program now has a twin. */
 static clutch__reason try_cache(build *job)
 {
     clutch__shadow *shadow = job->shadow;
-    clutch__unsaved *compile = &job->compile;
-    clutch_cache *cache = clutch__dropin_cache();
-    if (!cache || !clutch__store_readable(cache))
-        return CLUTCH__CACHE_OFF;
-    clutch__reason reason = clutch__shadow_key(shadow, job->options, &compile->parts, &job->cause);
-    if (reason)
-        return reason;
     if (!job->id)
         return CLUTCH__SEVERAL_DEVICES;
-    if (!(compile->device = clutch__dropin_device(job->id, &compile->parts.device)))
+    clutch_context *context = clutch__dropin_context(job->id);
+    if (!context || !(job->program = clutch__program_allocate(context, "source")))
         return CLUTCH__UNUSUAL_CALL;
+    job->program->owner = shadow->context;
+    job->program->device = job->id;
+    if (!clutch__store_readable(context->cache))
+        return CLUTCH__CACHE_OFF;
+    clutch__shadow_prepare(shadow, context, job->options, &job->prepared);
     /* Only the driver knows whether the real program has kernels that forbid another build. */
-    if (shadow->compiled)
-        return CLUTCH__ABSENT;
-    clutch__digest key = clutch__program_key(&compile->parts);
-    set_loading(shadow, true);
-    reason = clutch__record_load(cache, &key, load_twin, job, &compile->strikes);
+    job->program->must_compile = shadow->compiled;
+    set_loading(shadow, !shadow->compiled);
+    clutch__reason reason = clutch__program_try_cache(job->program, &job->prepared);
+    if (!reason)
+        take_twin(shadow, job->program);
     set_loading(shadow, false);
     return reason;
 }
@@ -92,44 +82,45 @@ static void count(clutch__reason reason, const char *cause)
                    clutch__reason_word(reason));
 }
 
+typedef struct call {
+    cl_uint device_count;
+    const cl_device_id *devices;
+    const char *options;
+    clutch__program_callback callback;
+    void *user;
+} call;
+
 /* The callback may release or rebuild the program before the driver returns, so it is held, and what is to be
  * saved is noted first. */
-static cl_int compile_for_client(build *job, clutch__reason reason, cl_uint device_count,
-                                 const cl_device_id *devices, const char *options,
-                                 clutch__program_callback callback, void *user)
+static cl_int compile_for_client(build *job, clutch__reason reason, const call *asked)
 {
     clutch__shadow *shadow = job->shadow;
-    bool saving = clutch__is_miss(reason) && clutch__store_writable(clutch__dropin_cache()) &&
-                  !clutch__shadow_retain(shadow, true);
     cl_program program = shadow->handle;
+    bool saving = clutch__is_miss(reason) && clutch__store_writable(job->program->context->cache) &&
+                  !clutch__program_describe(job->program, &job->prepared) &&
+                  !clutch__shadow_retain(shadow, true);
     clutch__shadow_lock();
     shadow->compiled = true;
-    if (saving && (job->compile.options = clutch__copy_string(job->options)) != NULL) {
-        free(shadow->unsaved.options);
-        shadow->unsaved = job->compile;
-    }
     clutch__shadow_unlock();
+    if (saving)
+        clutch__shadow_expect(shadow, job->program, job->options);
 
     uint64_t start = clutch__os_now();
-    cl_int error = clutch__next.clBuildProgram(program, device_count, devices, options, callback, user);
+    cl_int error = clutch__next.clBuildProgram(program, asked->device_count, asked->devices, asked->options,
+                                               asked->callback, asked->user);
     int system_error = errno;
     clutch__report("compile %" PRIu64, clutch__os_now() - start);
-    bool slow = saving && job->compile.device->quirks[CLUTCH__SAVE_IN_BACKGROUND];
-    if (slow && !error && !clutch__shadow_is_worth_a_slow_save(shadow))
+    if (saving && !error && !clutch__shadow_is_worth_saving(shadow, job->program->context->device))
         reason = CLUTCH__SLOW_TO_SAVE;
     /* A refused build leaves the program as it was, which is not what the key stands for. */
-    if (saving && (error || reason == CLUTCH__SLOW_TO_SAVE)) {
-        clutch__shadow_lock();
-        shadow->unsaved.device = NULL;
-        clutch__shadow_unlock();
-    }
-    if (saving)
+    if (saving && (error || reason == CLUTCH__SLOW_TO_SAVE))
+        clutch__shadow_expect(shadow, NULL, NULL);
+    if (saving) {
         clutch__shadow_save(shadow);
-    if (saving &&
-        !(slow && !error && reason != CLUTCH__SLOW_TO_SAVE && clutch__shadow_leave_for_exit(shadow)))
         clutch__shadow_release(shadow, true);
-    count(reason, clutch__text_string(&job->cause));
-    clutch__text_free(&job->cause);
+    }
+    bool reached = job->program && job->program->reached_include.size;
+    count(reason, clutch__text_string(reached ? &job->program->reached_include : &job->prepared.cause));
     errno = system_error;
     return error;
 }
@@ -157,14 +148,14 @@ cl_int CL_API_CALL clutch__shadow_build(cl_program program, cl_uint device_count
     if (error)
         return error;
     clutch__reason reason = try_cache(&job);
-    if (clutch__is_miss(reason) && clutch__store_writable(clutch__dropin_cache()) &&
-        clutch__shadow_reaches_include(shadow, job.id, job.options, &job.cause))
-        reason = CLUTCH__UNSURE_INCLUDE;
     errno = system_error;
     if (reason)
-        return compile_for_client(&job, reason, device_count, devices, options, callback, user);
-    count(reason, "");
-    if (callback)
+        error = compile_for_client(&job, reason, &(call){device_count, devices, options, callback, user});
+    else
+        count(reason, "");
+    clutch__program_drop(job.program);
+    clutch__prepared_free(&job.prepared);
+    if (!reason && callback)
         callback(program, user);
-    return CL_SUCCESS;
+    return error;
 }

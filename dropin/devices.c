@@ -2,6 +2,7 @@
 #include "devices.h"
 
 #include "dropin.h"
+#include "program/saver.h"
 
 #include <stdlib.h>
 
@@ -9,8 +10,33 @@ typedef struct known_device {
     struct known_device *next;
     clutch__platform platform;
     clutch_device device;
-    clutch__digest key;
+    clutch_context context;
 } known_device;
+
+static clutch__mutex mutex = CLUTCH__MUTEX_INIT; /* Held while a device is added. */
+static _Atomic(known_device *) devices;
+
+/* Hold the lock. */
+static clutch_status open_context(known_device *known)
+{
+    static clutch_cache *cache;
+    clutch_context *context = &known->context;
+    *context = (clutch_context){
+        .api = &known->device.api, .device = &known->device, .logger = clutch__dropin_logger};
+    atomic_init(&context->references, 1);
+    context->target.device = context->device;
+    clutch_status status = cache ? CLUTCH_OK : clutch_cache_create(NULL, &cache);
+    context->cache = cache;
+    if (!status)
+        status = clutch__device_key(context->device, &context->target.device_key);
+    if (!status)
+        status = clutch__programs_open(context);
+    if (!status)
+        status = clutch__saver_open(context);
+    if (status)
+        clutch__programs_close(context);
+    return status;
+}
 
 static clutch_status describe(known_device *known, cl_device_id id)
 {
@@ -24,7 +50,7 @@ static clutch_status describe(known_device *known, cl_device_id id)
     if (!status && !(status = clutch__device_read(&known->device, platform, id))) {
         if (clutch__quirks_from_environment(&known->device))
             clutch__log(&clutch__dropin_logger, CLUTCH_LOG_WARN, "%s", clutch_last_error());
-        if ((status = clutch__device_key(&known->device, &known->key)) != CLUTCH_OK)
+        if ((status = open_context(known)) != CLUTCH_OK)
             clutch__device_free(&known->device);
     }
     if (status) {
@@ -35,29 +61,34 @@ static clutch_status describe(known_device *known, cl_device_id id)
 }
 
 /* A sub-device's handle may be freed and given again, and it compiles as its root does. */
-const clutch_device *clutch__dropin_device(cl_device_id id, clutch__digest *key)
+clutch_context *clutch__dropin_context(cl_device_id id)
 {
-    static _Atomic(known_device *) devices;
     for (cl_device_id parent = NULL;
          !clutch__next.clGetDeviceInfo(id, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, NULL) &&
          parent;
          parent = NULL)
         id = parent;
+    clutch__lock(&mutex);
     known_device *known = atomic_load(&devices);
     while (known && known->device.id != id)
         known = known->next;
-    if (!known) {
-        known = calloc(1, sizeof *known);
-        if (!known || describe(known, id)) {
-            free(known);
-            return NULL;
-        }
+    if (!known && (known = calloc(1, sizeof *known)) != NULL) {
         known->next = atomic_load(&devices);
-        while (!atomic_compare_exchange_weak(&devices, &known->next, known)) {
+        if (describe(known, id)) {
+            free(known);
+            known = NULL;
+        } else {
+            atomic_store(&devices, known);
         }
     }
-    *key = known->key;
-    return &known->device;
+    clutch__unlock(&mutex);
+    return known ? &known->context : NULL;
+}
+
+void clutch__dropin_visit_contexts(void (*visit)(clutch_context *context))
+{
+    for (known_device *known = atomic_load(&devices); known; known = known->next)
+        visit(&known->context);
 }
 
 cl_device_id clutch__only_device(cl_program program)

@@ -2,10 +2,13 @@
 #ifndef CLUTCH_DROPIN_DEVICES_H
 #define CLUTCH_DROPIN_DEVICES_H
 
-#include "source/key.h"
+#include "context/context.h"
 
-/* NULL if the driver does not tell enough about the device. */
-const clutch_device *clutch__dropin_device(cl_device_id id, clutch__digest *key);
+/* A context of the library's for each device, through which programs are loaded and saved as its own are. It
+ * has a cache, but no OpenCL context or queue. NULL if the driver does not tell enough about the device. */
+clutch_context *clutch__dropin_context(cl_device_id id);
+
+void clutch__dropin_visit_contexts(void (*visit)(clutch_context *context));
 
 /* NULL unless the program has exactly one device. */
 cl_device_id clutch__only_device(cl_program program);

@@ -104,7 +104,6 @@ cl_int clutch__shadow_release(clutch__shadow *shadow, bool own)
         clutch__shadow_drop_twin(shadow);
         clutch__text_free(&shadow->input);
         clutch__text_free(&shadow->constants);
-        free(shadow->unsaved.options);
         free(shadow);
     }
     return clutch__next.clReleaseProgram(program);
@@ -116,15 +115,11 @@ static cl_int CL_API_CALL retain(cl_program program)
     return shadow ? clutch__shadow_retain(shadow, false) : clutch__next.clRetainProgram(program);
 }
 
-/* A build with a callback may have ended unseen, so the last release saves it. While the drop-in still holds
- * the program, there is a later chance. */
+/* A build with a callback may have ended unseen, and this may be the last chance to save it. */
 static cl_int CL_API_CALL release(cl_program program)
 {
     clutch__shadow *shadow = clutch__shadow_of(program);
-    clutch__shadow_lock();
-    bool last = shadow && shadow->references == 1;
-    clutch__shadow_unlock();
-    if (last)
+    if (shadow)
         clutch__shadow_save(shadow);
     return shadow ? clutch__shadow_release(shadow, false) : clutch__next.clReleaseProgram(program);
 }
@@ -136,10 +131,12 @@ cl_int clutch__shadow_drop_twin(clutch__shadow *shadow)
     cl_program twin = busy ? NULL : shadow->twin;
     if (!busy) {
         shadow->twin = NULL;
-        shadow->unsaved.device = NULL;
         clutch__text_free(&shadow->answers);
+        clutch__text_free(&shadow->binary);
     }
     clutch__shadow_unlock();
+    if (!busy)
+        clutch__shadow_expect(shadow, NULL, NULL);
     if (twin)
         clutch__next.clReleaseProgram(twin);
     return busy ? CL_INVALID_OPERATION : CL_SUCCESS;
@@ -184,6 +181,20 @@ static void hide_references(const clutch__shadow *shadow, void *value)
     memcpy(value, &count, sizeof count);
 }
 
+/* The client is shown the PTX, as it may keep a binary for another GPU or a later driver. */
+static cl_int answer_binary(const clutch__shadow *shadow, cl_program_info name, size_t size, void *value,
+                            size_t *size_out)
+{
+    if (name == CL_PROGRAM_BINARY_SIZES)
+        return clutch__answer(&shadow->binary.size, sizeof(size_t), size, value, size_out);
+    char *place = NULL;
+    if (value && size >= sizeof place)
+        memcpy((void *)&place, value, sizeof place);
+    if (place)
+        memcpy(place, shadow->binary.data, shadow->binary.size);
+    return clutch__answer(&(char *){place}, sizeof place, size, value, size_out);
+}
+
 static cl_int CL_API_CALL get_info(cl_program program, cl_program_info name, size_t size, void *value,
                                    size_t *size_out)
 {
@@ -192,6 +203,8 @@ static cl_int CL_API_CALL get_info(cl_program program, cl_program_info name, siz
     if (shadow && shadow->twin && !clutch__is_build_query(name) &&
         clutch__recall(&shadow->answers, "", CLUTCH__ITSELF, name, size, value, size_out, &error))
         return error;
+    if (shadow && shadow->binary.size && (name == CL_PROGRAM_BINARY_SIZES || name == CL_PROGRAM_BINARIES))
+        return answer_binary(shadow, name, size, value, size_out);
     bool of_original =
         name == CL_PROGRAM_REFERENCE_COUNT || name == CL_PROGRAM_SOURCE || name == CL_PROGRAM_IL;
     error = clutch__next.clGetProgramInfo(shadow && shadow->twin && !of_original ? shadow->twin : program,

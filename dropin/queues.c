@@ -63,7 +63,8 @@ static queue_facts *prepare(cl_context context, cl_device_id id, cl_command_queu
                             const clutch_device **device)
 {
     queue_facts *facts = clutch__forked() ? NULL : calloc(1, sizeof *facts);
-    *device = facts && id ? clutch__dropin_device(id, &(clutch__digest){0}) : NULL;
+    const clutch_context *known = facts && id ? clutch__dropin_context(id) : NULL;
+    *device = known ? known->device : NULL;
     if (*device && !(*device)->quirks[CLUTCH__NO_PROFILING])
         facts->hidden = !(bits & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE));
     if (facts && facts->hidden)

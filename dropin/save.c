@@ -1,8 +1,9 @@
-/* Saves a client's compile: at once, or at the exit where fetching a binary is slow. */
+/* Hands a client's compile to the library's saver, once the driver has finished it. */
 #include "save.h"
 
-#include "answers.h"
 #include "devices.h"
+#include "program/answers.h"
+#include "program/saver.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,115 +12,105 @@
 enum { MOST_SLOW_KERNELS = 8, MOST_AT_EXIT = 64 };
 static const uint64_t time_at_exit = 3000000000;
 
-static clutch__shadow *at_exit; /* Under clutch__shadow_lock; each is held. */
-static size_t at_exit_count;
+static atomic_uint kept_count;
 
-clutch_cache *clutch__dropin_cache(void)
+void clutch__shadow_expect(clutch__shadow *shadow, clutch_program *compile, const char *options)
 {
-    static _Atomic(clutch_cache *) shared;
-    clutch_cache *known = atomic_load(&shared);
-    clutch_cache *made = NULL;
-    if (!known && !clutch_cache_create(NULL, &made) && atomic_compare_exchange_strong(&shared, &known, made))
-        return made;
-    clutch_cache_release(made);
-    return known;
+    char *copy = compile ? clutch__copy_string(options) : NULL;
+    if (copy)
+        clutch__reference(&compile->references);
+    clutch__shadow_lock();
+    clutch_program *earlier = shadow->unsaved;
+    clutch_program *at_exit = shadow->at_exit;
+    free(shadow->unsaved_options);
+    shadow->unsaved = copy ? compile : NULL;
+    shadow->unsaved_options = copy;
+    shadow->at_exit = NULL;
+    clutch__shadow_unlock();
+    if (at_exit && !clutch__forked())
+        clutch__saver_withdraw(at_exit);
+    clutch__program_drop(at_exit);
+    clutch__program_drop(earlier);
 }
 
-static void store(const clutch__shadow *shadow, cl_device_id device, const clutch__unsaved *compile)
+static void report_stores(clutch_context *context)
 {
-    clutch__key_parts parts = compile->parts;
-    clutch__text answers = {0};
-    clutch__text binary = {0};
-    size_t size = 0;
+    for (uint64_t count = atomic_exchange(&context->programs->stored, 0); count; count--)
+        clutch__report("stored");
+}
+
+/* The shadow must outlive the client's last release, so that a rebuild is still seen. */
+static bool keep_for_exit(clutch__shadow *shadow, clutch_program *compile)
+{
+    if (!shadow->kept &&
+        (atomic_fetch_add(&kept_count, 1) >= MOST_AT_EXIT || clutch__shadow_retain(shadow, true)))
+        return false;
+    clutch__reference(&compile->references);
+    clutch__shadow_lock();
+    shadow->kept = true;
+    shadow->at_exit = compile;
+    clutch__shadow_unlock();
+    return true;
+}
+
+static void hand_over(clutch__shadow *shadow, clutch_program *compile, const char *options)
+{
+    clutch_context *context = compile->context;
+    clutch__prepared now;
     /* A header may have changed while the driver read it. */
-    if (!clutch__shadow_key(shadow, compile->options, &parts, NULL) &&
-        memcmp(&parts, &compile->parts, sizeof parts) == 0 &&
-        clutch__ask_all(shadow->handle, device, &answers) &&
-        !clutch__next.clGetProgramInfo(shadow->handle, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) &&
-        size && clutch__text_extend(&binary, size) &&
-        !clutch__next.clGetProgramInfo(shadow->handle, CL_PROGRAM_BINARIES, sizeof(char *), &binary.data,
-                                       NULL)) {
-        clutch__record record = {.parts = parts,
-                                 .device = compile->device->info.name,
-                                 .log = "",
-                                 .answers = clutch__bytes_of(answers.data, answers.size),
-                                 .binary = clutch__bytes_of(binary.data, size)};
-        const char *first_kernel =
-            clutch__next_kernel_name(&(clutch__bytes){answers.data, answers.size, false});
-        record.label = first_kernel ? first_kernel : "source";
-        if (clutch__record_save(clutch__dropin_cache(), &record, compile->strikes))
-            clutch__report("stored");
-    }
-    clutch__text_free(&answers);
-    clutch__text_free(&binary);
-}
-
-static void save(clutch__shadow *shadow, bool exiting)
-{
-    clutch__shadow_lock();
-    const clutch_device *known = shadow->unsaved.device;
-    clutch__shadow_unlock();
-    if (!known || (known->quirks[CLUTCH__SAVE_IN_BACKGROUND] && !exiting))
-        return;
-    cl_device_id device = clutch__only_device(shadow->handle);
-    cl_build_status state = CL_BUILD_NONE;
-    if (!device ||
-        clutch__next.clGetProgramBuildInfo(shadow->handle, device, CL_PROGRAM_BUILD_STATUS, sizeof state,
-                                           &state, NULL) ||
-        state != CL_BUILD_SUCCESS)
-        return;
-    clutch__shadow_lock();
-    clutch__unsaved compile = shadow->unsaved;
-    shadow->unsaved = (clutch__unsaved){0};
-    clutch__shadow_unlock();
-    if (compile.device)
-        store(shadow, device, &compile);
-    free(compile.options);
+    clutch__shadow_prepare(shadow, context, options, &now);
+    bool unchanged = !now.uncacheable && memcmp(&now.parts, &compile->parts, sizeof now.parts) == 0;
+    clutch__prepared_free(&now);
+    compile->client_references = &shadow->references;
+    compile->handle = shadow->handle;
+    if (unchanged && clutch__ask_all(context->api, shadow->handle, compile->device, &compile->signatures) &&
+        (!context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] || keep_for_exit(shadow, compile)))
+        clutch__saver_take(compile);
+    report_stores(context);
 }
 
 void clutch__shadow_save(clutch__shadow *shadow)
 {
     int error = errno;
-    if (!clutch__forked())
-        save(shadow, false);
+    clutch__shadow_lock();
+    cl_device_id device = shadow->unsaved && !clutch__forked() ? shadow->unsaved->device : NULL;
+    clutch__shadow_unlock();
+    cl_build_status state = CL_BUILD_NONE;
+    if (device &&
+        !clutch__next.clGetProgramBuildInfo(shadow->handle, device, CL_PROGRAM_BUILD_STATUS, sizeof state,
+                                            &state, NULL) &&
+        state == CL_BUILD_SUCCESS) {
+        clutch__shadow_lock();
+        clutch_program *compile = shadow->unsaved;
+        char *options = shadow->unsaved_options;
+        shadow->unsaved = NULL;
+        shadow->unsaved_options = NULL;
+        clutch__shadow_unlock();
+        if (compile)
+            hand_over(shadow, compile, options);
+        clutch__program_drop(compile);
+        free(options);
+    }
     errno = error;
 }
 
 /* What does not fit in the time is saved by a later run. */
+static void finish(clutch_context *context)
+{
+    clutch__saver_finish(context, time_at_exit);
+    report_stores(context);
+}
+
 void clutch__programs_before_exit(void)
 {
-    for (uint64_t start = clutch__os_now();;) {
-        clutch__shadow_lock();
-        clutch__shadow *shadow = at_exit;
-        at_exit = shadow ? shadow->next_at_exit : NULL;
-        clutch__shadow_unlock();
-        if (!shadow)
-            return;
-        if (clutch__os_now() - start < time_at_exit)
-            save(shadow, true);
-        clutch__shadow_release(shadow, true);
-    }
+    clutch__dropin_visit_contexts(finish);
 }
 
-bool clutch__shadow_leave_for_exit(clutch__shadow *shadow)
-{
-    clutch__shadow_lock();
-    const clutch__shadow *listed = at_exit;
-    while (listed && listed != shadow)
-        listed = listed->next_at_exit;
-    bool added = !listed && at_exit_count < MOST_AT_EXIT;
-    if (added) {
-        shadow->next_at_exit = at_exit;
-        at_exit = shadow;
-        at_exit_count++;
-    }
-    clutch__shadow_unlock();
-    return added;
-}
-
-bool clutch__shadow_is_worth_a_slow_save(const clutch__shadow *shadow)
+bool clutch__shadow_is_worth_saving(const clutch__shadow *shadow, const clutch_device *device)
 {
     size_t kernels = 0;
+    if (!device->quirks[CLUTCH__SAVE_IN_BACKGROUND])
+        return true;
     clutch__next.clGetProgramInfo(shadow->handle, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
     return kernels <= MOST_SLOW_KERNELS && clutch__dropin_sees_exit();
 }

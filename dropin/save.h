@@ -1,18 +1,17 @@
-/* The drop-in's cache, and saving a client's compile in it. */
+/* Hands a client's compile to the library's saver, once the driver has finished it. */
 #ifndef CLUTCH_DROPIN_SAVE_H
 #define CLUTCH_DROPIN_SAVE_H
 
 #include "shadow.h"
 
-/* NULL if it cannot be made. */
-clutch_cache *clutch__dropin_cache(void);
+/* Notes a compile that is about to begin, in place of any earlier one that is not saved yet. NULL notes none.
+ */
+void clutch__shadow_expect(clutch__shadow *shadow, clutch_program *compile, const char *options);
 
-/* Saves its compile, if that has succeeded by now. */
+/* Saves that compile, if it has ended well. */
 void clutch__shadow_save(clutch__shadow *shadow);
 
-/* Where fetching is slow, a save waits for the exit. The second takes over the drop-in's reference, unless
- * it returns false. */
-bool clutch__shadow_is_worth_a_slow_save(const clutch__shadow *shadow);
-bool clutch__shadow_leave_for_exit(clutch__shadow *shadow);
+/* False where a fetch is slow, and the program is too large for the exit to wait for. */
+bool clutch__shadow_is_worth_saving(const clutch__shadow *shadow, const clutch_device *device);
 
 #endif

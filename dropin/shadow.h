@@ -7,15 +7,7 @@
 
 #include "dropin.h"
 #include "handles.h"
-#include "source/prepare.h"
-
-/* A compile that is not saved yet. */
-typedef struct clutch__unsaved {
-    const clutch_device *device; /* NULL for none. */
-    clutch__key_parts parts;
-    uint32_t strikes;
-    char *options;
-} clutch__unsaved;
+#include "program/program.h"
 
 typedef struct clutch__shadow {
     clutch__node node;
@@ -30,13 +22,16 @@ typedef struct clutch__shadow {
     clutch__text constants; /* field(id, bytes)*, in the order in which they were set. */
     bool loading;
     bool compiled; /* The driver has been asked to build the real program, which may so have kernels. */
-    clutch__unsaved unsaved;
-    struct clutch__shadow *next_at_exit;
+    clutch_program *unsaved; /* A compile that may not have ended yet, with its options. */
+    char *unsaved_options;
+    clutch_program *at_exit; /* One that waits for the exit to be saved. */
+    bool kept;               /* We hold it until then. */
 
     /* These change only in a build, which OpenCL allows no kernel or other build beside. */
     cl_program twin;
     size_t kernel_count;
     clutch__text answers;
+    clutch__text binary; /* The PTX that the client is shown, if the twin is from native code. */
 } clutch__shadow;
 
 void clutch__shadow_lock(void);
@@ -58,13 +53,8 @@ void clutch__shadow_note_compile(cl_program program);
 cl_int CL_API_CALL clutch__shadow_build(cl_program program, cl_uint device_count, const cl_device_id *devices,
                                         const char *options, clutch__program_callback callback, void *user);
 
-/* Gives the reason why no key can cover the build, or fills in the parts but for the device. The line or the
- * option behind a reason is appended to `cause`, unless that is NULL. */
-clutch__reason clutch__shadow_key(const clutch__shadow *shadow, const char *options, clutch__key_parts *parts,
-                                  clutch__text *cause);
-
-/* Whether the driver would look for a header that the key lacks. It may run a small compile to find out. */
-bool clutch__shadow_reaches_include(const clutch__shadow *shadow, cl_device_id device, const char *options,
-                                    clutch__text *cause);
+/* Prepares a build of it, as clutch__prepare_client does. */
+void clutch__shadow_prepare(const clutch__shadow *shadow, const clutch_context *context, const char *options,
+                            clutch__prepared *prepared);
 
 #endif

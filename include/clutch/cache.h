@@ -128,10 +128,12 @@ typedef struct clutch_cache_stats {
     uint64_t missed_refused; /* By the driver. */
     uint64_t missed_crashed; /* A process died while its driver loaded the entry. */
     uint64_t bypassed_off;
-    uint64_t bypassed_include; /* One could not be resolved with certainty. */
-    uint64_t bypassed_time;    /* The source uses __DATE__, __TIME__ or __TIMESTAMP__. */
-    uint64_t bypassed_crashed; /* Its binary has crashed the driver twice running. */
-    uint64_t by_workers;       /* Of all those compiled, the ones that worker processes compiled. */
+    uint64_t bypassed_include;      /* One could not be resolved with certainty. */
+    uint64_t bypassed_time;         /* The source uses __DATE__, __TIME__ or __TIMESTAMP__. */
+    uint64_t bypassed_crashed;      /* Its binary has crashed the driver twice running. */
+    uint64_t by_workers;            /* Of all those compiled, the ones that worker processes compiled. */
+    uint64_t bypassed_driver_cache; /* The driver's own cache serves the program better. */
+    uint64_t native_hits; /* Of the hits, those that loaded machine code in place of NVIDIA's PTX. */
 } clutch_cache_stats;
 
 CLUTCH_API clutch_status clutch_context_cache_stats_sized(const clutch_context *context,

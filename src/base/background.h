@@ -10,11 +10,12 @@ void clutch__watch_exit(void);
 /* After that, whether the host's exit handlers and destructors have begun. */
 bool clutch__exiting(void);
 
-/* A compile and a save each use parts of the driver's compiler for the first time. */
+/* All but a load use parts of the driver's compiler for the first time. */
 typedef enum clutch__step {
     CLUTCH__STEP_LOAD,
     CLUTCH__STEP_COMPILE,
     CLUTCH__STEP_SAVE,
+    CLUTCH__STEP_NATIVE,
     CLUTCH__STEP_KINDS
 } clutch__step;
 

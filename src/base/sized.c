@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-/* No struct has grown yet, so a smaller one is from no release. A later release can only add whole fields, of
- * which the smallest has four bytes once it is padded. */
+/* A smaller struct is from no release, unless the caller has allowed for it. A later release can only add
+ * whole fields, of which the smallest has four bytes once it is padded. */
 static clutch_status check_size(size_t our_size, size_t their_size)
 {
     enum { LEAST_FIELD = 4, LARGEST_STRUCT = 4096 };

@@ -52,14 +52,15 @@ static void build_item(clutch_batch *batch, clutch__batch_item *item)
     clutch_status status = CLUTCH_OK;
     bool entered = wanted && clutch__background_enter(cold ? CLUTCH__STEP_COMPILE : CLUTCH__STEP_LOAD);
     if (!entered)
-        status = CLUTCH__FAIL(CLUTCH_CANCELLED, "the build of \"%s\" was cancelled", item->recipe.label.data);
+        status =
+            CLUTCH__FAIL(CLUTCH_CANCELLED, "the build of \"%s\" was cancelled", item->prepared.label.data);
     else if (!(status = clutch__context_check(batch->context)))
-        status = clutch__program_obtain(batch->context, &item->recipe, &item->program);
+        status = clutch__program_obtain(batch->context, &item->prepared, &item->program);
     if (entered)
         clutch__background_leave();
     if (status)
         keep_failure(item, status);
-    clutch__recipe_free(&item->recipe);
+    clutch__prepared_free(&item->prepared);
     clutch__batch_note(batch, cold ? "compiled a program here" : "took up a program", start);
 
     clutch__lock(&batch->mutex);
@@ -109,18 +110,19 @@ static void prepare_item(clutch_batch *batch, clutch__table *cold, clutch__batch
     clutch_program_desc desc;
     clutch_status status = clutch__struct_in(&desc, sizeof desc, given, given_size);
     if (!status)
-        status = clutch__prepare(&context->target, &desc, &item->recipe);
+        status = clutch__prepare(&context->target, &desc, &item->prepared);
     if (status) {
         keep_failure(item, status);
         item->state = CLUTCH__ITEM_ENDED;
         batch->reported++;
-    } else if (item->recipe.kind == CLUTCH__INPUT_BINARY || clutch__program_known(context, &item->recipe) ||
-               clutch__cache_may_have(context, &item->recipe)) {
+    } else if (item->prepared.kind == CLUTCH__INPUT_BINARY ||
+               clutch__program_known(context, &item->prepared) ||
+               clutch__cache_may_have(context, &item->prepared)) {
         item->state = CLUTCH__ITEM_QUICK;
-    } else if (clutch__table_find(cold, &item->recipe.key)) {
+    } else if (clutch__table_find(cold, &item->prepared.key)) {
         item->state = CLUTCH__ITEM_TWIN;
     } else {
-        item->node.key = item->recipe.key;
+        item->node.key = item->prepared.key;
         clutch__table_insert(cold, &item->node);
     }
     batch->in_state[item->state]++;
@@ -254,7 +256,7 @@ void clutch_batch_release(clutch_batch *batch)
     for (size_t i = 0; i < batch->worker_count; i++)
         clutch__thread_join(&batch->workers[i]);
     for (size_t i = 0; i < batch->count; i++) {
-        clutch__recipe_free(&batch->items[i].recipe);
+        clutch__prepared_free(&batch->items[i].prepared);
         clutch__program_drop(batch->items[i].program);
         free(batch->items[i].error);
     }

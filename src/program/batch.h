@@ -21,7 +21,7 @@ typedef enum clutch__item_state {
 
 typedef struct clutch__batch_item {
     clutch__node node; /* For finding twins. */
-    clutch__recipe recipe;
+    clutch__prepared prepared;
     clutch__item_state state;
     bool delivered; /* The context's table waits for it, so a cancel must not drop it. */
     clutch_program *program;

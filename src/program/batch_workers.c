@@ -38,10 +38,10 @@ static bool feed(clutch_batch *batch, const clutch__child *worker)
         clutch__batch_move(batch, item, CLUTCH__ITEM_REMOTE);
         clutch__batch_hire(batch);
         clutch__unlock(&batch->mutex);
-        clutch_program *claimed = clutch__program_claim(batch->context, &item->recipe);
+        clutch_program *claimed = clutch__program_claim(batch->context, &item->prepared);
         if (claimed) {
             uint64_t start = clutch__os_now();
-            alive = clutch__worker_compile(worker, &item->recipe, &claimed->delivery);
+            alive = clutch__worker_compile(worker, &item->prepared, &claimed->delivery);
             clutch__batch_note(batch, "had a worker compile", start);
             clutch__program_hand_over(claimed);
         }

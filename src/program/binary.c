@@ -23,7 +23,7 @@ static clutch_status fetch_binary(const clutch_program *program, clutch__text *b
     size_t ours = 0;
     size_t others = 0;
     for (size_t i = 0; i < count; i++)
-        *(devices[i] == program->context->device->id ? &ours : &others) += sizes[i];
+        *(devices[i] == program->device ? &ours : &others) += sizes[i];
     if (!ours)
         return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "the driver gives no binary for program \"%s\"",
                             program->info.label);
@@ -33,7 +33,7 @@ static clutch_status fetch_binary(const clutch_program *program, clutch__text *b
     char *places[MAX_DEVICES];
     char *rest = room + ours;
     for (size_t i = 0; i < count; i++) {
-        bool own = devices[i] == program->context->device->id;
+        bool own = devices[i] == program->device;
         places[i] = own ? room : sizes[i] ? rest : NULL;
         rest += own ? 0 : sizes[i];
     }
@@ -62,9 +62,8 @@ static bool has_required_group(const clutch_program *program)
     bool found = !made;
     for (cl_uint i = 0; made && i < count; i++) {
         size_t required[3] = {1};
-        context->api->clGetKernelWorkGroupInfo(kernels[i], context->device->id,
-                                               CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
-                                               NULL);
+        context->api->clGetKernelWorkGroupInfo(kernels[i], program->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                               sizeof required, required, NULL);
         found |= required[0] != 0;
         context->api->clReleaseKernel(kernels[i]);
     }
@@ -74,44 +73,63 @@ static bool has_required_group(const clutch_program *program)
 
 /* Reads the program's source or IL back from the driver. It leaves the input empty if there is none, as for a
  * program from a binary, and for the caller's own IL, whose constants are not known. */
-static clutch_status read_back(const clutch_program *program, clutch__recipe *recipe)
+static clutch_status read_back(const clutch_program *program, clutch__prepared *prepared)
 {
     size_t size = 0;
     bool spirv = program->info.origin == CLUTCH_PROGRAM_COMPILED &&
                  program->context->device->info.opencl_version >= 210 &&
                  !clutch__query_program(program, CL_PROGRAM_IL, 0, NULL, &size) && size > 1;
     const cl_uint name = spirv ? CL_PROGRAM_IL : CL_PROGRAM_SOURCE;
-    recipe->kind = spirv ? CLUTCH__INPUT_SPIRV : CLUTCH__INPUT_SOURCE;
+    prepared->kind = spirv ? CLUTCH__INPUT_SPIRV : CLUTCH__INPUT_SOURCE;
     cl_int error = clutch__query_program(program, name, 0, NULL, &size);
     if (error || size <= 1)
         return clutch__opencl_check(error, "clGetProgramInfo");
-    clutch_status status = clutch__program_build_text(program, CL_PROGRAM_BUILD_OPTIONS, &recipe->options);
-    clutch__text_add(&recipe->options, " -DCLUTCH_SAVED_COPY");
-    clutch__text_append(&recipe->constants, program->constants.data, program->constants.size);
-    if (!clutch__text_extend(&recipe->input, size) || recipe->options.failed || recipe->constants.failed)
+    clutch_status status = clutch__program_build_text(program, CL_PROGRAM_BUILD_OPTIONS, &prepared->options);
+    clutch__text_add(&prepared->options, " -DCLUTCH_SAVED_COPY");
+    clutch__text_append(&prepared->constants, program->constants.data, program->constants.size);
+    if (!clutch__text_extend(&prepared->input, size) || prepared->options.failed ||
+        prepared->constants.failed)
         return CLUTCH__NO_MEMORY();
-    return status ? status
-                  : clutch__opencl_check(clutch__query_program(program, name, size, recipe->input.data, NULL),
-                                         "clGetProgramInfo");
+    return status
+               ? status
+               : clutch__opencl_check(clutch__query_program(program, name, size, prepared->input.data, NULL),
+                                      "clGetProgramInfo");
 }
 
 /* PoCL tells loaded kernels apart by program and group size alone. A fetch loads another copy of a kernel
- * that has a required size, and PoCL can abort if that one is running. So the binary then comes from a copy
- * of the program that differs by an unused macro, which is another program to PoCL, and never runs. */
-clutch_status clutch__program_fetch_binary(const clutch_program *program, clutch__text *binary)
+ * that has a required size, and PoCL can abort if that one is running. */
+bool clutch__fetch_disturbs_kernels(const clutch_program *program)
 {
-    clutch__recipe recipe = {0};
-    clutch_status status = CLUTCH_OK;
-    if (program->context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] && has_required_group(program))
-        status = read_back(program, &recipe);
+    return program->context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] && has_required_group(program);
+}
+
+/* A queued launch holds its kernel, and on PoCL a kernel holds its program. */
+bool clutch__program_has_no_kernels(const clutch_program *program)
+{
+    cl_uint count = 0;
+    return !clutch__query_program(program, CL_PROGRAM_REFERENCE_COUNT, sizeof count, &count, NULL) &&
+           count == (program->client_references ? *program->client_references : 1);
+}
+
+/* The copy differs by an unused macro, so it is another program to PoCL, and never runs. Its binary therefore
+ * lacks the code that PoCL has made for each launch's sizes. A program from a binary has nothing to compile,
+ * and so nothing to disturb. */
+clutch_status clutch__program_fetch_copy(const clutch_program *program, clutch__text *binary)
+{
+    clutch__prepared prepared = {0};
+    clutch_status status = read_back(program, &prepared);
     clutch_program *copy = NULL;
-    if (!status && recipe.input.size) {
+    if (!status && prepared.input.size) {
         copy = clutch__program_allocate(program->context, program->info.label);
-        status = copy ? clutch__program_compile(copy, &recipe, &(bool){false}) : CLUTCH__NO_MEMORY();
+        if (copy) {
+            copy->owner = program->owner;
+            copy->device = program->device;
+        }
+        status = copy ? clutch__program_compile(copy, &prepared, &(bool){false}) : CLUTCH__NO_MEMORY();
     }
     if (!status)
         status = clutch__program_fetch_idle(copy ? copy : program, binary);
     clutch__program_drop(copy);
-    clutch__recipe_free(&recipe);
+    clutch__prepared_free(&prepared);
     return status;
 }

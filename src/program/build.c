@@ -1,4 +1,6 @@
 /* The driver's calls that compile a program and load a binary. */
+#include "program/answers.h"
+#include "program/native.h"
 #include "program/program.h"
 #include "program/ptx.h"
 #include "program/signature.h"
@@ -23,8 +25,7 @@ static cl_int query_build(const void *subject, cl_uint name, size_t size, void *
 {
     const clutch_program *program = subject;
     const clutch_context *context = program->context;
-    return context->api->clGetProgramBuildInfo(program->handle, context->device->id, name, size, value,
-                                               size_out);
+    return context->api->clGetProgramBuildInfo(program->handle, program->device, name, size, value, size_out);
 }
 
 clutch_status clutch__program_build_text(const clutch_program *program, cl_uint name, clutch__text *text)
@@ -66,8 +67,8 @@ static void call_build(void *user)
     build_call *call = user;
     const clutch_context *context = call->program->context;
     clutch__take_turn(context, clutch__lock);
-    call->error = context->api->clBuildProgram(call->program->handle, 1, &context->device->id, call->options,
-                                               NULL, NULL);
+    call->error = context->api->clBuildProgram(call->program->handle, 1, &call->program->device,
+                                               call->options, NULL, NULL);
     clutch__take_turn(context, clutch__unlock);
 }
 
@@ -84,16 +85,16 @@ static cl_int run_driver_build(clutch_program *program, const char *options)
         if ((call.error != CL_OUT_OF_HOST_MEMORY && call.error != CL_OUT_OF_RESOURCES) ||
             tries >= quirks[CLUTCH__BUILD_RETRIES])
             break;
-        if (!clutch__usage_has_open_user_event(context))
+        if (context->queue && !clutch__usage_has_open_user_event(context))
             clutch_queue_finish(context->queue);
     }
     return call.error;
 }
 
-static clutch_status build_binary(clutch_program *program, const clutch__recipe *recipe)
+static clutch_status build_binary(clutch_program *program, const clutch__prepared *prepared)
 {
     clutch__text options = {0};
-    clutch__binary_options(program->context->device, clutch__text_string(&recipe->options), &options);
+    clutch__binary_options(program->context->device, clutch__text_string(&prepared->options), &options);
     clutch_status status = clutch__text_status(&options);
     cl_int error = status ? CL_SUCCESS : run_driver_build(program, clutch__text_string(&options));
     if (error) {
@@ -104,7 +105,7 @@ static clutch_status build_binary(clutch_program *program, const clutch__recipe 
     return status;
 }
 
-clutch_status clutch__program_load(clutch_program *program, const clutch__recipe *recipe,
+clutch_status clutch__program_load(clutch_program *program, const clutch__prepared *prepared,
                                    clutch__bytes binary)
 {
     const clutch_context *context = program->context;
@@ -112,18 +113,18 @@ clutch_status clutch__program_load(clutch_program *program, const clutch__recipe
     cl_int verdict = CL_SUCCESS;
     cl_int error = CL_SUCCESS;
     clutch__take_turn(context, clutch__lock);
-    program->handle = context->api->clCreateProgramWithBinary(context->handle, 1, &context->device->id,
+    program->handle = context->api->clCreateProgramWithBinary(program->owner, 1, &program->device,
                                                               &binary.size, &bytes, &verdict, &error);
     clutch__take_turn(context, clutch__unlock);
     if (program->handle && !error && !verdict)
-        return build_binary(program, recipe);
+        return build_binary(program, prepared);
     clutch_status status = clutch__opencl_fail(error ? error : verdict, "clCreateProgramWithBinary");
     return error == CL_INVALID_BINARY || verdict == CL_INVALID_BINARY ? CLUTCH_BUILD_FAILED : status;
 }
 
-static clutch_status set_constants(const clutch_program *program, const clutch__recipe *recipe)
+static clutch_status set_constants(const clutch_program *program, const clutch__prepared *prepared)
 {
-    for (clutch__bytes in = clutch__bytes_of(recipe->constants.data, recipe->constants.size); in.size;) {
+    for (clutch__bytes in = clutch__bytes_of(prepared->constants.data, prepared->constants.size); in.size;) {
         uint32_t id = clutch__take_u32(&in);
         uint32_t size = clutch__take_u32(&in);
         /* Little-endian, as every device is, so the low bytes come first. */
@@ -147,18 +148,19 @@ static void drop_handle(clutch_program *program)
 }
 
 /* Makes the program's handle and builds it, and reads the log either way. */
-static clutch_status build_input(clutch_program *program, const clutch__recipe *recipe, const char *options)
+static clutch_status build_input(clutch_program *program, const clutch__prepared *prepared,
+                                 const char *options)
 {
     const clutch_context *context = program->context;
-    const char *input = recipe->input.data;
-    bool spirv = recipe->kind == CLUTCH__INPUT_SPIRV;
+    const char *input = prepared->input.data;
+    bool spirv = prepared->kind == CLUTCH__INPUT_SPIRV;
     cl_int error = CL_SUCCESS;
     program->handle =
-        spirv ? context->api->clCreateProgramWithIL(context->handle, input, recipe->input.size, &error)
-              : context->api->clCreateProgramWithSource(context->handle, 1, &input, NULL, &error);
+        spirv ? context->api->clCreateProgramWithIL(program->owner, input, prepared->input.size, &error)
+              : context->api->clCreateProgramWithSource(program->owner, 1, &input, NULL, &error);
     if (!program->handle)
         return clutch__opencl_fail(error, spirv ? "clCreateProgramWithIL" : "clCreateProgramWithSource");
-    clutch_status status = set_constants(program, recipe);
+    clutch_status status = set_constants(program, prepared);
     if (status)
         return status;
     error = run_driver_build(program, options);
@@ -169,13 +171,13 @@ static clutch_status build_input(clutch_program *program, const clutch__recipe *
 }
 
 /* The compiler has done its part, and only the assembler has failed, so the driver still gives the PTX. */
-static bool load_mended_ptx(clutch_program *program, const clutch__recipe *recipe)
+static bool load_mended_ptx(clutch_program *program, const clutch__prepared *prepared)
 {
     clutch__text ptx = {0};
     clutch__text mended = {0};
     bool loaded = !clutch__program_fetch_idle(program, &ptx) && clutch__ptx_mend(&ptx, &mended);
     drop_handle(program);
-    loaded = loaded && !clutch__program_load(program, recipe, clutch__bytes_of(mended.data, mended.size));
+    loaded = loaded && !clutch__program_load(program, prepared, clutch__bytes_of(mended.data, mended.size));
     if (loaded)
         clutch__ptx_drop_errors(&program->log);
     clutch__text_free(&ptx);
@@ -184,47 +186,64 @@ static bool load_mended_ptx(clutch_program *program, const clutch__recipe *recip
 }
 
 /* The last resort, which leaves the signatures unknown. */
-static clutch_status build_without_argument_info(clutch_program *program, const clutch__recipe *recipe)
+static clutch_status build_without_argument_info(clutch_program *program, const clutch__prepared *prepared)
 {
     clutch__text options = {0};
-    clutch__text_add(&options, clutch__text_string(&recipe->options));
+    clutch__text_add(&options, clutch__text_string(&prepared->options));
     char *flag = options.failed ? NULL : strstr(options.data, CLUTCH__ARGUMENT_INFO_FLAG);
     if (flag)
         memset(flag, ' ', strlen(CLUTCH__ARGUMENT_INFO_FLAG));
     drop_handle(program);
-    clutch_status status = options.failed ? CLUTCH__NO_MEMORY() : build_input(program, recipe, options.data);
+    clutch_status status =
+        options.failed ? CLUTCH__NO_MEMORY() : build_input(program, prepared, options.data);
     clutch__text_free(&options);
     return status;
 }
 
-clutch_status clutch__program_compile(clutch_program *program, const clutch__recipe *recipe, bool *whole)
+clutch_status clutch__program_describe(clutch_program *program, const clutch__prepared *prepared)
+{
+    program->parts = prepared->parts;
+    program->for_client = prepared->for_client;
+    program->may_be_native =
+        clutch__may_be_native(program->context->device, clutch__text_string(&prepared->options));
+    clutch__text_truncate(&program->constants, 0);
+    clutch__text_append(&program->constants, prepared->constants.data, prepared->constants.size);
+    return clutch__text_status(&program->constants);
+}
+
+clutch_status clutch__program_compile(clutch_program *program, const clutch__prepared *prepared, bool *whole)
 {
     const clutch_context *context = program->context;
     *whole = false;
-    clutch__text_append(&program->constants, recipe->constants.data, recipe->constants.size);
-    if (program->constants.failed)
-        return CLUTCH__NO_MEMORY();
-    clutch_status status = build_input(program, recipe, clutch__text_string(&recipe->options));
+    clutch_status status = clutch__program_describe(program, prepared);
+    if (!status)
+        status = build_input(program, prepared, clutch__text_string(&prepared->options));
+    if (prepared->for_client) {
+        *whole =
+            !status && clutch__ask_all(context->api, program->handle, program->device, &program->signatures);
+        return status;
+    }
     if (status == CLUTCH_BUILD_FAILED && context->device->quirks[CLUTCH__MEND_ARGUMENT_INFO] &&
         clutch__ptx_is_unparsed(&program->log))
-        status = load_mended_ptx(program, recipe) ? CLUTCH_OK : build_without_argument_info(program, recipe);
+        status =
+            load_mended_ptx(program, prepared) ? CLUTCH_OK : build_without_argument_info(program, prepared);
     if (status)
         return status;
-    clutch__named_types types = {.device = context->device, .recipe = recipe};
+    clutch__named_types types = {.device = context->device, .prepared = prepared};
     *whole = !clutch__make_each_kernel(context->api, program->handle, &types, &program->signatures);
     clutch__named_types_free(&types);
     return CLUTCH_OK;
 }
 
-bool clutch__program_reaches_include(clutch_program *program, const clutch__recipe *recipe)
+bool clutch__program_reaches_include(clutch_program *program, const clutch__prepared *prepared)
 {
     const clutch_context *context = program->context;
-    if (!recipe->may_skip_include)
+    if (!prepared->may_skip_include)
         return false;
     clutch__take_turn(context, clutch__lock);
     bool reached =
-        clutch__reaches_include(context->api, context->handle, context->device->id, recipe->input.data,
-                                clutch__text_string(&recipe->options), &program->reached_include);
+        clutch__reaches_include(context->api, program->owner, program->device, prepared->input.data,
+                                clutch__text_string(&prepared->options), &program->reached_include);
     clutch__take_turn(context, clutch__unlock);
     return reached;
 }

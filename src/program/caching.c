@@ -1,50 +1,91 @@
 /* Chooses between the cache, a worker's result and the compiler, and counts why. */
+#include "program/driver_cache.h"
 #include "program/saver.h"
 #include "program/signature.h"
 #include "source/macros.h"
 
 typedef struct load_job {
     clutch_program *program;
-    const clutch__recipe *recipe;
+    const clutch__prepared *prepared;
+    bool from_cache;
+    bool left_to_driver; /* The record was passed over, as the driver's own cache serves better. */
 } load_job;
 
-/* Some drivers refuse a binary, or crash on it, only when a kernel is made, so each is made once. */
-static bool load_record(void *user, const clutch__record *record)
+static void drop_handle(clutch_program *program)
 {
-    const load_job *job = user;
-    clutch_program *program = job->program;
-    clutch_status status = clutch__program_load(program, job->recipe, record->binary);
-    if (!status)
-        status = clutch__make_each_kernel(program->context->api, program->handle, NULL, NULL);
-    clutch__text_free(&program->log);
-    if (!status) {
-        clutch__text_append(&program->signatures, record->answers.data, record->answers.size);
-        clutch__text_add(&program->log, record->log);
-        status = program->log.failed ? CLUTCH__NO_MEMORY() : clutch__text_status(&program->signatures);
-    }
-    if (status) {
-        if (program->handle)
-            program->context->api->clReleaseProgram(program->handle);
-        program->handle = NULL;
-        clutch__text_free(&program->signatures);
-    }
-    return !status;
+    if (program->handle)
+        program->context->api->clReleaseProgram(program->handle);
+    program->handle = NULL;
 }
 
-static void count_compile(clutch_program *program, const clutch__recipe *recipe, clutch__reason reason)
+/* Some drivers refuse a binary, or crash on it, only when a kernel is made, so each is made once. */
+static bool load_binary(const load_job *job, clutch__bytes binary)
+{
+    clutch_program *program = job->program;
+    bool loaded = !clutch__program_load(program, job->prepared, binary) &&
+                  !clutch__make_each_kernel(program->context->api, program->handle, NULL, NULL);
+    clutch__text_free(&program->log);
+    if (!loaded)
+        drop_handle(program);
+    return loaded;
+}
+
+/* Loads the native code if there is any that the driver takes, and else the binary. */
+static bool load_code(const load_job *job, const clutch__record *record)
+{
+    clutch_program *program = job->program;
+    clutch_context *context = program->context;
+    bool has_native = program->may_be_native && record->native.size;
+    if (has_native && load_binary(job, record->native)) {
+        context->programs->native_hits += job->from_cache;
+        if (program->for_client)
+            clutch__text_append(&program->binary, record->binary.data, record->binary.size);
+        return true;
+    }
+    if (has_native)
+        clutch__log(&context->logger, CLUTCH_LOG_INFO, "the driver refuses the native code of \"%s\": %s",
+                    record->label, clutch_last_error());
+    if (!load_binary(job, record->binary))
+        return false;
+    if (job->from_cache && program->may_be_native && (has_native || !record->native_settled))
+        clutch__saver_upgrade(context, record, has_native);
+    return true;
+}
+
+static bool load_record(void *user, const clutch__record *record)
+{
+    load_job *job = user;
+    clutch_program *program = job->program;
+    job->left_to_driver = record->from_copy && clutch__driver_cache_lasts(program->context) &&
+                          clutch__driver_cache_of(program->context) == CLUTCH__DRIVER_CACHE_FILLED;
+    if (job->left_to_driver || clutch__program_describe(program, job->prepared) || !load_code(job, record))
+        return false;
+    clutch__text_append(&program->signatures, record->answers.data, record->answers.size);
+    clutch__text_add(&program->log, record->log);
+    if (!program->log.failed && !program->signatures.failed && !program->binary.failed)
+        return true;
+    (void)CLUTCH__NO_MEMORY();
+    drop_handle(program);
+    clutch__text_free(&program->log);
+    clutch__text_free(&program->signatures);
+    clutch__text_free(&program->binary);
+    return false;
+}
+
+static void count_compile(clutch_program *program, const clutch__prepared *prepared, clutch__reason reason)
 {
     clutch_context *context = program->context;
     context->programs->reasons[reason]++;
     const char *cause = reason == CLUTCH__DAMAGED || reason == CLUTCH__REFUSED ? clutch_last_error() : "";
-    if (reason == recipe->uncacheable)
-        cause = clutch__text_string(&recipe->cause);
+    if (reason == prepared->uncacheable)
+        cause = clutch__text_string(&prepared->cause);
     else if (reason == CLUTCH__UNSURE_INCLUDE)
         cause = clutch__text_string(&program->reached_include);
     clutch__text why = {0};
     clutch__text_format(&why, "%s%s%s", clutch__reason_text(reason), *cause ? ": " : "", cause);
     clutch__log(&context->logger, CLUTCH_LOG_INFO, "compiling \"%s\": %s", program->info.label,
                 clutch__text_string(&why));
-    if (clutch__is_miss(reason) || reason == CLUTCH__CACHE_OFF)
+    if (clutch__is_miss(reason) || reason == CLUTCH__CACHE_OFF || reason == CLUTCH__DRIVER_CACHE)
         clutch__text_free(&why);
     program->bypass_reason = why;
     program->info.bypass_reason = clutch__text_string(&program->bypass_reason);
@@ -52,19 +93,19 @@ static void count_compile(clutch_program *program, const clutch__recipe *recipe,
         return;
     char key[CLUTCH__DIGEST_TEXT_SIZE];
     clutch__text changes = {0};
-    clutch__record_explain(context->cache, program->info.label, &recipe->parts, &changes);
+    clutch__record_explain(context->cache, program->info.label, &prepared->parts, &changes);
     clutch__log(&context->logger, CLUTCH_LOG_DEBUG, "\"%s\" has the key %s; %s", program->info.label,
-                clutch__digest_text(&recipe->key, key), clutch__text_string(&changes));
+                clutch__digest_text(&prepared->key, key), clutch__text_string(&changes));
     clutch__text_free(&changes);
 }
 
 /* The reason that holds before the cache is asked. */
-static clutch__reason reason_to_bypass(clutch_context *context, const clutch__recipe *recipe)
+static clutch__reason reason_to_bypass(clutch_context *context, const clutch__prepared *prepared)
 {
-    return clutch__store_readable(context->cache) ? recipe->uncacheable : CLUTCH__CACHE_OFF;
+    return clutch__store_readable(context->cache) ? prepared->uncacheable : CLUTCH__CACHE_OFF;
 }
 
-static bool take_delivery(clutch_program *program, const clutch__recipe *recipe)
+static bool take_delivery(clutch_program *program, const clutch__prepared *prepared)
 {
     clutch_context *context = program->context;
     clutch__record record =
@@ -74,71 +115,77 @@ static bool take_delivery(clutch_program *program, const clutch__recipe *recipe)
         return false;
     }
     /* A crash here leaves an emptied entry, which keeps the next start from asking a worker again. */
-    int slot = clutch__journal_begin(context->cache, &recipe->key);
-    bool loaded = load_record(&(load_job){program, recipe}, &record);
-    clutch__journal_end(context->cache, &recipe->key, slot);
+    int slot = clutch__journal_begin(context->cache, &prepared->key);
+    bool loaded = load_record(&(load_job){.program = program, .prepared = prepared}, &record);
+    clutch__journal_end(context->cache, &prepared->key, slot);
     if (loaded) {
-        clutch__reason bypass = reason_to_bypass(context, recipe);
-        count_compile(program, recipe, bypass ? bypass : CLUTCH__ABSENT);
+        clutch__reason bypass = reason_to_bypass(context, prepared);
+        count_compile(program, prepared, bypass ? bypass : CLUTCH__ABSENT);
         context->programs->by_workers++;
-        record.parts = recipe->parts;
-        record.label = program->info.label;
         if (!bypass)
-            context->programs->stored += clutch__record_save(context->cache, &record, 0);
+            clutch__saver_store(program, record);
     }
     clutch__text_free(&program->delivery);
     return loaded;
 }
 
-bool clutch__cache_may_have(clutch_context *context, const clutch__recipe *recipe)
+bool clutch__cache_may_have(clutch_context *context, const clutch__prepared *prepared)
 {
-    clutch__stored entry = {.kind = CLUTCH_ENTRY_PROGRAM, .key = recipe->key};
-    return !reason_to_bypass(context, recipe) &&
+    clutch__stored entry = {.kind = CLUTCH_ENTRY_PROGRAM, .key = prepared->key};
+    return !reason_to_bypass(context, prepared) &&
            (clutch__store_has(context->cache, &entry) ||
-            (clutch__key_in_float(recipe, &entry.key) && clutch__store_has(context->cache, &entry)));
+            (clutch__key_in_float(prepared, &entry.key) && clutch__store_has(context->cache, &entry)));
 }
 
-/* Gives no reason if the program now has its handle. */
-static clutch__reason try_cache(clutch_program *program, const clutch__recipe *recipe)
+clutch__reason clutch__program_try_cache(clutch_program *program, const clutch__prepared *prepared)
 {
-    clutch_cache *cache = program->context->cache;
-    load_job job = {program, recipe};
+    clutch_context *context = program->context;
+    clutch_cache *cache = context->cache;
+    clutch__reason reason = reason_to_bypass(context, prepared);
+    if (reason)
+        return reason;
+    bool driver_cache_lasts = clutch__driver_cache_lasts(context);
+    load_job job = {program, prepared, .from_cache = true};
     clutch__digest earlier;
-    clutch__reason reason = clutch__record_load(cache, &recipe->key, load_record, &job, &program->strikes);
-    if (reason == CLUTCH__ABSENT && clutch__key_in_float(recipe, &earlier))
+    reason = program->must_compile
+                 ? CLUTCH__ABSENT
+                 : clutch__record_load(cache, &prepared->key, load_record, &job, &program->strikes);
+    if (reason == CLUTCH__ABSENT && clutch__key_in_float(prepared, &earlier))
         reason = clutch__record_load(cache, &earlier, load_record, &job, &program->strikes);
+    /* A client's program could be saved only at its exit, which would then come later than it does bare. */
+    if (job.left_to_driver || (clutch__is_miss(reason) && prepared->for_client && driver_cache_lasts))
+        return CLUTCH__DRIVER_CACHE;
     /* Only a program that skips its missing headers is ever saved, so a hit needs no such check. */
     if (clutch__is_miss(reason) && clutch__store_writable(cache) &&
-        clutch__program_reaches_include(program, recipe))
+        clutch__program_reaches_include(program, prepared))
         return CLUTCH__UNSURE_INCLUDE;
     return reason;
 }
 
-clutch_status clutch__program_build(clutch_program *program, const clutch__recipe *recipe)
+clutch_status clutch__program_build(clutch_program *program, const clutch__prepared *prepared)
 {
     clutch_context *context = program->context;
-    if (recipe->kind == CLUTCH__INPUT_BINARY) {
+    if (prepared->kind == CLUTCH__INPUT_BINARY) {
         program->info.origin = CLUTCH_PROGRAM_BINARY;
-        return clutch__program_load(program, recipe,
-                                    clutch__bytes_of(recipe->input.data, recipe->input.size));
+        return clutch__program_load(program, prepared,
+                                    clutch__bytes_of(prepared->input.data, prepared->input.size));
     }
-    if (take_delivery(program, recipe))
+    if (take_delivery(program, prepared))
         return CLUTCH_OK;
-    clutch__reason reason = reason_to_bypass(context, recipe);
-    if (!reason)
-        reason = try_cache(program, recipe);
+    clutch__reason reason = clutch__program_try_cache(program, prepared);
     if (!reason) {
         context->programs->hits++;
         program->info.origin = CLUTCH_PROGRAM_CACHED;
         return CLUTCH_OK;
     }
-    count_compile(program, recipe, reason);
+    count_compile(program, prepared, reason);
 
     bool whole = false;
     clutch__saver_pause(context, true);
-    clutch_status status = clutch__program_compile(program, recipe, &whole);
-    program->parts = recipe->parts;
-    if (!status && whole && clutch__is_miss(reason) && clutch__store_writable(context->cache))
+    clutch_status status = clutch__program_compile(program, prepared, &whole);
+    program->only_without_copy = reason == CLUTCH__DRIVER_CACHE;
+    if (!status && whole && (clutch__is_miss(reason) || program->only_without_copy) &&
+        clutch__store_writable(context->cache))
         clutch__saver_take(program);
     clutch__saver_pause(context, false);
     return status;
@@ -155,17 +202,26 @@ clutch_status clutch_context_cache_stats_sized(const clutch_context *context, cl
     if (!context || !stats)
         return CLUTCH__NULL("context and stats");
     clutch__programs *programs = context->programs;
-    clutch_cache_stats counts = {
-        .hits = programs->hits, .stored = programs->stored, .by_workers = programs->by_workers};
+    clutch_cache_stats counts = {.hits = programs->hits,
+                                 .stored = programs->stored,
+                                 .by_workers = programs->by_workers,
+                                 .native_hits = programs->native_hits};
     uint64_t *const by_reason[CLUTCH__REASON_COUNT] = {
-        [CLUTCH__ABSENT] = &counts.missed_absent,    [CLUTCH__DAMAGED] = &counts.missed_damaged,
-        [CLUTCH__REFUSED] = &counts.missed_refused,  [CLUTCH__CRASHED] = &counts.missed_crashed,
-        [CLUTCH__CACHE_OFF] = &counts.bypassed_off,  [CLUTCH__UNSURE_INCLUDE] = &counts.bypassed_include,
-        [CLUTCH__USES_TIME] = &counts.bypassed_time, [CLUTCH__CRASHED_TWICE] = &counts.bypassed_crashed,
+        [CLUTCH__ABSENT] = &counts.missed_absent,
+        [CLUTCH__DAMAGED] = &counts.missed_damaged,
+        [CLUTCH__REFUSED] = &counts.missed_refused,
+        [CLUTCH__CRASHED] = &counts.missed_crashed,
+        [CLUTCH__CACHE_OFF] = &counts.bypassed_off,
+        [CLUTCH__UNSURE_INCLUDE] = &counts.bypassed_include,
+        [CLUTCH__USES_TIME] = &counts.bypassed_time,
+        [CLUTCH__CRASHED_TWICE] = &counts.bypassed_crashed,
+        [CLUTCH__DRIVER_CACHE] = &counts.bypassed_driver_cache,
     };
     for (clutch__reason reason = CLUTCH__ABSENT; reason < CLUTCH__OWN_PROGRAM; reason++) {
         *by_reason[reason] = programs->reasons[reason];
         *(clutch__is_miss(reason) ? &counts.misses : &counts.bypassed) += *by_reason[reason];
     }
-    return clutch__struct_out(stats, stats_size, &counts, sizeof counts);
+    const size_t size_in_1_0 = offsetof(clutch_cache_stats, bypassed_driver_cache);
+    return clutch__struct_out(stats, stats_size, &counts,
+                              stats_size == size_in_1_0 ? size_in_1_0 : sizeof counts);
 }

@@ -12,6 +12,8 @@ clutch_program *clutch__program_allocate(clutch_context *context, const char *la
         return NULL;
     atomic_init(&program->references, 1);
     program->context = context;
+    program->owner = context->handle;
+    program->device = context->device->id;
     clutch__text_add(&program->label, label);
     program->info.label = program->label.data;
     program->info.build_log = "";
@@ -27,7 +29,7 @@ void clutch__program_drop(void *program)
     clutch_program *dropped = program;
     if (!dropped || !clutch__unreference(&dropped->references))
         return;
-    if (dropped->handle)
+    if (dropped->handle && !dropped->client_references)
         dropped->context->api->clReleaseProgram(dropped->handle);
     clutch__text_free(&dropped->label);
     clutch__text_free(&dropped->log);
@@ -135,7 +137,9 @@ clutch_status clutch_program_binary(clutch_program *program, const void **binary
 
     /* Fetching may compile, so it runs unlocked, and the first to finish is kept. */
     clutch__text fetched = {0};
-    status = known ? CLUTCH_OK : clutch__program_fetch_binary(program, &fetched);
+    if (!known)
+        status = clutch__fetch_disturbs_kernels(program) ? clutch__program_fetch_copy(program, &fetched)
+                                                         : clutch__program_fetch_idle(program, &fetched);
     clutch__lock(mutex);
     if (!status && !program->binary.size) {
         program->binary = fetched;

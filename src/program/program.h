@@ -5,21 +5,30 @@
 #include "context/context.h"
 
 struct clutch_program {
-    clutch__node node;             /* In the context's table, by the recipe's key. */
+    clutch__node node;             /* In the context's table, by its key. */
     clutch__references references; /* The tables' and the caller's; only the latter also hold the context. */
     clutch_context *context;
     cl_program handle;
+    cl_context owner; /* These two are the context's, except in the drop-in, where they are the client's. */
+    cl_device_id device;
+    bool for_client;
+    bool must_compile; /* No entry is to be loaded for it. */
+    /* If it is set, the handle is the client's own, and this counts the references to it that no kernel
+     * holds. */
+    const size_t *client_references;
     clutch_program_info info;
     clutch__text label;
     clutch__text log;        /* After a failure, the error. */
-    clutch__text signatures; /* See signature.h. */
-    clutch__text binary;     /* Once the caller has asked for it. */
+    clutch__text signatures; /* See signature.h, or for a client answers.h. */
+    clutch__text binary;     /* Once the caller has asked for it; for a client, the PTX behind native code. */
     clutch__text delivery;   /* A worker's record, until it is loaded. */
     clutch__text bypass_reason;
     clutch__text reached_include; /* The line of a missing header that the driver does not skip. */
-    clutch__text constants;       /* As in its recipe. */
-    clutch__key_parts parts;      /* These two go into its entry. */
+    clutch__text constants;       /* As in clutch__prepared. */
+    clutch__key_parts parts;      /* These three are for its entry. */
     uint32_t strikes;
+    bool may_be_native;
+    bool only_without_copy; /* Its entry has a copy's binary already. */
     clutch_program *next_to_save;
 
     /* Guarded by the table's lock. */
@@ -36,7 +45,8 @@ typedef struct clutch__programs {
     clutch__mutex compiler; /* For a driver that cannot build on two threads. */
     clutch__table by_key;
     clutch__table by_name;
-    _Atomic uint64_t hits, stored, by_workers;
+    int driver_cache; /* A clutch__driver_cache, once it is known. */
+    _Atomic uint64_t hits, native_hits, stored, by_workers;
     _Atomic uint64_t reasons[CLUTCH__REASON_COUNT];
 } clutch__programs;
 
@@ -49,32 +59,44 @@ clutch_program *clutch__program_allocate(clutch_context *context, const char *la
 void clutch__program_drop(void *program);
 
 /* Finds, waits for or builds a program. The reference does not hold the context. */
-clutch_status clutch__program_obtain(clutch_context *context, const clutch__recipe *recipe,
+clutch_status clutch__program_obtain(clutch_context *context, const clutch__prepared *prepared,
                                      clutch_program **program);
-bool clutch__program_known(clutch_context *context, const clutch__recipe *recipe);
+bool clutch__program_known(clutch_context *context, const clutch__prepared *prepared);
 
 /* Enters a program as under way, for a worker to fill its `delivery`; NULL if the table has it already.
  * Someone must obtain it after it is handed over. */
-clutch_program *clutch__program_claim(clutch_context *context, const clutch__recipe *recipe);
+clutch_program *clutch__program_claim(clutch_context *context, const clutch__prepared *prepared);
 void clutch__program_hand_over(clutch_program *program);
 
 /* A quick guess at whether the program would come from the cache. */
-bool clutch__cache_may_have(clutch_context *context, const clutch__recipe *recipe);
+bool clutch__cache_may_have(clutch_context *context, const clutch__prepared *prepared);
 
-/* Whether the driver would look for a header that the recipe lacks, which `reached_include` then names. */
-bool clutch__program_reaches_include(clutch_program *program, const clutch__recipe *recipe);
+/* Whether the driver would look for a header that the key lacks, which `reached_include` then names. */
+bool clutch__program_reaches_include(clutch_program *program, const clutch__prepared *prepared);
+
+/* Gives the program its handle from the cache, or else the reason why it must be compiled. */
+clutch__reason clutch__program_try_cache(clutch_program *program, const clutch__prepared *prepared);
 
 /* Gives a program its handle: from a worker's delivery, the cache or the compiler. */
-clutch_status clutch__program_build(clutch_program *program, const clutch__recipe *recipe);
+clutch_status clutch__program_build(clutch_program *program, const clutch__prepared *prepared);
+
+/* Notes what saving the program will need. A compile does this itself. */
+clutch_status clutch__program_describe(clutch_program *program, const clutch__prepared *prepared);
 
 /* `whole` says that every kernel was made and its signature learnt, so the program is fit to be saved. */
-clutch_status clutch__program_compile(clutch_program *program, const clutch__recipe *recipe, bool *whole);
-clutch_status clutch__program_load(clutch_program *program, const clutch__recipe *recipe,
+clutch_status clutch__program_compile(clutch_program *program, const clutch__prepared *prepared, bool *whole);
+clutch_status clutch__program_load(clutch_program *program, const clutch__prepared *prepared,
                                    clutch__bytes binary);
 
-/* Appends the driver's binary. The second is safe while the program's kernels run, and may compile. */
+/* Appends the driver's binary. None of the program's kernels may be running. */
 clutch_status clutch__program_fetch_idle(const clutch_program *program, clutch__text *binary);
-clutch_status clutch__program_fetch_binary(const clutch_program *program, clutch__text *binary);
+
+/* Whether a fetch could harm a running kernel of the program; and whether none of its kernels exists. */
+bool clutch__fetch_disturbs_kernels(const clutch_program *program);
+bool clutch__program_has_no_kernels(const clutch_program *program);
+
+/* Appends the binary of a copy of the program, which it compiles. */
+clutch_status clutch__program_fetch_copy(const clutch_program *program, clutch__text *binary);
 
 /* For a driver that cannot build on two threads: gives clutch__lock or clutch__unlock the compiler's lock. */
 void clutch__take_turn(const clutch_context *context, void (*step)(clutch__mutex *mutex));

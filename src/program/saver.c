@@ -1,8 +1,10 @@
-/* Saves compiled programs: at once, or on a thread where fetching a binary is slow. */
+/* Saves compiled programs: at once, or later where fetching a binary is slow. */
 #include "program/saver.h"
 
 #include "base/background.h"
-#include "base/os_process.h"
+#include "program/answers.h"
+#include "program/driver_cache.h"
+#include "program/upgrader.h"
 
 #include <stdlib.h>
 
@@ -15,11 +17,16 @@ typedef struct clutch__saver {
     clutch__condition changed;
     clutch__thread thread;
     clutch_program *waiting; /* Linked by `next_to_save`; each holds a reference. */
+    clutch_program *for_end; /* Likewise: those that the thread is not to save. */
     size_t saving;
     size_t compiling;
     uint64_t last_compile;
     bool ending;
+    clutch__upgrader upgrader;
 } clutch__saver;
+
+/* PoCL shares a kernel's code among all the contexts that have the same program. */
+static atomic_uint open_savers;
 
 clutch__record clutch__program_record(const clutch_program *program, const clutch__text *binary)
 {
@@ -33,30 +40,65 @@ clutch__record clutch__program_record(const clutch_program *program, const clutc
     };
 }
 
-static void save(const clutch_program *program)
+void clutch__saver_upgrade(clutch_context *context, const clutch__record *record, bool refused)
+{
+    clutch__digest key = clutch__program_key(&record->parts);
+    clutch__upgrader_add(&context->saver->upgrader, &key, refused);
+}
+
+void clutch__saver_store(const clutch_program *program, clutch__record record)
 {
     clutch_context *context = program->context;
+    const char *kernel =
+        program->for_client
+            ? clutch__next_kernel_name(&(clutch__bytes){record.answers.data, record.answers.size, false})
+            : NULL;
+    record.parts = program->parts;
+    record.label = kernel ? kernel : program->info.label;
+    record.log = program->for_client ? "" : record.log;
+    /* The crash may have been the native code's, so the entry goes without. */
+    if (program->may_be_native && program->strikes) {
+        record.native.size = 0;
+        record.native_settled = true;
+    }
+    if (!clutch__record_save(context->cache, &record, program->strikes))
+        return;
+    context->programs->stored++;
+    if (program->may_be_native && !record.native_settled)
+        clutch__saver_upgrade(context, &record, false);
+}
+
+/* `at_end` says that no launch can begin meanwhile. */
+static void save(const clutch_program *program, bool at_end)
+{
+    bool idle = at_end && atomic_load(&open_savers) == 1 && clutch__program_has_no_kernels(program);
+    bool copy = !idle && clutch__fetch_disturbs_kernels(program);
+    if (copy && program->only_without_copy)
+        return;
     clutch__text binary = {0};
-    clutch_status status = clutch__program_fetch_binary(program, &binary);
+    clutch_status status =
+        copy ? clutch__program_fetch_copy(program, &binary) : clutch__program_fetch_idle(program, &binary);
     clutch__record record = clutch__program_record(program, &binary);
+    record.from_copy = copy;
     if (status)
-        clutch__log(&context->logger, CLUTCH_LOG_INFO, "\"%s\" is not saved: %s", program->info.label,
-                    clutch_last_error());
+        clutch__log(&program->context->logger, CLUTCH_LOG_INFO, "\"%s\" is not saved: %s",
+                    program->info.label, clutch_last_error());
     else
-        context->programs->stored += clutch__record_save(context->cache, &record, program->strikes);
+        clutch__saver_store(program, record);
     clutch__text_free(&binary);
 }
 
-/* Hold the lock, which it lets go of meanwhile. */
-static void save_next(clutch__saver *saver)
+/* Saves the first of a list. Hold the lock, which it lets go of meanwhile. */
+static void save_next(clutch__saver *saver, clutch_program **list, bool at_end)
 {
-    clutch_program *program = saver->waiting;
-    saver->waiting = program->next_to_save;
+    clutch_program *program = *list;
+    *list = program->next_to_save;
     saver->saving++;
     clutch__unlock(&saver->mutex);
-    /* A static's destructor may end the context after the driver's own have taken its compiler apart. */
-    if (!clutch__exiting())
-        save(program);
+    /* A static's destructor may end the context after the driver's own have taken its compiler apart. A
+     * client's programs are saved before any of those run. */
+    if (!clutch__exiting() || program->for_client)
+        save(program, at_end);
     clutch__program_drop(program);
     clutch__lock(&saver->mutex);
     saver->saving--;
@@ -74,7 +116,7 @@ static void run(void *user)
         } else if (quiet < quiet_time) {
             clutch__condition_wait_for(&saver->changed, &saver->mutex, quiet_time - quiet);
         } else if (clutch__background_enter(CLUTCH__STEP_SAVE)) {
-            save_next(saver);
+            save_next(saver, &saver->waiting, false);
             clutch__background_leave();
         } else {
             break;
@@ -90,25 +132,47 @@ clutch_status clutch__saver_open(clutch_context *context)
         return CLUTCH__NO_MEMORY();
     clutch__mutex_init(&context->saver->mutex);
     clutch__condition_init(&context->saver->changed);
+    clutch__upgrader_open(&context->saver->upgrader, context);
+    atomic_fetch_add(&open_savers, 1);
     return CLUTCH_OK;
 }
 
 void clutch__saver_take(clutch_program *program)
 {
+    clutch_context *context = program->context;
+    clutch__saver *saver = context->saver;
+    if (!context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND]) {
+        save(program, false);
+        return;
+    }
+    /* While kernels run, the thread could only save a copy, which serves less well than the driver's cache.
+     */
+    bool for_end = program->for_client ||
+                   (clutch__driver_cache_lasts(context) && clutch__fetch_disturbs_kernels(program));
+    clutch__reference(&program->references);
+    clutch__lock(&saver->mutex);
+    for_end = for_end || !(saver->thread.started || clutch__thread_start(&saver->thread, run, saver));
+    clutch_program **list = for_end ? &saver->for_end : &saver->waiting;
+    program->next_to_save = *list;
+    *list = program;
+    clutch__unlock(&saver->mutex);
+    if (!program->for_client)
+        clutch__watch_exit();
+}
+
+void clutch__saver_withdraw(clutch_program *program)
+{
     clutch__saver *saver = program->context->saver;
     clutch__lock(&saver->mutex);
-    bool later = program->context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] &&
-                 (saver->thread.started || clutch__thread_start(&saver->thread, run, saver));
-    if (later) {
-        clutch__reference(&program->references);
-        program->next_to_save = saver->waiting;
-        saver->waiting = program;
-    }
+    clutch_program **place = &saver->for_end;
+    while (*place && *place != program)
+        place = &(*place)->next_to_save;
+    bool found = *place;
+    if (found)
+        *place = program->next_to_save;
     clutch__unlock(&saver->mutex);
-    if (!later)
-        save(program);
-    else
-        clutch__watch_exit();
+    if (found)
+        clutch__program_drop(program);
 }
 
 void clutch__saver_pause(clutch_context *context, bool paused)
@@ -121,18 +185,24 @@ void clutch__saver_pause(clutch_context *context, bool paused)
     clutch__unlock(&saver->mutex);
 }
 
-static void drain(clutch__saver *saver, bool ending)
+static void drain(clutch__saver *saver, bool at_end, uint64_t time_limit)
 {
+    uint64_t start = clutch__os_now();
     clutch__lock(&saver->mutex);
-    while (saver->waiting || saver->saving) {
-        if (saver->waiting)
-            save_next(saver);
+    saver->ending = at_end;
+    clutch__condition_wake_all(&saver->changed);
+    while (((saver->waiting || saver->for_end) && clutch__os_now() - start < time_limit) || saver->saving) {
+        if (saver->waiting || saver->for_end)
+            save_next(saver, saver->waiting ? &saver->waiting : &saver->for_end, at_end);
         else
             clutch__condition_wait(&saver->changed, &saver->mutex);
     }
-    saver->ending = ending;
-    clutch__condition_wake_all(&saver->changed);
     clutch__unlock(&saver->mutex);
+}
+
+void clutch__saver_finish(clutch_context *context, uint64_t time_limit)
+{
+    drain(context->saver, true, time_limit);
 }
 
 clutch_status clutch_context_flush_cache(clutch_context *context)
@@ -141,7 +211,8 @@ clutch_status clutch_context_flush_cache(clutch_context *context)
         return CLUTCH__NULL("context");
     if (clutch__forked())
         return CLUTCH__FORK_ERROR();
-    drain(context->saver, false);
+    drain(context->saver, false, UINT64_MAX);
+    clutch__upgrader_drain(&context->saver->upgrader);
     return CLUTCH_OK;
 }
 
@@ -149,7 +220,9 @@ void clutch__saver_close(clutch_context *context)
 {
     if (!context->saver)
         return;
-    drain(context->saver, true);
+    clutch__saver_finish(context, UINT64_MAX);
     clutch__thread_join(&context->saver->thread);
+    clutch__upgrader_close(&context->saver->upgrader);
+    atomic_fetch_sub(&open_savers, 1);
     free(context->saver);
 }

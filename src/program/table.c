@@ -25,15 +25,15 @@ void clutch__programs_close(clutch_context *context)
 }
 
 /* A failure is told to those who wait, and then forgotten, so that the next caller tries afresh. */
-static clutch_status build_claimed(clutch_program *program, const clutch__recipe *recipe)
+static clutch_status build_claimed(clutch_program *program, const clutch__prepared *prepared)
 {
     clutch_context *context = program->context;
     clutch__programs *programs = context->programs;
-    if (recipe->fell_back)
+    if (prepared->fell_back)
         clutch__log(&context->logger, CLUTCH_LOG_INFO, "\"%s\" is built in float, as %s lacks fp16",
                     program->info.label, context->device->info.name);
     uint64_t start = context->trace ? clutch__os_now() : 0;
-    clutch_status status = clutch__program_build(program, recipe);
+    clutch_status status = clutch__program_build(program, prepared);
     clutch__trace_since(context->trace, start, "build",
                         program->info.origin == CLUTCH_PROGRAM_CACHED ? "cache hit" : "build",
                         program->info.label);
@@ -45,8 +45,8 @@ static clutch_status build_claimed(clutch_program *program, const clutch__recipe
         clutch__text_add(&program->log, clutch_last_error());
     }
     program->info.build_log = clutch__text_string(&program->log);
-    program->info.half = recipe->half;
-    program->info.non_uniform = recipe->non_uniform;
+    program->info.half = prepared->half;
+    program->info.non_uniform = prepared->non_uniform;
 
     clutch__lock(&programs->mutex);
     program->building = false;
@@ -62,32 +62,32 @@ static clutch_status build_claimed(clutch_program *program, const clutch__recipe
 }
 
 /* Hold the lock. */
-static clutch_program *enter(clutch_context *context, const clutch__recipe *recipe)
+static clutch_program *enter(clutch_context *context, const clutch__prepared *prepared)
 {
-    clutch_program *program = clutch__program_allocate(context, recipe->label.data);
+    clutch_program *program = clutch__program_allocate(context, prepared->label.data);
     if (program) {
-        program->node.key = recipe->key;
+        program->node.key = prepared->key;
         program->building = true;
         clutch__table_insert(&context->programs->by_key, &program->node);
     }
     return program;
 }
 
-bool clutch__program_known(clutch_context *context, const clutch__recipe *recipe)
+bool clutch__program_known(clutch_context *context, const clutch__prepared *prepared)
 {
     clutch__lock(&context->programs->mutex);
     const clutch_program *found =
-        (clutch_program *)clutch__table_find(&context->programs->by_key, &recipe->key);
+        (clutch_program *)clutch__table_find(&context->programs->by_key, &prepared->key);
     bool built = found && !found->building;
     clutch__unlock(&context->programs->mutex);
     return built;
 }
 
-clutch_program *clutch__program_claim(clutch_context *context, const clutch__recipe *recipe)
+clutch_program *clutch__program_claim(clutch_context *context, const clutch__prepared *prepared)
 {
     clutch__lock(&context->programs->mutex);
     clutch_program *program =
-        clutch__table_find(&context->programs->by_key, &recipe->key) ? NULL : enter(context, recipe);
+        clutch__table_find(&context->programs->by_key, &prepared->key) ? NULL : enter(context, prepared);
     clutch__unlock(&context->programs->mutex);
     return program;
 }
@@ -101,15 +101,15 @@ void clutch__program_hand_over(clutch_program *program)
     clutch__unlock(&programs->mutex);
 }
 
-clutch_status clutch__program_obtain(clutch_context *context, const clutch__recipe *recipe,
+clutch_status clutch__program_obtain(clutch_context *context, const clutch__prepared *prepared,
                                      clutch_program **program)
 {
     clutch__programs *programs = context->programs;
     clutch__lock(&programs->mutex);
-    clutch_program *found = (clutch_program *)clutch__table_find(&programs->by_key, &recipe->key);
+    clutch_program *found = (clutch_program *)clutch__table_find(&programs->by_key, &prepared->key);
     bool claimed = !found;
     if (claimed)
-        found = enter(context, recipe);
+        found = enter(context, prepared);
     if (found)
         clutch__reference(&found->references);
     while (!claimed && found->building) {
@@ -122,7 +122,7 @@ clutch_status clutch__program_obtain(clutch_context *context, const clutch__reci
     if (!found)
         return CLUTCH__NO_MEMORY();
 
-    clutch_status status = claimed ? build_claimed(found, recipe) : found->failure;
+    clutch_status status = claimed ? build_claimed(found, prepared) : found->failure;
     if (status && !claimed)
         clutch__error_set(found->opencl_error, "%s", found->log.size ? found->log.data : "the build failed");
     if (status)
@@ -138,14 +138,14 @@ clutch_status clutch_program_create_sized(clutch_context *context, const clutch_
     if (!CLUTCH__CLEAR(program) || !context)
         return CLUTCH__NULL("context and program");
     clutch_program_desc wanted;
-    clutch__recipe recipe = {0};
+    clutch__prepared prepared = {0};
     clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (!status)
-        status = clutch__prepare(&context->target, &wanted, &recipe);
+        status = clutch__prepare(&context->target, &wanted, &prepared);
     if (!status)
-        status = clutch__program_obtain(context, &recipe, program);
+        status = clutch__program_obtain(context, &prepared, program);
     if (!status)
         clutch_context_retain(context);
-    clutch__recipe_free(&recipe);
+    clutch__prepared_free(&prepared);
     return status;
 }

@@ -2,6 +2,8 @@
 #include "program/worker.h"
 
 #include "base/file.h"
+#include "program/driver_cache.h"
+#include "program/native.h"
 #include "program/saver.h"
 
 #include <clutch/batch.h>
@@ -100,17 +102,19 @@ clutch_status clutch__worker_start(const clutch_context *context, const char *pr
     return CLUTCH__FAIL(CLUTCH_IO_ERROR, "\"%s\" does not listen", program);
 }
 
-bool clutch__worker_compile(const clutch__child *worker, const clutch__recipe *recipe, clutch__text *record)
+bool clutch__worker_compile(const clutch__child *worker, const clutch__prepared *prepared,
+                            clutch__text *record)
 {
     /* A sound compile that takes longer is only done again, with no limit, in this process. */
     enum { MOST_MILLISECONDS = 120000 };
     clutch__text fields = {0};
-    clutch__put_number_field(&fields, CLUTCH__SAYS_INPUT_KIND, recipe->kind);
+    clutch__put_number_field(&fields, CLUTCH__SAYS_INPUT_KIND, prepared->kind);
     clutch__put_number_field(&fields, CLUTCH__SAYS_MAY_SKIP_INCLUDE,
-                             recipe->may_skip_include && !recipe->uncacheable);
-    clutch__put_field(&fields, CLUTCH__SAYS_INPUT, recipe->input.data, recipe->input.size);
-    clutch__put_field(&fields, CLUTCH__SAYS_OPTIONS, recipe->options.data, recipe->options.size);
-    clutch__put_field(&fields, CLUTCH__SAYS_CONSTANTS, recipe->constants.data, recipe->constants.size);
+                             prepared->may_skip_include && !prepared->uncacheable);
+    clutch__put_number_field(&fields, CLUTCH__SAYS_FOR_CLIENT, prepared->for_client);
+    clutch__put_field(&fields, CLUTCH__SAYS_INPUT, prepared->input.data, prepared->input.size);
+    clutch__put_field(&fields, CLUTCH__SAYS_OPTIONS, prepared->options.data, prepared->options.size);
+    clutch__put_field(&fields, CLUTCH__SAYS_CONSTANTS, prepared->constants.data, prepared->constants.size);
     return clutch__message_send(worker->channel, CLUTCH__JOB, &fields) &&
            clutch__channel_ready(worker->channel, MOST_MILLISECONDS) &&
            clutch__message_receive(worker->channel, CLUTCH__ANSWER, record);
@@ -118,9 +122,11 @@ bool clutch__worker_compile(const clutch__child *worker, const clutch__recipe *r
 
 void clutch__worker_answer(clutch_context *context, clutch__bytes job, clutch__text *answer)
 {
-    clutch__recipe recipe = {.kind = (clutch__input_kind)clutch__number_field(job, CLUTCH__SAYS_INPUT_KIND),
-                             .may_skip_include = clutch__number_field(job, CLUTCH__SAYS_MAY_SKIP_INCLUDE)};
-    clutch__text *parts[] = {&recipe.input, &recipe.options, &recipe.constants};
+    clutch__prepared prepared = {.kind =
+                                     (clutch__input_kind)clutch__number_field(job, CLUTCH__SAYS_INPUT_KIND),
+                                 .may_skip_include = clutch__number_field(job, CLUTCH__SAYS_MAY_SKIP_INCLUDE),
+                                 .for_client = clutch__number_field(job, CLUTCH__SAYS_FOR_CLIENT)};
+    clutch__text *parts[] = {&prepared.input, &prepared.options, &prepared.constants};
     bool whole = true;
     for (uint32_t i = 0; i < CLUTCH__COUNT(parts); i++) {
         clutch__bytes field = clutch__field(job, CLUTCH__SAYS_INPUT + i);
@@ -129,14 +135,20 @@ void clutch__worker_answer(clutch_context *context, clutch__bytes job, clutch__t
     }
     clutch_program *program = whole ? clutch__program_allocate(context, "") : NULL;
     clutch__text binary = {0};
+    clutch__text native = {0};
     /* A program that reaches a missing header is left to the parent, which must not save it. */
-    if (program && !clutch__program_reaches_include(program, &recipe) &&
-        !clutch__program_compile(program, &recipe, &whole) && whole &&
+    if (program && !clutch__program_reaches_include(program, &prepared) &&
+        !clutch__program_compile(program, &prepared, &whole) && whole &&
         !clutch__program_fetch_idle(program, &binary)) {
         clutch__record record = clutch__program_record(program, &binary);
+        /* With no cache of the driver's to share, the parent would compile the PTX again. */
+        if (program->may_be_native && clutch__driver_cache_of(context) == CLUTCH__DRIVER_CACHE_NONE)
+            record.native_settled = !clutch__native_compile(context->device, record.binary, &native);
+        record.native = clutch__bytes_of(native.data, native.size);
         clutch__record_encode(&record, answer);
     }
+    clutch__text_free(&native);
     clutch__text_free(&binary);
     clutch__program_drop(program);
-    clutch__recipe_free(&recipe);
+    clutch__prepared_free(&prepared);
 }

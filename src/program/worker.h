@@ -26,6 +26,7 @@ enum {
     CLUTCH__SAYS_OPTIONS,
     CLUTCH__SAYS_CONSTANTS,
     CLUTCH__SAYS_MAY_SKIP_INCLUDE,
+    CLUTCH__SAYS_FOR_CLIENT,
 };
 
 /* Sends the fields, and frees them. */
@@ -38,7 +39,8 @@ bool clutch__message_receive(int channel, clutch__message_kind kind, clutch__tex
 clutch_status clutch__worker_start(const clutch_context *context, const char *program, clutch__child *worker);
 
 /* False if the worker is gone, or hangs. The record is empty if it could not compile. */
-bool clutch__worker_compile(const clutch__child *worker, const clutch__recipe *recipe, clutch__text *record);
+bool clutch__worker_compile(const clutch__child *worker, const clutch__prepared *prepared,
+                            clutch__text *record);
 
 /* The worker's side of one job: appends the record, unless the compile fails. */
 void clutch__worker_answer(clutch_context *context, clutch__bytes job, clutch__text *answer);

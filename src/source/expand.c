@@ -321,6 +321,11 @@ static clutch_status expand_unit(expander *state, unit *file, unsigned depth)
 
 clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out)
 {
+    if (expansion->known) {
+        clutch__text_append(out, expansion->known->text.data, expansion->known->text.size);
+        expansion->may_skip_include = expansion->known->may_skip_include;
+        return clutch__text_status(out);
+    }
     /* From the heap, so large a block takes longer to get than a small source takes to expand. */
     expander room;
     expander *state = &room;

@@ -2,6 +2,7 @@
 #ifndef CLUTCH_SOURCE_EXPAND_H
 #define CLUTCH_SOURCE_EXPAND_H
 
+#include "base/fields.h"
 #include "source/named.h"
 #include "source/option_list.h"
 
@@ -17,6 +18,12 @@ typedef enum clutch__source_place {
     CLUTCH__SOURCE_NAMED,
 } clutch__source_place;
 
+/* What an earlier expansion gave, as a recipe keeps it. */
+typedef struct clutch__expanded {
+    clutch__bytes text;
+    bool may_skip_include;
+} clutch__expanded;
+
 typedef struct clutch__expansion {
     clutch__source_place place;
     const char *name; /* The path, the source's name, or what errors call the text. */
@@ -24,6 +31,7 @@ typedef struct clutch__expansion {
     size_t size;
     const clutch__option_list *options; /* For its -I folders. */
     clutch__named_sources *named;       /* May be NULL. */
+    const clutch__expanded *known;      /* If it is set, it is the result, and nothing is read. */
 
     /* What was found. An include that is not certain is left for the driver. */
     bool uses_time;

@@ -85,18 +85,18 @@ static bool names_macro(const char *text, const char *name)
     return false;
 }
 
-bool clutch__key_in_float(const clutch__recipe *recipe, clutch__digest *key)
+bool clutch__key_in_float(const clutch__prepared *prepared, clutch__digest *key)
 {
-    if (!recipe->omitted_macros)
+    if (!prepared->omitted_macros)
         return false;
-    const char *rest = recipe->input.data + strlen(CLUTCH__OWN_SOURCE_MARK);
+    const char *rest = prepared->input.data + strlen(CLUTCH__OWN_SOURCE_MARK);
     for (size_t i = 0; i < CLUTCH__COUNT(precision_macros); i++)
-        if (recipe->omitted_macros >> i & 1 && names_macro(rest, precision_macros[i][0]))
+        if (prepared->omitted_macros >> i & 1 && names_macro(rest, precision_macros[i][0]))
             return false;
     clutch__text input = {0};
-    clutch__key_parts parts = recipe->parts;
+    clutch__key_parts parts = prepared->parts;
     clutch__text_add(&input, CLUTCH__OWN_SOURCE_MARK);
-    define_precision(recipe->omitted_macros, false, &input);
+    define_precision(prepared->omitted_macros, false, &input);
     clutch__text_add(&input, rest);
     if (clutch__key_finish(&input, &parts.input))
         return false;
@@ -120,14 +120,14 @@ static void define_device(const writer *to, const clutch__target *target)
 }
 
 void clutch__write_macros(const clutch__target *target, clutch_precision precision, uint32_t flags,
-                          clutch__option_list *options, clutch__recipe *recipe)
+                          clutch__option_list *options, clutch__prepared *prepared)
 {
-    writer to = {options, &recipe->input};
+    writer to = {options, &prepared->input};
     clutch__text_add(to.out, CLUTCH__OWN_SOURCE_MARK);
     if (precision == CLUTCH_PRECISION_DEFAULT || precision == CLUTCH_PRECISION_NONE)
-        recipe->omitted_macros = unset_precision_macros(options);
+        prepared->omitted_macros = unset_precision_macros(options);
     else
-        define_precision(unset_precision_macros(options), recipe->half, to.out);
+        define_precision(unset_precision_macros(options), prepared->half, to.out);
     if (flags & CLUTCH_BUILD_DEVICE_MACROS)
         define_device(&to, target);
     if (flags & CLUTCH_BUILD_DEBUG)
@@ -139,7 +139,7 @@ void clutch__write_macros(const clutch__target *target, clutch_precision precisi
         if (option->kind != CLUTCH__OPTION_DEFINE && option->kind != CLUTCH__OPTION_UNDEFINE)
             continue;
         if (as_options)
-            clutch__option_write(option, &recipe->options);
+            clutch__option_write(option, &prepared->options);
         if (option->kind == CLUTCH__OPTION_DEFINE)
             write_define(to.out, option->name, option->value);
         else

@@ -312,13 +312,13 @@ static bool may_pack(const char *text, const char *options)
 
 static void read_source(clutch__named_types *types)
 {
-    const clutch__recipe *recipe = types->recipe;
-    const char *at = clutch__text_string(&recipe->input);
+    const clutch__prepared *prepared = types->prepared;
+    const char *at = clutch__text_string(&prepared->input);
     clutch__text variables = {0};
     clutch__put_driver_variables(types->device, &variables);
     walker walk = {.conditions = {types->device, variables.size || variables.failed ||
-                                                     recipe->uncacheable == CLUTCH__UNSURE_INCLUDE},
-                   .parser = {types, .has_layout = !may_pack(at, clutch__text_string(&recipe->options))}};
+                                                     prepared->uncacheable == CLUTCH__UNSURE_INCLUDE},
+                   .parser = {types, .has_layout = !may_pack(at, clutch__text_string(&prepared->options))}};
     clutch__text_free(&variables);
 
     clutch__scanner scanner = {.at = at};
@@ -341,7 +341,7 @@ static void read_source(clutch__named_types *types)
 
 facts clutch__named_type(clutch__named_types *types, const char *name)
 {
-    if (!types->read && types->recipe->kind == CLUTCH__INPUT_SOURCE)
+    if (!types->read && types->prepared->kind == CLUTCH__INPUT_SOURCE)
         read_source(types);
     types->read = true;
     const char *space = strrchr(name, ' ');

@@ -27,7 +27,7 @@ clutch__type_facts clutch__built_in_type(const char *name);
 /* Start with the first two fields set, and the rest zero. The text is read when it is first needed. */
 typedef struct clutch__named_types {
     const clutch_device *device;
-    const clutch__recipe *recipe;
+    const clutch__prepared *prepared;
     bool read;
     bool incomplete; /* The compiler may have seen definitions that are not in the table. */
     clutch__table table;

@@ -85,26 +85,27 @@ static void write_flag(const clutch_device *device, const clutch__option *flag, 
 /* An include that we could not follow is the driver's to find, so it gets the folders after all. PoCL fails
  * on one that needs quotes, so a header that will probably be skipped goes without those. */
 static void add_include_folders(const clutch_program_desc *desc, const clutch__option_list *options,
-                                clutch__recipe *recipe)
+                                clutch__prepared *prepared)
 {
     static const char need_quotes[] = " \t\"";
     size_t length = desc->file ? clutch__os_folder_length(desc->file) : 0;
     if (length && strcspn(desc->file, need_quotes) >= length)
-        clutch__text_format(&recipe->options, " -I %.*s", (int)length, desc->file);
+        clutch__text_format(&prepared->options, " -I %.*s", (int)length, desc->file);
     for (size_t i = 0; i < options->count; i++)
         if (options->items[i]->kind == CLUTCH__OPTION_INCLUDE &&
-            (recipe->uncacheable == CLUTCH__UNSURE_INCLUDE || !strpbrk(options->items[i]->name, need_quotes)))
-            clutch__option_write(options->items[i], &recipe->options);
+            (prepared->uncacheable == CLUTCH__UNSURE_INCLUDE ||
+             !strpbrk(options->items[i]->name, need_quotes)))
+            clutch__option_write(options->items[i], &prepared->options);
 }
 
 static clutch_status prepare_source(clutch__target *target, const clutch_program_desc *desc,
                                     clutch_precision precision, clutch__option_list *options,
-                                    clutch__recipe *recipe)
+                                    clutch__prepared *prepared)
 {
-    clutch__write_macros(target, precision, desc->flags, options, recipe);
-    if (recipe->input.failed)
+    clutch__write_macros(target, precision, desc->flags, options, prepared);
+    if (prepared->input.failed)
         return CLUTCH__NO_MEMORY();
-    clutch__scanner macros = {.at = recipe->input.data};
+    clutch__scanner macros = {.at = prepared->input.data};
     for (clutch__directive line; strstr(macros.at, "__") && clutch__scan(&macros, &line);)
         macros.unsure |= line.unsure;
 
@@ -122,18 +123,18 @@ static clutch_status prepare_source(clutch__target *target, const clutch_program
         .uses_time = macros.uses_time,
         .unsure = macros.unsure,
     };
-    clutch_status status = clutch__expand(&expansion, &recipe->input);
+    clutch_status status = clutch__expand(&expansion, &prepared->input);
     if (status)
         return status;
-    recipe->uncacheable = clutch__expansion_doubt(&expansion, recipe->input.data, &recipe->cause);
-    recipe->may_skip_include = expansion.may_skip_include;
-    if (recipe->uncacheable == CLUTCH__UNSURE_INCLUDE || recipe->may_skip_include)
-        add_include_folders(desc, options, recipe);
+    prepared->uncacheable = clutch__expansion_doubt(&expansion, prepared->input.data, &prepared->cause);
+    prepared->may_skip_include = expansion.may_skip_include;
+    if (prepared->uncacheable == CLUTCH__UNSURE_INCLUDE || prepared->may_skip_include)
+        add_include_folders(desc, options, prepared);
     return CLUTCH_OK;
 }
 
 /* Sorted by id, and the last value of each wins, as in the driver. */
-static clutch_status prepare_constants(const clutch_program_desc *desc, clutch__recipe *recipe)
+static clutch_status prepare_constants(const clutch_program_desc *desc, clutch__prepared *prepared)
 {
     for (uint64_t floor = 0;;) {
         const clutch_spirv_constant *next = NULL;
@@ -145,15 +146,15 @@ static clutch_status prepare_constants(const clutch_program_desc *desc, clutch__
         if (next->size != 1 && next->size != 2 && next->size != 4 && next->size != 8)
             return CLUTCH__FAIL(CLUTCH_INVALID, "specialisation constant %u has %u bytes, not 1, 2, 4 or 8",
                                 (unsigned)next->id, (unsigned)next->size);
-        clutch__put_u32(&recipe->constants, next->id);
-        clutch__put_u32(&recipe->constants, next->size);
-        clutch__put_u64(&recipe->constants, next->value & UINT64_MAX >> (64 - 8 * next->size));
+        clutch__put_u32(&prepared->constants, next->id);
+        clutch__put_u32(&prepared->constants, next->size);
+        clutch__put_u64(&prepared->constants, next->value & UINT64_MAX >> (64 - 8 * next->size));
         floor = (uint64_t)next->id + 1;
     }
 }
 
 static clutch_status prepare_spirv(const clutch_device *device, const clutch_program_desc *desc,
-                                   clutch__recipe *recipe)
+                                   clutch__prepared *prepared)
 {
     enum { HEADER_SIZE = 20 };
     clutch_status status = clutch__device_require(device, CLUTCH_FEATURE_SPIRV, CLUTCH_UNSUPPORTED);
@@ -165,46 +166,47 @@ static clutch_status prepare_spirv(const clutch_device *device, const clutch_pro
     if (desc->size < HEADER_SIZE || desc->size % 4 ||
         (memcmp(desc->spirv, "\x03\x02\x23\x07", 4) != 0 && memcmp(desc->spirv, "\x07\x23\x02\x03", 4) != 0))
         return CLUTCH__FAIL(CLUTCH_INVALID, "these %zu bytes are not a SPIR-V module", desc->size);
-    recipe->kind = CLUTCH__INPUT_SPIRV;
-    clutch__text_add(&recipe->options, " " CLUTCH__OWN_IL_MARK);
-    clutch__text_append(&recipe->input, desc->spirv, desc->size);
-    return prepare_constants(desc, recipe);
+    prepared->kind = CLUTCH__INPUT_SPIRV;
+    clutch__text_add(&prepared->options, " " CLUTCH__OWN_IL_MARK);
+    clutch__text_append(&prepared->input, desc->spirv, desc->size);
+    return prepare_constants(desc, prepared);
 }
 
-static clutch_status make_key(const clutch__target *target, clutch__recipe *recipe)
+static clutch_status make_key(const clutch__target *target, clutch__prepared *prepared)
 {
     enum { KIND = 1, OPTIONS, CONSTANTS };
-    if (recipe->input.failed || recipe->options.failed || recipe->constants.failed || recipe->label.failed)
+    if (prepared->input.failed || prepared->options.failed || prepared->constants.failed ||
+        prepared->label.failed)
         return CLUTCH__NO_MEMORY();
     clutch__text fields = {0};
-    clutch__put_number_field(&fields, KIND, recipe->kind);
-    clutch__put_field(&fields, OPTIONS, recipe->options.data, recipe->options.size);
-    clutch__put_field(&fields, CONSTANTS, recipe->constants.data, recipe->constants.size);
-    recipe->parts.device = target->device_key;
-    recipe->parts.input = clutch__digest_of(recipe->input.data, recipe->input.size);
-    clutch_status status = clutch__key_finish(&fields, &recipe->parts.options);
-    recipe->key = clutch__program_key(&recipe->parts);
+    clutch__put_number_field(&fields, KIND, prepared->kind);
+    clutch__put_field(&fields, OPTIONS, prepared->options.data, prepared->options.size);
+    clutch__put_field(&fields, CONSTANTS, prepared->constants.data, prepared->constants.size);
+    prepared->parts.device = target->device_key;
+    prepared->parts.input = clutch__digest_of(prepared->input.data, prepared->input.size);
+    clutch_status status = clutch__key_finish(&fields, &prepared->parts.options);
+    prepared->key = clutch__program_key(&prepared->parts);
     return status;
 }
 
 static clutch_status prepare_input(clutch__target *target, const clutch_program_desc *desc,
-                                   clutch__option_list *options, clutch__recipe *recipe)
+                                   clutch__option_list *options, clutch__prepared *prepared)
 {
     clutch_precision precision = desc->precision ? desc->precision : target->precision;
     bool wants_half = clutch__wants_half(precision);
-    recipe->half = wants_half && clutch__device_has(target->device, CLUTCH_FEATURE_FP16);
-    recipe->fell_back = wants_half && !recipe->half;
-    if (recipe->fell_back && precision == CLUTCH_PRECISION_REQUIRE_HALF)
+    prepared->half = wants_half && clutch__device_has(target->device, CLUTCH_FEATURE_FP16);
+    prepared->fell_back = wants_half && !prepared->half;
+    if (prepared->fell_back && precision == CLUTCH_PRECISION_REQUIRE_HALF)
         return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
                             "half precision is required, but %s lacks fp16; prefer half instead",
                             target->device->info.name);
 
     if (desc->spirv)
-        return prepare_spirv(target->device, desc, recipe);
+        return prepare_spirv(target->device, desc, prepared);
     if (!desc->binary)
-        return prepare_source(target, desc, precision, options, recipe);
-    recipe->kind = CLUTCH__INPUT_BINARY;
-    clutch__text_append(&recipe->input, desc->binary, desc->size);
+        return prepare_source(target, desc, precision, options, prepared);
+    prepared->kind = CLUTCH__INPUT_BINARY;
+    clutch__text_append(&prepared->input, desc->binary, desc->size);
     return CLUTCH_OK;
 }
 
@@ -217,41 +219,43 @@ static const char *label_of(const clutch_program_desc *desc)
     return desc->binary ? "binary" : desc->spirv ? "SPIR-V" : "source";
 }
 
-clutch_status clutch__prepare(clutch__target *target, const clutch_program_desc *desc, clutch__recipe *recipe)
+clutch_status clutch__prepare(clutch__target *target, const clutch_program_desc *desc,
+                              clutch__prepared *prepared)
 {
-    *recipe = (clutch__recipe){0};
+    *prepared = (clutch__prepared){0};
     clutch__option_list options = {0};
     clutch_status status = check_desc(desc);
     if (!status)
         status = add_flags(target->device, desc, &options);
-    clutch__text_add(&recipe->label, label_of(desc));
+    clutch__text_add(&prepared->label, label_of(desc));
     for (size_t i = 0; i < options.count; i++)
         if (options.items[i]->kind == CLUTCH__OPTION_FLAG)
-            write_flag(target->device, options.items[i], &recipe->options);
+            write_flag(target->device, options.items[i], &prepared->options);
     if (!status)
-        status = prepare_input(target, desc, &options, recipe);
+        status = prepare_input(target, desc, &options, prepared);
     clutch__options_free(&options);
     if (!status)
-        status = make_key(target, recipe);
+        status = make_key(target, prepared);
     if (status)
         return status;
 
-    recipe->non_uniform = clutch__allows_non_uniform(target->device, clutch__text_string(&recipe->options));
-    if (desc->flags & CLUTCH_BUILD_NON_UNIFORM && !recipe->non_uniform)
+    prepared->non_uniform =
+        clutch__allows_non_uniform(target->device, clutch__text_string(&prepared->options));
+    if (desc->flags & CLUTCH_BUILD_NON_UNIFORM && !prepared->non_uniform)
         return CLUTCH__FAIL(CLUTCH_INVALID,
                             "non-uniform groups need OpenCL C 2.0 or later, and no "
                             "-cl-uniform-work-group-size, but the options are \"%s\"",
-                            clutch__text_string(&recipe->options));
+                            clutch__text_string(&prepared->options));
     return CLUTCH_OK;
 }
 
-void clutch__recipe_free(clutch__recipe *recipe)
+void clutch__prepared_free(clutch__prepared *prepared)
 {
-    clutch__text_free(&recipe->input);
-    clutch__text_free(&recipe->options);
-    clutch__text_free(&recipe->constants);
-    clutch__text_free(&recipe->label);
-    clutch__text_free(&recipe->cause);
+    clutch__text_free(&prepared->input);
+    clutch__text_free(&prepared->options);
+    clutch__text_free(&prepared->constants);
+    clutch__text_free(&prepared->label);
+    clutch__text_free(&prepared->cause);
 }
 
 void clutch__binary_options(const clutch_device *device, const char *options, clutch__text *out)
@@ -264,12 +268,12 @@ void clutch__binary_options(const clutch_device *device, const char *options, cl
     clutch__text_add(out, options);
 }
 
-clutch__digest clutch__code_digest(const clutch__recipe *recipe)
+clutch__digest clutch__code_digest(const clutch__prepared *prepared)
 {
-    if (recipe->kind != CLUTCH__INPUT_SOURCE)
-        return recipe->parts.input;
+    if (prepared->kind != CLUTCH__INPUT_SOURCE)
+        return prepared->parts.input;
     clutch__digest chain[2] = {{{0}}};
-    for (const char *at = clutch__text_string(&recipe->input); *at;) {
+    for (const char *at = clutch__text_string(&prepared->input); *at;) {
         size_t length = strcspn(at, "\n");
         if (length && !clutch__starts_with(at, "#line ")) {
             chain[1] = clutch__digest_of(at, length);

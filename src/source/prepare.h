@@ -2,7 +2,7 @@
 #ifndef CLUTCH_SOURCE_PREPARE_H
 #define CLUTCH_SOURCE_PREPARE_H
 
-#include "source/named.h"
+#include "source/expand.h"
 #include "source/record.h"
 
 #include <clutch/program.h>
@@ -29,7 +29,7 @@ typedef struct clutch__target {
 } clutch__target;
 
 /* It owns all that it holds, so it can outlive the description. */
-typedef struct clutch__recipe {
+typedef struct clutch__prepared {
     clutch__input_kind kind;
     clutch__text input;     /* Source has its macros before it and its headers inside it. */
     clutch__text options;   /* For the driver. */
@@ -41,20 +41,22 @@ typedef struct clutch__recipe {
     clutch__text cause;         /* The line or the option behind that. */
     bool may_skip_include;      /* As in clutch__expansion. */
     uint32_t omitted_macros;    /* For clutch__key_in_float; 0 if the program has a precision. */
+    bool for_client;            /* An unmodified program builds it, through the drop-in. */
+    bool ambiguous;             /* A client's headers depend on where its driver looks first. */
     bool half;
     bool fell_back; /* Half was preferred, and the device has none. */
     bool non_uniform;
-} clutch__recipe;
+} clutch__prepared;
 
 static inline bool clutch__wants_half(clutch_precision precision)
 {
     return precision == CLUTCH_PRECISION_PREFER_HALF || precision == CLUTCH_PRECISION_REQUIRE_HALF;
 }
 
-/* Free the recipe either way. */
+/* Free the result either way. */
 clutch_status clutch__prepare(clutch__target *target, const clutch_program_desc *desc,
-                              clutch__recipe *recipe);
-void clutch__recipe_free(clutch__recipe *recipe);
+                              clutch__prepared *prepared);
+void clutch__prepared_free(clutch__prepared *prepared);
 
 /* Whether a program built with the driver's `options` takes a global size that its groups do not divide. */
 bool clutch__allows_non_uniform(const clutch_device *device, const char *options);
@@ -63,6 +65,6 @@ bool clutch__allows_non_uniform(const clutch_device *device, const char *options
 void clutch__binary_options(const clutch_device *device, const char *options, clutch__text *out);
 
 /* Of the input without its #line marks, and so the same wherever its files lie. */
-clutch__digest clutch__code_digest(const clutch__recipe *recipe);
+clutch__digest clutch__code_digest(const clutch__prepared *prepared);
 
 #endif

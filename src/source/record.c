@@ -3,7 +3,7 @@
 
 #include "store/folder.h"
 
-enum { KEY_PARTS = CLUTCH__FIELD_OWN, LOG, ANSWERS, BINARY };
+enum { KEY_PARTS = CLUTCH__FIELD_OWN, LOG, ANSWERS, BINARY, NATIVE, FROM_COPY };
 
 static const char *const reasons[CLUTCH__REASON_COUNT][2] = {
     [CLUTCH__NO_REASON] = {"", ""},
@@ -17,6 +17,7 @@ static const char *const reasons[CLUTCH__REASON_COUNT][2] = {
     [CLUTCH__USES_TIME] = {"time", "it uses the date or the time, so it is not cached"},
     [CLUTCH__CRASHED_TWICE] = {"crashed",
                                "its binary has crashed the driver twice running, so it is not cached"},
+    [CLUTCH__DRIVER_CACHE] = {"driver_cache", "the driver's own cache serves it better"},
     [CLUTCH__OWN_PROGRAM] = {"library", "the Clutch library caches it already"},
     [CLUTCH__SEVERAL_DEVICES] = {"several_devices", "its context has several devices, so it is not cached"},
     [CLUTCH__SIDE_EFFECTS] = {"side_effects", "its options ask for files or messages, so it is not cached"},
@@ -42,6 +43,10 @@ void clutch__record_encode(const clutch__record *record, clutch__text *payload)
     clutch__put_string_field(payload, LOG, record->log);
     clutch__put_field(payload, ANSWERS, record->answers.data, record->answers.size);
     clutch__put_field(payload, BINARY, record->binary.data, record->binary.size);
+    if (record->native_settled)
+        clutch__put_field(payload, NATIVE, record->native.data, record->native.size);
+    if (record->from_copy)
+        clutch__put_number_field(payload, FROM_COPY, 1);
 }
 
 clutch__record clutch__record_decode(clutch__bytes payload)
@@ -52,7 +57,10 @@ clutch__record clutch__record_decode(clutch__bytes payload)
         .log = clutch__string_field(payload, LOG),
         .answers = clutch__field(payload, ANSWERS),
         .binary = clutch__field(payload, BINARY),
+        .native = clutch__field(payload, NATIVE),
+        .from_copy = clutch__number_field(payload, FROM_COPY),
     };
+    record.native_settled = !record.native.failed;
     clutch__bytes parts = clutch__field(payload, KEY_PARTS);
     if (parts.size == sizeof record.parts)
         memcpy(&record.parts, parts.data, parts.size);

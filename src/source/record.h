@@ -16,6 +16,7 @@ typedef enum clutch__reason {
     CLUTCH__UNSURE_INCLUDE,
     CLUTCH__USES_TIME,
     CLUTCH__CRASHED_TWICE,
+    CLUTCH__DRIVER_CACHE,
     /* The rest are the drop-in's. */
     CLUTCH__OWN_PROGRAM,
     CLUTCH__SEVERAL_DEVICES,
@@ -42,6 +43,9 @@ typedef struct clutch__record {
     /* What only a compile tells: the library's signatures, or the drop-in's queries. */
     clutch__bytes answers;
     clutch__bytes binary;
+    clutch__bytes native; /* Machine code for a binary that is PTX. */
+    bool native_settled;  /* It has that, or is to go without. */
+    bool from_copy;       /* The binary is that of a copy of the program; see binary.c. */
 } clutch__record;
 
 void clutch__record_encode(const clutch__record *record, clutch__text *payload);

@@ -12,16 +12,16 @@ static clutch_status put_program(const clutch__problem *problem, clutch_precisio
     clutch_program_desc plain = problem->program;
     plain.flags = 0;
     plain.precision = precision;
-    clutch__recipe recipe;
+    clutch__prepared prepared;
     clutch__option_list options = {0};
-    clutch_status status = clutch__prepare(&problem->context->target, &plain, &recipe);
-    if (!status && problem->given.parameter_count && recipe.kind != CLUTCH__INPUT_SOURCE)
+    clutch_status status = clutch__prepare(&problem->context->target, &plain, &prepared);
+    if (!status && problem->given.parameter_count && prepared.kind != CLUTCH__INPUT_SOURCE)
         status = CLUTCH__FAIL(CLUTCH_INVALID, "parameters are macros, so they need a program from source");
     if (!status)
         status = clutch__options_parse(&options, plain.options);
-    clutch__digest code = clutch__code_digest(&recipe);
+    clutch__digest code = clutch__code_digest(&prepared);
     clutch__put_field(fields, CODE, &code, sizeof code);
-    clutch__put_field(fields, CONSTANTS, recipe.constants.data, recipe.constants.size);
+    clutch__put_field(fields, CONSTANTS, prepared.constants.data, prepared.constants.size);
     clutch__put_number_field(fields, FLAGS, problem->program.flags);
     for (size_t i = 0; i < options.count; i++) {
         if (options.items[i]->kind != CLUTCH__OPTION_FLAG)
@@ -31,7 +31,7 @@ static clutch_status put_program(const clutch__problem *problem, clutch_precisio
             clutch__put_string_field(fields, OPTION, options.items[i]->value);
     }
     clutch__options_free(&options);
-    clutch__recipe_free(&recipe);
+    clutch__prepared_free(&prepared);
     return status;
 }
 

@@ -83,16 +83,16 @@ bool clutch__problem_launch(const clutch__problem *problem, const clutch__trial 
 static clutch_status compile_apart(clutch_context *context, const clutch_program_desc *desc,
                                    clutch_program **program)
 {
-    clutch__recipe recipe;
-    clutch_status status = clutch__prepare(&context->target, desc, &recipe);
-    if (!status && !(*program = clutch__program_allocate(context, recipe.label.data)))
+    clutch__prepared prepared;
+    clutch_status status = clutch__prepare(&context->target, desc, &prepared);
+    if (!status && !(*program = clutch__program_allocate(context, prepared.label.data)))
         status = CLUTCH__NO_MEMORY();
     if (!status) {
         clutch_context_retain(context);
-        (*program)->info.non_uniform = recipe.non_uniform;
-        status = clutch__program_compile(*program, &recipe, &(bool){false});
+        (*program)->info.non_uniform = prepared.non_uniform;
+        status = clutch__program_compile(*program, &prepared, &(bool){false});
     }
-    clutch__recipe_free(&recipe);
+    clutch__prepared_free(&prepared);
     return status;
 }
 

@@ -11,6 +11,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_compile_definitions(test_cache_processes PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
 endif()
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    clutch_add_tests(native SOURCES native.c start.c LABELS fake threads)
+    target_link_libraries(test_native PRIVATE clutch_fake)
+endif()
+
 if(TARGET clutch_command AND NOT WIN32 AND NOT CMAKE_CROSSCOMPILING)
     clutch_add_tests(cache_workers SOURCES workers.c start.c LABELS fake)
     target_link_libraries(test_cache_workers PRIVATE clutch_fake)

@@ -14,7 +14,8 @@ clutch_strict(dropin_client)
 
 include(ClutchPytest)
 clutch_add_pytests(dropin ENVIRONMENT "CLUTCH_COMMAND=$<TARGET_FILE:clutch_command>"
-    "DROPIN_CLIENT=$<TARGET_FILE:dropin_client>" "FAKE_ICD=$<TARGET_FILE:fake_icd>")
+    "DROPIN_CLIENT=$<TARGET_FILE:dropin_client>" "FAKE_ICD=$<TARGET_FILE:fake_icd>"
+    "FAKE_PTX_FOLDER=${PROJECT_BINARY_DIR}/fake/ptx")
 if(TEST dropin.invisible)
     set_property(TEST dropin.invisible APPEND PROPERTY LABELS driver)
 endif()

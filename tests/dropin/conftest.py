@@ -50,6 +50,7 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch, register):
     for name in ("CLUTCH_LIBRARY", "CLUTCH_LOG", "CLUTCH_CACHE", "CLUTCH_TRACE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("POCL_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "pocl"))
+    monkeypatch.setenv("CLUTCH_QUIRKS", "trust_driver_cache=0")
     Path("headers").mkdir()
     Path("headers/outer.h").write_text('#include "inner.h"\n')
     Path("headers/inner.h").write_text("#define VALUE 20\n")

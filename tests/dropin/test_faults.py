@@ -1,5 +1,7 @@
 """On the fake driver: lazy drivers, refused binaries and disks that cannot be written."""
 
+import os
+
 import pytest
 
 pytestmark = pytest.mark.parametrize("form", ["layer", "library"])
@@ -38,3 +40,17 @@ def test_several_devices_are_compiled_each_time(fake, form):
     run, counts = fake("several_devices", form, CLUTCH_FAKE="discrete+discrete")
     assert run.lines == bare.lines
     assert (run.stats, counts["live"]) == ({"bypassed_several_devices": 1}, 0)
+
+
+@pytest.mark.parametrize("scene", ["queries", "binaries"])
+def test_native_code_is_loaded_and_the_client_still_sees_the_ptx(fake, form, scene):
+    nvidia = {"CLUTCH_FAKE": "nvidia", "LD_LIBRARY_PATH": os.environ["FAKE_PTX_FOLDER"]}
+    bare, bare_counts = fake(scene, **nvidia)
+    # An exit waits only for native code that is being made, so it may take a further start.
+    for _ in range(20):
+        run, counts = fake(scene, form, **nvidia)
+        assert (run.lines, run.errno) == (bare.lines, bare.errno)
+        if "native_hits" in run.stats:
+            break
+    assert run.stats == {"hits": 1, "native_hits": 1}
+    assert (counts["ptx_loads"], counts["live"]) == (bare_counts["ptx_loads"], 0)

@@ -42,6 +42,15 @@ set_target_properties(fake_vendor PROPERTIES
     PREFIX "" OUTPUT_NAME libnvidia-opencl SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY "${vendor_folder}")
 target_compile_definitions(clutch_fake INTERFACE "FAKE_VENDOR_FOLDER=\"${vendor_folder}\"")
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_library(fake_ptx_compiler SHARED ptx/compiler.c)
+    clutch_strict(fake_ptx_compiler)
+    set_target_properties(fake_ptx_compiler PROPERTIES OUTPUT_NAME nvidia-ptxjitcompiler SOVERSION 1
+        LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/fake/ptx")
+    target_compile_definitions(clutch_fake INTERFACE "FAKE_PTX_COMPILER=\"$<TARGET_FILE:fake_ptx_compiler>\"")
+    add_dependencies(clutch_fake fake_ptx_compiler)
+endif()
+
 clutch_add_tests(fake SOURCES self_test.c LABELS fake)
 target_include_directories(test_fake PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(test_fake PRIVATE clutch_fake)

@@ -2,7 +2,11 @@
  *
  *   binary = checksum device driver options compiled source
  *
- * The checksum is 8 bytes of FNV-1a over the rest, and the rest are strings that each end with a zero. */
+ * The checksum is 8 bytes of FNV-1a over the rest, and the rest are strings that each end with a zero. A
+ * device with a compute capability wraps that as NVIDIA's formats, of which ptx/compiler.c makes the second:
+ *
+ *   ptx    = "//PTX" binary "\n" NUL
+ *   native = "\177ELF" capability:u8 binary "\n" */
 #include "program.h"
 
 enum { DEVICE, DRIVER, OPTIONS, COMPILED, SOURCE, FIELD_COUNT };
@@ -15,7 +19,7 @@ static uint64_t checksum(const unsigned char *bytes, size_t size)
     return sum;
 }
 
-unsigned char *fake_write_binary(cl_program program, size_t *size)
+static unsigned char *write_plain(cl_program program, size_t *size)
 {
     const fake_profile *profile = program->device->base.profile;
     const char *fields[FIELD_COUNT] = {profile->name, profile->driver_version, program->binary_options,
@@ -30,7 +34,23 @@ unsigned char *fake_write_binary(cl_program program, size_t *size)
     return memcpy(binary, &sum, sizeof sum);
 }
 
-cl_int fake_read_binary(cl_program program, const unsigned char *binary, size_t size)
+enum { WRAPPING = 5 };
+
+unsigned char *fake_write_binary(cl_program program, size_t *size)
+{
+    unsigned char *plain = write_plain(program, size);
+    if (!program->device->base.profile->compute_capability)
+        return plain;
+    unsigned char *ptx = fake_allocate(WRAPPING + *size + 2);
+    memcpy(ptx, "//PTX", WRAPPING + 1);
+    memcpy(ptx + WRAPPING, plain, *size);
+    memcpy(ptx + WRAPPING + *size, "\n", 2);
+    *size += WRAPPING + 2;
+    free(plain);
+    return ptx;
+}
+
+static cl_int read_plain(cl_program program, const unsigned char *binary, size_t size)
 {
     uint64_t sum = size > sizeof sum ? checksum(binary + sizeof sum, size - sizeof sum) : 0;
     if (size <= sizeof sum || memcmp(binary, &sum, sizeof sum) != 0)
@@ -50,4 +70,18 @@ cl_int fake_read_binary(cl_program program, const unsigned char *binary, size_t 
     fake_append_text(&program->compiled, fields[COMPILED]);
     fake_append_text(&program->source, fields[SOURCE]);
     return CL_SUCCESS;
+}
+
+cl_int fake_read_binary(cl_program program, const unsigned char *binary, size_t size)
+{
+    uint64_t capability = program->device->base.profile->compute_capability;
+    if (!capability || size < WRAPPING + 2)
+        return read_plain(program, binary, size);
+    bool native = memcmp(binary, "\177ELF", 4) == 0;
+    if (native && strcmp(fake_told.refuse_native, "abort") == 0)
+        abort();
+    if (native && (binary[4] != capability || *fake_told.refuse_native))
+        return CL_INVALID_BINARY;
+    fake_seen.counts.ptx_loads += !native;
+    return read_plain(program, binary + WRAPPING, size - WRAPPING - (native ? 1 : 2));
 }

@@ -39,9 +39,9 @@ static void write_report(FILE *file)
     (void)fprintf(file,
                   "{\"source_builds\": %" PRIu64 ", \"binary_builds\": %" PRIu64
                   ", \"late_compiles\": %" PRIu64 ", \"launches\": %" PRIu64 ", \"violations\": %" PRIu64
-                  ", \"live\": %" PRIu64 "}\n",
+                  ", \"ptx_loads\": %" PRIu64 ", \"live\": %" PRIu64 "}\n",
                   counts->source_builds, counts->binary_builds, counts->late_compiles, counts->launches,
-                  counts->violations, count_live(FAKE_ANY_KIND));
+                  counts->violations, counts->ptx_loads, count_live(FAKE_ANY_KIND));
     (void)fclose(file);
 }
 

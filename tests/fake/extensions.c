@@ -17,6 +17,7 @@
     X(khr_priority) \
     X(khr_sub_groups) \
     X(khr_throttle) \
+    X(nv_attributes) \
     X(qcom_host_pointer) \
     X(qcom_large_buffer) \
     X(qcom_performance) \

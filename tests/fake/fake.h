@@ -31,6 +31,7 @@ typedef struct fake_counts {
     uint64_t source_builds;       /* From text or IL, whether or not they succeeded. */
     uint64_t binary_builds;       /* From a binary. */
     uint64_t late_compiles;       /* Kernels made from a lazy driver's binary that did not hold them. */
+    uint64_t ptx_loads;           /* Binaries that were PTX, which a real driver would compile again. */
     uint64_t builds_under_way;    /* Source builds, at this moment. */
     uint64_t most_builds_at_once; /* The peak of that. */
     uint64_t launches;

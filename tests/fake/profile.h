@@ -22,10 +22,11 @@
     X(group_limit_x, 0) X(group_limit_y, 0) X(group_limit_z, 0) X(kernel_group_limit, 0) \
     X(group_multiple, 16) X(images, 1) X(image_width, 16384) X(image_height, 16384) \
     X(image_pitch_alignment, 0) X(image_base_alignment, 0) X(svm, 0) X(non_uniform, 0) \
-    X(out_of_order, 1) X(opencl_c, 120) X(scheduling_controls, 0) X(command_buffer_revision, 0x9006)
+    X(out_of_order, 1) X(opencl_c, 120) X(scheduling_controls, 0) X(command_buffer_revision, 0x9006) \
+    X(compute_capability, 0)
 
 #define FAKE_BEHAVIOUR_TEXTS(X) \
-    X(mode) X(backend) X(refuse_binary) X(kernel_group_limits) X(fail_entry) X(report)
+    X(mode) X(backend) X(refuse_binary) X(refuse_native) X(kernel_group_limits) X(fail_entry) X(report)
 
 #define FAKE_BEHAVIOUR_NUMBERS(X) \
     X(fail_call, 0) X(fail_code, 0) X(lose_call, 0) X(lose_code, 0) X(refuse_hints, 0) \

@@ -76,6 +76,9 @@ static const char *const rows[][5] = {
     {"discrete", plain, desktop,
      "name=Fake Discrete GPU;unified_memory=0;compute_units=64;clock_mhz=1500;global_memory=17179869184;"
      "max_allocation=2147483648;group_limit_z=64;group_multiple=32;svm=1"},
+    {"nvidia", plain, desktop,
+     "platform_name=NVIDIA CUDA;name=NVIDIA H100;unified_memory=0;compute_units=132;group_multiple=32;"
+     "compute_capability=90;extensions+=cl_nv_device_attribute_query"},
     {"integrated", plain, desktop,
      "name=Fake Integrated "
      "GPU;compute_units=96;svm=11;non_uniform=1;il_versions=SPIR-V_1.2;image_pitch_alignment=4;"

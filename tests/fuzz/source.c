@@ -44,7 +44,7 @@ static bool read_options(const char *data, size_t size, clutch__option_list *opt
 static void read_types(const clutch__text *text)
 {
     static const clutch_device device = {.info = {.extensions = "", .address_bits = 64}};
-    clutch__named_types types = {.device = &device, .recipe = &(clutch__recipe){.input = *text}};
+    clutch__named_types types = {.device = &device, .prepared = &(clutch__prepared){.input = *text}};
     clutch__type_facts facts = clutch__named_type(&types, "T");
     REQUIRE(!facts.size || facts.size % facts.alignment == 0);
     clutch__named_types_free(&types);

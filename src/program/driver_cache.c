@@ -1,0 +1,66 @@
+/* Looks at the driver's own cache, by the rules in PoCL's source and in NVIDIA's manual. */
+#include "program/driver_cache.h"
+
+#include "base/file.h"
+#include "program/program.h"
+
+/* PoCL keeps each program under a folder of two letters. */
+static bool note_program(void *user, const char *name)
+{
+    *(bool *)user = strlen(name) == 2;
+    return !*(bool *)user;
+}
+
+static bool pocl_has_programs(void)
+{
+    char path[CLUTCH__PATH_SIZE];
+    bool found = false;
+    if (!clutch__os_variable("POCL_CACHE_DIR", path) &&
+        clutch__path_join(path, clutch__os_cache_folder(path) ? path : "/tmp", "pocl/kcache"))
+        return false;
+    clutch__os_list(path, note_program, &found);
+    return found;
+}
+
+/* Leaves an empty folder in our own folder, and tells whether it was there before. */
+static bool note_use(const clutch_context *context)
+{
+    char key[CLUTCH__DIGEST_TEXT_SIZE];
+    char path[CLUTCH__PATH_SIZE];
+    const clutch_cache *cache = context->cache;
+    if (!cache || !cache->info.dir || clutch__path_join(path, cache->info.dir, "drivers") ||
+        clutch__path_join(path, path, clutch__digest_text(&context->target.device_key, key)))
+        return false;
+    if (!clutch__os_path_facts(path, &(clutch__file_facts){0}))
+        return true;
+    if (clutch__store_writable(cache) && !clutch__make_parents(path))
+        clutch__os_make_folder(path);
+    return false;
+}
+
+static clutch__driver_cache look(const clutch_context *context)
+{
+    char value[CLUTCH__PATH_SIZE];
+    const char *driver = context->device->identity.driver;
+    if (strcmp(driver, "nvidia") == 0)
+        return clutch__os_variable("CUDA_CACHE_DISABLE", value) && *value == '1'
+                   ? CLUTCH__DRIVER_CACHE_NONE
+                   : CLUTCH__DRIVER_CACHE_FILLED;
+    if (strcmp(driver, "pocl") != 0 || (clutch__os_variable("POCL_KERNEL_CACHE", value) && *value != '1'))
+        return CLUTCH__DRIVER_CACHE_NONE;
+    bool used = note_use(context);
+    return pocl_has_programs() ? CLUTCH__DRIVER_CACHE_FILLED
+           : used              ? CLUTCH__DRIVER_CACHE_EMPTIED
+                               : CLUTCH__DRIVER_CACHE_NEW;
+}
+
+clutch__driver_cache clutch__driver_cache_of(clutch_context *context)
+{
+    clutch__programs *programs = context->programs;
+    clutch__lock(&programs->mutex);
+    if (!programs->driver_cache)
+        programs->driver_cache = (int)look(context);
+    clutch__driver_cache state = (clutch__driver_cache)programs->driver_cache;
+    clutch__unlock(&programs->mutex);
+    return state;
+}

@@ -1,0 +1,139 @@
+/* Prepares a build that an unmodified program asks of the drop-in. */
+#include "source/client.h"
+
+#include "base/count.h"
+#include "source/unresolved.h"
+
+/* A hit would leave out the files and the messages that these ask for. */
+static bool has_side_effects(const clutch__option_list *options)
+{
+    static const char *const prefixes[] = {"-g",     "-s", "-save-temps", "--save-temps", "-dump",
+                                           "--dump", "-M", "-v",          "-mllvm"};
+    for (size_t i = 0; i < CLUTCH__COUNT(prefixes); i++)
+        if (clutch__options_find(options, CLUTCH__OPTION_FLAG, prefixes[i]))
+            return true;
+    return false;
+}
+
+bool clutch__client_has_headers(const clutch__client_build *build)
+{
+    return !build->is_il && strstr(build->input.data, "include");
+}
+
+/* Appends the text with its headers to `out`, and notes any doubt. Some drivers look in the working folder
+ * before the -I folders and some after, so the caller tries both. */
+static void expand(const clutch__client_build *build, bool here_first, clutch__text *out,
+                   clutch__prepared *prepared)
+{
+    const char *options = build->options;
+    clutch__option_list list = {0};
+    clutch__expansion expansion = {.name = "source",
+                                   .text = build->input.data,
+                                   .size = build->input.size,
+                                   .options = &list,
+                                   .known = build->expanded};
+    clutch_status status = clutch__options_parse(&list, here_first ? "-I ." : NULL);
+    if (!status)
+        status = clutch__options_parse(&list, options);
+    if (!status)
+        status = clutch__options_parse(&list, "-I .");
+    if (!status && !build->is_il)
+        status = clutch__expand(&expansion, out);
+    clutch__reason reason =
+        status || strstr(options, "__has_include")
+            ? CLUTCH__UNSURE_INCLUDE
+            : clutch__expansion_doubt(&expansion, clutch__text_string(out), &prepared->cause);
+    if (!reason && (strstr(options, "__TIME") || strstr(options, "__DATE__")))
+        reason = CLUTCH__USES_TIME;
+    if (!reason && has_side_effects(&list))
+        reason = CLUTCH__SIDE_EFFECTS;
+    prepared->uncacheable = reason;
+    prepared->may_skip_include |= expansion.may_skip_include;
+    clutch__options_free(&list);
+}
+
+static void put_digest(clutch__text *fields, uint32_t tag, const void *data, size_t size)
+{
+    clutch__digest digest = clutch__digest_of(data, size);
+    clutch__put_field(fields, tag, &digest, sizeof digest);
+}
+
+static void prepare_input(const clutch__client_build *build, clutch__text *fields, clutch__prepared *prepared)
+{
+    enum { HERE_LAST, HERE_FIRST, INPUT };
+    clutch__text *text = &prepared->input;
+    put_digest(fields, INPUT, build->input.data, build->input.size);
+    expand(build, false, text, prepared);
+    put_digest(fields, HERE_LAST, text->data, text->size);
+    if (!prepared->uncacheable && strstr(build->input.data, "include")) {
+        clutch__text other = {0};
+        expand(build, true, &other, prepared);
+        put_digest(fields, HERE_FIRST, other.data, other.size);
+        prepared->ambiguous = strcmp(clutch__text_string(text), clutch__text_string(&other)) != 0;
+        clutch__text_free(&other);
+    }
+    /* Only one of the two texts is kept to ask the driver about. */
+    if (!prepared->uncacheable && prepared->ambiguous && prepared->may_skip_include)
+        prepared->uncacheable = CLUTCH__UNSURE_INCLUDE;
+    if (!clutch__client_has_headers(build) && !prepared->may_skip_include) {
+        clutch__text_truncate(text, 0);
+        clutch__text_append(text, build->input.data, build->input.size);
+    }
+}
+
+/* By rising id, with the last value of each. */
+static void prepare_constants(clutch__bytes constants, clutch__text *fields, clutch__prepared *prepared)
+{
+    for (uint64_t floor = 0; floor <= UINT32_MAX;) {
+        clutch__bytes all = constants;
+        clutch__bytes value;
+        clutch__bytes chosen = {0};
+        uint64_t least = (uint64_t)UINT32_MAX + 1;
+        for (uint32_t id = 0; clutch__take_field(&all, &id, &value);) {
+            if (id >= floor && id <= least) {
+                least = id;
+                chosen = value;
+            }
+        }
+        floor = least + 1;
+        if (least > UINT32_MAX)
+            return;
+        char padded[sizeof(uint64_t)] = {0};
+        fields->failed |= chosen.size > sizeof padded;
+        memcpy(padded, chosen.data, clutch__min(chosen.size, sizeof padded));
+        clutch__put_field(fields, (uint32_t)least, chosen.data, chosen.size);
+        clutch__put_u32(&prepared->constants, (uint32_t)least);
+        clutch__put_u32(&prepared->constants, (uint32_t)chosen.size);
+        clutch__text_append(&prepared->constants, padded, sizeof padded);
+    }
+}
+
+void clutch__prepare_client(const clutch__digest *device_key, const clutch__client_build *build,
+                            clutch__prepared *prepared)
+{
+    enum { FORM = 100, OPTIONS };
+    *prepared = (clutch__prepared){.kind = build->is_il ? CLUTCH__INPUT_SPIRV : CLUTCH__INPUT_SOURCE,
+                                   .for_client = true};
+    if (build->is_il ? clutch__has_word(build->options, CLUTCH__OWN_IL_MARK)
+                     : clutch__starts_with(build->input.data, CLUTCH__OWN_SOURCE_MARK)) {
+        prepared->uncacheable = CLUTCH__OWN_PROGRAM;
+        return;
+    }
+    clutch__text input = {0};
+    clutch__text rest = {0};
+    prepare_input(build, &input, prepared);
+    clutch__put_number_field(&rest, FORM, build->is_il);
+    clutch__put_string_field(&rest, OPTIONS, build->options);
+    prepare_constants(build->constants, &rest, prepared);
+    clutch__text_add(&prepared->options, build->options);
+    clutch__text_add(&prepared->label, build->is_il ? "SPIR-V" : "source");
+
+    bool failed = clutch__key_finish(&input, &prepared->parts.input) != CLUTCH_OK;
+    failed |= clutch__key_finish(&rest, &prepared->parts.options) != CLUTCH_OK;
+    failed |= build->constants.failed || prepared->input.failed || prepared->options.failed ||
+              prepared->constants.failed || prepared->label.failed;
+    prepared->parts.device = *device_key;
+    prepared->key = clutch__program_key(&prepared->parts);
+    if (!prepared->uncacheable && failed)
+        prepared->uncacheable = CLUTCH__UNUSUAL_CALL;
+}
