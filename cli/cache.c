@@ -93,17 +93,26 @@ static outcome clear(const request *asked, clutch_cache *cache)
     return shrink(cache, asked->tuning ? remove_any : NULL, 0);
 }
 
+static bool is_standard_output(const char *path)
+{
+    struct stat file;
+    struct stat output;
+    return !stat(path, &file) && !fstat(STDOUT_FILENO, &output) && file.st_dev == output.st_dev &&
+           file.st_ino == output.st_ino;
+}
+
+/* Standard output is written where it stands, since opening it afresh would empty a file that it adds to. */
 static outcome export_bundle(const request *asked, clutch_cache *cache)
 {
     size_t count = 0;
-    if (check(clutch_cache_export(cache, &(clutch_bundle){.file = asked->operands[1]}, &count)))
+    bool to_output = is_standard_output(asked->operands[1]);
+    clutch_bundle bundle = {.file = to_output ? NULL : asked->operands[1]};
+    if (check(clutch_cache_export(cache, &bundle, &count)))
         return FAILED;
-    /* The bundle may itself have gone to standard output. */
-    struct stat bundle;
-    struct stat output;
-    bool shared = !stat(asked->operands[1], &bundle) && !fstat(STDOUT_FILENO, &output) &&
-                  bundle.st_dev == output.st_dev && bundle.st_ino == output.st_ino;
-    fprintf(shared ? stderr : stdout, "entries exported: %zu\n", count);
+    if (to_output)
+        fwrite(bundle.data, 1, bundle.size, stdout);
+    clutch_bundle_free(&bundle);
+    fprintf(to_output ? stderr : stdout, "entries exported: %zu\n", count);
     return DONE;
 }
 

@@ -100,7 +100,7 @@ static clutch_status check_range(const clutch_range *range, const char *what)
     if (dimensions < 1 || dimensions > 3)
         return CLUTCH__FAIL(CLUTCH_INVALID, "the %s has %zu dimensions; make it with clutch_1d, 2d or 3d",
                             what, dimensions);
-    bool lacks_a_size = size[0] && !size[dimensions - 1] && !size[2];
+    bool lacks_a_size = (size[0] || dimensions < 3) && !size[dimensions - 1] && !size[2];
     if (lacks_a_size || clutch__has_stray_size(range))
         return CLUTCH__FAIL(CLUTCH_INVALID,
                             "the %s has %zu dimensions, but the sizes %s; make it with clutch_1d, 2d or 3d",

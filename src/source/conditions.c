@@ -49,15 +49,18 @@ static macro *find_macro(clutch__conditions *state, clutch__token name)
 /* The language's and the drivers' own macros have small letters, or begin or end in one of these ways. */
 static bool may_be_predefined(const char *name)
 {
-    static const char *const beginnings[] = {"_",       "CL_",    "CLK_",  "M_",    "FP_",
-                                             "FLT_",    "DBL_",   "HALF_", "HUGE_", "CHAR_",
-                                             "ATOMIC_", "ENDIAN", "POCL",  "LLVM_", "CLANG_"};
+    static const char *const beginnings[] = {"_",    "CL_",   "CLK_",   "M_",    "FP_",     "FLT_",
+                                             "DBL_", "HALF_", "HUGE_",  "CHAR_", "ATOMIC_", "ENDIAN",
+                                             "POCL", "LLVM_", "CLANG_", "IMG_",  "SPIR_"};
     for (size_t i = 0; i < CLUTCH__COUNT(beginnings); i++)
         if (clutch__starts_with(name, beginnings[i]))
             return true;
     return strpbrk(name, "abcdefghijklmnopqrstuvwxyz") || clutch__ends_with(name, "_MAX") ||
            clutch__ends_with(name, "_MIN") ||
-           clutch__has_word("NULL NAN INFINITY MAXFLOAT MAX_WORK_DIM", name);
+           clutch__has_word(
+               "NULL NAN INFINITY MAXFLOAT MAX_WORK_DIM ALIGN4 ALIGN8 INTTYPE MAX_EXTENDED_ALIGNMENT "
+               "MAX_KERNEL_ARGS MAX_KERNEL_NAME_LENGTH",
+               name);
 }
 
 static clutch__truth is_defined(clutch__conditions *state, clutch__token token)

@@ -15,8 +15,10 @@ typedef clutch__type_facts facts;
 
 typedef struct named_type {
     clutch__node node;
-    facts facts;   /* What all its definitions have in common. */
-    bool doubtful; /* None of them is certainly the one at file scope. */
+    facts facts;     /* What all its definitions have in common. */
+    bool doubtful;   /* None of them is certainly the one at file scope. */
+    bool awaits_tag; /* It is a typedef of the struct or union `tag`, whose body comes later. */
+    clutch__digest tag;
 } named_type;
 
 typedef struct parser {
@@ -27,6 +29,8 @@ typedef struct parser {
     bool has_layout; /* False if a pragma or a flag may pack structs. */
     bool split;      /* The declaration runs through a branch that may not be compiled. */
     bool failed;
+    bool anonymous;        /* The type just read is a struct or a union with a body and no tag. */
+    clutch__token forward; /* The type just read is this tag, which has no body yet. */
 } parser;
 
 facts clutch__built_in_type(const char *name)
@@ -63,7 +67,9 @@ static clutch__digest key_of(clutch__token name, bool tag)
 static const named_type *find(clutch__named_types *types, clutch__token name, bool tag)
 {
     clutch__digest key = key_of(name, tag);
-    return (const named_type *)clutch__table_find(&types->table, &key);
+    const named_type *type = (const named_type *)clutch__table_find(&types->table, &key);
+    return type && type->awaits_tag ? (const named_type *)clutch__table_find(&types->table, &type->tag)
+                                    : type;
 }
 
 static facts in_common(facts a, facts b)
@@ -86,8 +92,11 @@ static void define(parser *state, clutch__token name, bool tag, facts meaning)
     if (type) {
         type->facts = in_common(type->facts, meaning);
         type->doubtful &= state->doubtful;
+        type->awaits_tag = false;
     } else if ((type = malloc(sizeof *type)) != NULL) {
-        *type = (named_type){{.key = key}, meaning, state->doubtful};
+        bool awaits_tag = !tag && state->forward.size && !state->doubtful && !state->split && !state->failed;
+        *type =
+            (named_type){{.key = key}, meaning, state->doubtful, awaits_tag, key_of(state->forward, true)};
         clutch__table_insert(&state->types->table, &type->node);
     }
     state->failed |= !type || clutch__token_is(name, CLUTCH__UNSURE_NAME);
@@ -158,8 +167,8 @@ static facts read_members(parser *state, bool overlaid)
         facts base = read_type(state);
         do {
             facts member = base;
-            known &=
-                read_declarator(state, &member).size && member.size && member.alignment <= certain_alignment;
+            known &= (read_declarator(state, &member).size || state->anonymous) && member.size &&
+                     member.alignment <= certain_alignment;
             if (!known)
                 continue;
             size_t offset = overlaid ? 0 : align(whole.size, member.alignment);
@@ -191,8 +200,12 @@ static facts read_tagged(parser *state, clutch__token keyword)
 {
     clutch__token tag = take_name(state);
     state->failed |= clutch__token_is(tag, "__attribute__") || clutch__token_is(tag, CLUTCH__UNSURE_NAME);
-    if (!clutch__accept(&state->in, "{"))
+    if (!clutch__accept(&state->in, "{")) {
+        if (!find(state->types, tag, true))
+            state->forward = tag;
         return use(state, tag, true);
+    }
+    state->anonymous = !tag.size && !clutch__token_is(keyword, "enum");
     parser body = *state;
     body.failed = ++body.nesting > MAX_NESTING;
     facts type = clutch__token_is(keyword, "enum") ? read_enumerators(&body)
@@ -234,6 +247,8 @@ static facts read_integer_words(parser *state)
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static facts read_type(parser *state)
 {
+    state->anonymous = false;
+    state->forward = (clutch__token){"", 0};
     skip_qualifiers(state);
     const clutch__token *first = state->in.next;
     facts type = read_integer_words(state);
@@ -255,7 +270,11 @@ static void read_declaration(parser *state)
     facts base = read_type(state);
     while (is_typedef && !state->failed) {
         facts type = base;
+        const clutch__token *first = state->in.next;
         clutch__token name = read_declarator(state, &type);
+        /* A pointer to the struct, or an array of it, is not the struct. */
+        if (state->in.next != first + 1)
+            state->forward.size = 0;
         bool last = clutch__accept(&state->in, ";");
         state->failed |= !name.size || !(last || clutch__accept(&state->in, ","));
         define(state, name, false, state->failed ? (facts){0} : type);
@@ -301,13 +320,16 @@ static void walk_token(walker *walk, clutch__token token)
     tokens->count = 0;
 }
 
-/* Finds "pack(" in #pragma and in _Pragma alike, and flags such as -fpack-struct and -fshort-enums. */
+/* Finds "pack(" in #pragma and in _Pragma alike, the other pragmas for layout, and flags such as
+ * -fpack-struct and -fshort-enums. */
 static bool may_pack(const char *text, const char *options)
 {
     for (const char *at = strstr(text, "pack"); at; at = strstr(at + 1, "pack"))
         if (!clutch__is_identifier(at[-1]) && at[4 + strspn(at + 4, " \t")] == '(')
             return true;
-    return strstr(options, "-fpack") || strstr(options, "-fshort");
+    bool aligns = strstr(text, "align") &&
+                  (strstr(text, "pragma options") || strstr(text, "pragma align") || strstr(text, "_Pragma"));
+    return aligns || strstr(text, "ms_struct") || strstr(options, "-fpack") || strstr(options, "-fshort");
 }
 
 static void read_source(clutch__named_types *types)

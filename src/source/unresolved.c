@@ -45,9 +45,21 @@ static bool is_condition(const clutch__directive *line)
     return line->kind >= CLUTCH__DIRECTIVE_IF && line->kind <= CLUTCH__DIRECTIVE_ELSE;
 }
 
+static bool may_hide_markers(const clutch__directive *line)
+{
+    return line->kind == CLUTCH__DIRECTIVE_DEFINE &&
+           clutch__has_word("__kernel void __global int", line->argument);
+}
+
+/* Code is left out of the outline, but in these ways it can decide a later condition. */
+static bool code_may_steer(const char *text)
+{
+    return strstr(text, "__COUNTER__") || (strstr(text, "_Pragma") && strstr(text, "_macro"));
+}
+
 static bool gets_marker(const clutch__directive *line)
 {
-    return line->kind == CLUTCH__DIRECTIVE_INCLUDE ||
+    return line->kind == CLUTCH__DIRECTIVE_INCLUDE || may_hide_markers(line) ||
            (line->unsure && !is_condition(line) && line->kind != CLUTCH__DIRECTIVE_ENDIF);
 }
 
@@ -91,8 +103,9 @@ bool clutch__reaches_include(const clutch__api *api, cl_context context, cl_devi
     clutch__text source = {0};
     write_outline(text, &source);
     cl_program outline =
-        source.failed ? NULL
-                      : api->clCreateProgramWithSource(context, 1, &(const char *){source.data}, NULL, NULL);
+        source.failed || code_may_steer(text)
+            ? NULL
+            : api->clCreateProgramWithSource(context, 1, &(const char *){source.data}, NULL, NULL);
     clutch__text_free(&source);
     bool built = outline && !api->clBuildProgram(outline, 1, &device, options, NULL, NULL);
 

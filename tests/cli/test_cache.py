@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,14 @@ def test_a_bundle_warms_another_folder(clutch, monkeypatch):
     assert clutch("cache", "import", "all.bundle").stdout == "entries imported: 3\n"
     monkeypatch.setenv("CLUTCH_LIBRARY", os.environ["FAKE_LIBRARY"])
     assert clutch("build", *NAMES).stdout.count(": cached") == 3
+
+
+def test_an_export_to_standard_output_keeps_what_the_file_held(clutch):
+    clutch("cache", "export", "all.bundle")
+    Path("log").write_bytes(b"before\n")
+    with Path("log").open("ab") as output:
+        subprocess.run([os.environ["CLUTCH_COMMAND"], "cache", "export", "/dev/stdout"], stdout=output, check=True)
+    assert Path("log").read_bytes() == b"before\n" + Path("all.bundle").read_bytes()
 
 
 @pytest.mark.parametrize(("mode", "cause"), [("read-only", "read-only"), ("off", "unset CLUTCH_CACHE")])

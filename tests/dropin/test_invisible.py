@@ -83,11 +83,14 @@ def test_several_devices_pass_through(play, monkeypatch):
     assert cold == warm == {"bypassed_several_devices": 1}
 
 
-def test_a_changed_header_is_a_miss(play):
+@pytest.mark.parametrize("directive", ["include", "import"])
+def test_a_changed_header_is_a_miss(play, directive):
+    Path("headers/outer.h").write_text(f'#{directive} "inner.h"\n')
     for value, figures in ((20, STORED), (21, STORED), (20, HIT)):
         Path("headers/inner.h").write_text(f"#define VALUE {value}\n")
         run = play("header", "layer")
-        assert (results(run), run.stats) == ([value], figures)
+        assert results(run) == [value]
+        assert run.stats == (figures if directive == "include" else {"bypassed_include": 1})
     assert run.errno == ["kept"]
 
 

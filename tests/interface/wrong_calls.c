@@ -103,6 +103,8 @@ TEST(a_range_of_bare_numbers_is_refused_and_an_empty_one_runs_nothing)
         {.global = {224, {224}}},
         {.global = clutch_2d(8, 8), .local = {0, {8, 8}}},
         {.global = clutch_1d(8), .local = {1, {2, 4}}},
+        {.global = {.dimensions = 1}},
+        {.global = {.dimensions = 2}},
     };
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_fails(clutch_run(test_queue(), kernel, NULL, 0, &wrong[i]), CLUTCH_INVALID,

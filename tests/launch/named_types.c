@@ -70,6 +70,8 @@ TEST(macros_and_conditions_decide_what_a_typedef_is)
          NULL},
         {"#if 0\n#include <absent.h>\ntypedef char T;\n#endif\n// typedef char T;\ntypedef\n int\n T\n;",
          NULL},
+        {"typedef struct s T, *P;\nstruct s { char a; int b; };", NULL},
+        {"typedef struct { char a; union { short b; int c; }; struct { char d, e; }; } T;", NULL},
         {"typedef enum { LOW, HIGH = 1 << 4 } T;", NULL},
         {"#define N 3\ntypedef struct { char a;\n#if N > 2\nint b[N][N + 1];\n#endif\n} T;", NULL},
     };
@@ -96,7 +98,8 @@ TEST(a_type_that_cannot_be_read_from_the_text_is_never_refused)
         "T;",
         "#pragma pack(1)\ntypedef struct { char a; int b; } T;",
         "typedef struct { char a; int b __attribute__((aligned(16))); } T;",
-        "typedef struct { char a; struct { int b, c; }; } T;",
+        "#pragma options align=packed\ntypedef struct { char a; int b; } T;",
+        "#ifdef IMG_RO_AQ\ntypedef long T;\n#else\ntypedef int T;\n#endif",
         "enum { N = 3 };\ntypedef struct { int a[N]; } T;",
         "typedef struct { int a;\n#ifndef __OPENCL_C_VERSION__\nint b;\n#endif\n} T;",
         "#define DECLARE(x) typedef long x\n#ifdef __OPENCL_C_VERSION__\nDECLARE(T);\n#else\ntypedef int "

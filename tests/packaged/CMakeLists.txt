@@ -9,6 +9,7 @@ target_include_directories(packaged_describe PRIVATE "${PROJECT_SOURCE_DIR}/src"
 clutch_strict(packaged_describe)
 
 add_library(packaged_capture MODULE capture.c)
+target_compile_definitions(packaged_capture PRIVATE CL_TARGET_OPENCL_VERSION=300)
 target_link_libraries(packaged_capture PRIVATE clutch_opencl_headers ${CMAKE_DL_LIBS})
 target_compile_definitions(packaged_capture PRIVATE _GNU_SOURCE)
 set_target_properties(packaged_capture PROPERTIES C_VISIBILITY_PRESET default)

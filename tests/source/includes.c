@@ -232,3 +232,24 @@ TEST(a_header_that_clutch_does_not_follow_matters_only_where_the_driver_reaches_
     assert_int_equal(test_cache_stats(test_context()).bypassed_include, COUNT_OF(rows));
     assert_int_equal(test_cache_stats(test_context()).misses, COUNT_OF(rows));
 }
+
+TEST(a_header_that_the_driver_reaches_is_noticed_whatever_the_source_does_before_it)
+{
+    static const char *const rows[] = {
+        "#define __kernel\n#include <own.h>\n#undef __kernel\n",
+        "constant int first = __COUNTER__;\n#if __COUNTER__ == 1\n#include <own.h>\n#endif\n",
+        "#define ON\n_Pragma(\"push_macro(\\\"ON\\\")\")\n#undef ON\n_Pragma(\"pop_macro(\\\"ON\\\")\")\n"
+        "#ifdef ON\n#include <own.h>\n#endif\n",
+    };
+    if (!test_driver_is("pocl"))
+        test_skip("only PoCL is known to search a folder of its own");
+    test_set_env("POCL_EXTRA_BUILD_FLAGS", test_format("-I %s", test_path("hidden")));
+    test_write_text("hidden/own.h", "#define VALUE 3\n");
+    clutch_context *context = test_new_context(NULL);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        clutch_program_desc desc = {
+            .source = test_format("#ifdef __OPENCL_VERSION__\n%s#endif\n" TEST_PROBE_SOURCE, rows[i])};
+        assert_int_equal(value_of(context, &desc), 3);
+        assert_int_equal(test_cache_stats(context).bypassed_include, i + 1);
+    }
+}
