@@ -23,6 +23,7 @@ typedef struct suite {
     char folders[SIDES][BENCH_FOLDER_SIZE];
     bool works[SIDES];
     bool driver_cache;
+    const char *recipe_option; /* For `clutch exec`, if it is to have one. */
 } suite;
 
 /* A peer, and what is read from each of its runs. */
@@ -81,7 +82,8 @@ static cJSON *run(const suite *self, size_t side, const char *name, bool counts,
     setenv("CLUTCH_DROPIN", side_names[side], 1);
     const char *device = clutch_device_get_info(self->session->device)->name;
     const char *bare[] = {peer, device, NULL};
-    const char *covered[] = {clutch, "exec", "--", peer, device, NULL};
+    const char *covered[] = {clutch, "exec", self->recipe_option ? self->recipe_option : "--",
+                             peer,   device, NULL};
     const char *counted[] = {"sh",   "-c", "exec \"$@\" 2>&1", "sh", clutch, "exec", "--stats", "--", peer,
                              device, NULL};
     if (side == BARE)
@@ -198,6 +200,27 @@ static bool measure_later_starts(suite *self)
     return empty_caches(self) && add_round(self, &starts, &first) && repeat(self, "later", &starts);
 }
 
+static bool measure_recipe(suite *self)
+{
+    char folder[BENCH_FOLDER_SIZE];
+    char option[BENCH_TEXT_SIZE];
+    series saving = {0};
+    series first = {0};
+    if (!bench_make_folder(folder))
+        return false;
+    self->recipe_option = option;
+    snprintf(option, sizeof option, "--save-recipe=%s/recipe", folder);
+    bool ok = add_round(self, &starts, &saving);
+    snprintf(option, sizeof option, "--recipe=%s/recipe", folder);
+    for (const double began = bench_now(); ok && has_room(self, first.rounds, began);)
+        ok = empty_caches(self) && add_round(self, &starts, &first);
+    if (ok)
+        report_series(self, "recipe", &starts, &first);
+    self->recipe_option = NULL;
+    bench_remove_folder(folder);
+    return ok;
+}
+
 static bool measure_launches(suite *self)
 {
     return repeat(self, "launch", &launches);
@@ -234,6 +257,7 @@ bool bench_dropin(bench_session *session)
     } parts[] = {{"launch", measure_launches, launch_peer, true},
                  {"cached", measure_starts, blas_peer, true},
                  {"uncached", measure_starts, blas_peer, false},
+                 {"recipe", measure_recipe, blas_peer, true},
                  {"later", measure_later_starts, blas_peer, true}};
     const char *wanted = session->options.part;
     size_t from = 0;

@@ -1,6 +1,7 @@
 /* clutch build: compiles files into the cache, and shows the compiler's messages. */
 #include "session.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -10,6 +11,20 @@ static bool show_progress(void *user, size_t done, size_t total)
     /* The cursor goes back, so that a warning overwrites the count. */
     fprintf(stderr, "%zu of %zu\r", done, total);
     return true;
+}
+
+/* A log has no cursor, so it gets a line for each tenth. */
+static bool log_progress(void *user, size_t done, size_t total)
+{
+    (void)user;
+    if (done * 10 / total != (done - 1) * 10 / total)
+        fprintf(stderr, "%zu of %zu\n", done, total);
+    return true;
+}
+
+static uint32_t worker_limit(const request *asked)
+{
+    return asked->jobs ? (uint32_t)asked->jobs - 1 : UINT32_MAX;
 }
 
 static outcome start_batch(const request *asked, clutch_context *context, bool progress, clutch_batch **batch)
@@ -22,8 +37,7 @@ static outcome start_batch(const request *asked, clutch_context *context, bool p
         return out_of_memory();
     for (size_t i = 0; i < asked->operand_count; i++)
         programs[i] = (clutch_program_desc){.file = asked->operands[i], .options = options};
-    clutch_batch_desc desc = {.processes = asked->jobs ? (uint32_t)asked->jobs - 1 : UINT32_MAX,
-                              .progress = progress ? show_progress : NULL};
+    clutch_batch_desc desc = {.processes = worker_limit(asked), .progress = progress ? show_progress : NULL};
     outcome result = check(clutch_batch_create(context, programs, asked->operand_count, &desc, batch));
     free(programs);
     return result;
@@ -65,21 +79,68 @@ static outcome build_files(const request *asked, clutch_context *context)
     return built == asked->operand_count ? DONE : FAILED;
 }
 
+/* A recipe serves many devices, so a program that does not build on this one is no failure. */
+static outcome build_recipe(const request *asked, clutch_context *context)
+{
+    const clutch_cache_info *cache = clutch_cache_get_info(clutch_context_cache(context));
+    if (cache->mode != CLUTCH_CACHE_ON || !cache->dir)
+        return complain(FAILED,
+                        "a recipe is built into the cache, which is off, is read-only or has no folder");
+    double start = now_ms();
+    bool terminal = isatty(STDERR_FILENO);
+    clutch_batch_desc desc = {.processes = worker_limit(asked),
+                              .progress = terminal ? show_progress : log_progress};
+    clutch_batch *batch = NULL;
+    if (check(clutch_batch_from_recipe(context, &(clutch_recipe){.file = asked->recipe}, &desc, &batch)))
+        return FAILED;
+    clutch_batch_stats stats = {0};
+    clutch_batch_wait(batch);
+    clutch_batch_get_stats(batch, &stats);
+    if (terminal)
+        fputs("\033[K", stderr);
+    for (size_t i = 0; i < stats.programs; i++) {
+        clutch_program *program = NULL;
+        if (clutch_batch_program(batch, i, &program))
+            fprintf(stderr, "clutch: warning: number %zu is passed over: %s\n", i + 1, clutch_last_error());
+        clutch_program_release(program);
+    }
+    clutch_batch_release(batch);
+    printf("%s: %" PRIu64 " compiled, %" PRIu64 " cached, %" PRIu64 " passed over\n", asked->recipe,
+           stats.compiled, stats.cached, stats.failed);
+    fprintf(stderr, "built %" PRIu64 " of %" PRIu64 " for %s in %.1f ms\n", stats.programs - stats.failed,
+            stats.programs, clutch_device_get_info(clutch_context_device(context))->name, now_ms() - start);
+    return DONE;
+}
+
+static outcome check_call(const request *asked)
+{
+    const char *options = "";
+    if (!asked->recipe)
+        return asked->operand_count ? DONE : complain(WRONG_CALL, "build needs more arguments");
+    clutch_options_text(asked->build_options, &options);
+    if (asked->operand_count || (options && *options) || asked->precision)
+        return complain(WRONG_CALL,
+                        "a recipe holds its own sources and options, so --recipe takes no others");
+    return DONE;
+}
+
 static outcome build(const request *asked)
 {
     clutch_context *context = NULL;
-    outcome result = session_open(asked, &context);
+    outcome result = check_call(asked);
+    if (result)
+        return result;
+    result = session_open(asked, &context);
     if (!result)
-        result = build_files(asked, context);
+        result = asked->recipe ? build_recipe(asked, context) : build_files(asked, context);
     return session_close(asked, context, result);
 }
 
 const command build_command = {
     .name = "build",
-    .synopsis = "[-D N=V] [-I DIR] [-j N] FILE.cl...",
+    .synopsis = "[-D N=V] [-I DIR] [-j N] FILE.cl... | --recipe FILE",
     .summary = "Compile programs into the cache.",
-    .takes = TAKES_BUILD | TAKES_JOBS | TAKES_DEVICE | TAKES_STATS,
-    .min_operands = 1,
+    .takes = TAKES_BUILD | TAKES_JOBS | TAKES_RECIPE | TAKES_DEVICE | TAKES_STATS,
     .max_operands = SIZE_MAX,
     .run = build,
 };

@@ -23,6 +23,7 @@ enum {
     TAKES_SEARCH = 1 << 8,
     TAKES_TRACE = 1 << 9,
     TAKES_PROGRAM = 1 << 10, /* Options end at the first operand. */
+    TAKES_RECIPE = 1 << 11,
 };
 
 enum { MAX_PARAMETER_VALUES = 64 };
@@ -45,6 +46,8 @@ typedef struct request {
     bool afresh;
     const char *device;
     const char *trace;
+    const char *recipe;
+    const char *save_recipe;
     clutch_device_strings strings;
     clutch_options *build_options;
     clutch_precision precision;

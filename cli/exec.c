@@ -89,6 +89,35 @@ static outcome start_trace(const char *path)
     return exec_set("CLUTCH_EXEC_TRACE", whole);
 }
 
+/* The program runs whatever is wrong with a recipe. It may change its folder, so it gets the whole path. */
+static outcome offer_recipe(const char *variable, const char *path, clutch_status checked,
+                            const char *consequence)
+{
+    char whole[PATH_MAX];
+    if (!checked && realpath(path, whole))
+        return exec_set(variable, whole);
+    fprintf(stderr, "clutch: warning: %s; %s\n", checked ? clutch_last_error() : strerror(errno),
+            consequence);
+    return DONE;
+}
+
+static outcome start_recipes(const request *asked)
+{
+    char self[PATH_MAX];
+    outcome result = DONE;
+    if (asked->save_recipe)
+        result = offer_recipe("CLUTCH_SAVE_RECIPE", asked->save_recipe,
+                              clutch_recipe_create_file(asked->save_recipe), "no recipe is saved");
+    if (result || !asked->recipe)
+        return result;
+    result = offer_recipe("CLUTCH_RECIPE", asked->recipe,
+                          clutch_recipe_check(&(clutch_recipe){.file = asked->recipe}, NULL),
+                          "the program starts without it");
+    return result || getenv("CLUTCH_WORKER") || !realpath("/proc/self/exe", self)
+               ? result
+               : exec_set("CLUTCH_WORKER", self);
+}
+
 /* It has a folder of its own, so that a child that outlives the program cannot make the file again. */
 static FILE *start_report(char path[PATH_MAX])
 {
@@ -121,10 +150,12 @@ static outcome execute(const request *asked)
     outcome result = exec_install_dropin();
     if (!result && asked->trace)
         result = start_trace(asked->trace);
+    if (!result)
+        result = start_recipes(asked);
     if (result)
         return result;
     /* With nothing to print afterwards, we need not stay. */
-    if (!asked->stats && !asked->trace)
+    if (!asked->stats && !asked->trace && !asked->save_recipe)
         become(asked->operands);
 
     char path[PATH_MAX];
@@ -144,11 +175,11 @@ static outcome execute(const request *asked)
 
 const command exec_command = {
     .name = "exec",
-    .synopsis = "[--trace FILE.json] [--stats] -- PROGRAM [ARG...]",
+    .synopsis = "[--recipe FILE] [--save-recipe FILE] [--trace FILE.json] [--stats] -- PROGRAM [ARG...]",
     .summary = "Run an OpenCL program with Clutch's cache, and trace it.",
     .details = "It covers the program's children too, and ends with the program's status or signal.\n"
                "CLUTCH_DROPIN=layer or CLUTCH_DROPIN=library chooses the form of the drop-in.\n",
-    .takes = TAKES_STATS | TAKES_TRACE | TAKES_PROGRAM,
+    .takes = TAKES_STATS | TAKES_TRACE | TAKES_RECIPE | TAKES_PROGRAM,
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = execute,

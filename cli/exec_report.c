@@ -14,6 +14,8 @@ typedef struct sums {
     cJSON *kernel_times;
     cJSON *kernel_counts;
     cJSON *live;
+    cJSON *recipe_compiled; /* These two are by batch. */
+    cJSON *recipe_failed;
 } sums;
 
 static void add(cJSON *object, const char *name, double amount)
@@ -29,6 +31,14 @@ static double sum_of(const cJSON *object, const char *name)
 {
     const cJSON *sum = cJSON_GetObjectItemCaseSensitive(object, name);
     return sum ? sum->valuedouble : 0;
+}
+
+/* A batch reports its counts so far, so the total gains only what is new. */
+static void raise_to(sums *all, cJSON *by_batch, const char *batch, double count, const char *total)
+{
+    double gain = count > sum_of(by_batch, batch) ? count - sum_of(by_batch, batch) : 0;
+    add(by_batch, batch, gain);
+    add(all->cache, total, gain);
 }
 
 static void read_line(sums *all, char *line)
@@ -50,6 +60,10 @@ static void read_line(sums *all, char *line)
         add(all->cache, "native_hits", 1);
     } else if (strcmp(line, "hit") == 0 || strcmp(line, "stored") == 0) {
         add(all->cache, line[0] == 'h' ? "hits" : "stored", 1);
+    } else if (strcmp(line, "recipe") == 0) {
+        double failed = strtod(rest, &rest);
+        raise_to(all, all->recipe_compiled, rest, amount, "recipe_compiled");
+        raise_to(all, all->recipe_failed, rest, failed, "recipe_passed_over");
     } else if (strcmp(line, "kernel") == 0) {
         double time = strtod(rest, &rest);
         add(all->kernel_counts, rest + (*rest == ' '), amount);
@@ -104,13 +118,17 @@ outcome exec_print_report(FILE *report, const request *asked)
     cJSON *owner = cJSON_CreateObject();
     sums all = {cJSON_AddObjectToObject(owner, "cache"), cJSON_AddObjectToObject(owner, "other"),
                 cJSON_AddObjectToObject(owner, "times"), cJSON_AddObjectToObject(owner, "counts"),
-                cJSON_AddObjectToObject(owner, "live")};
+                cJSON_AddObjectToObject(owner, "live"),  cJSON_AddObjectToObject(owner, "compiled"),
+                cJSON_AddObjectToObject(owner, "failed")};
     char *stats = NULL;
     if (cJSON_GetArraySize(owner) == sizeof all / sizeof all.cache) {
         for (size_t i = 0; i < COUNT_OF(always); i++)
             add(all.cache, always[i], 0);
         for (char line[512]; fgets(line, sizeof line, report);)
             read_line(&all, line);
+        if (sum_of(all.other, "recipe_lost") > 0)
+            fputs("clutch: warning: the recipe is incomplete, as a write to it failed; is the disk full?\n",
+                  stderr);
         if (asked->trace)
             print_summary(&all, asked->trace);
         stats = cJSON_PrintUnformatted(all.cache);

@@ -177,6 +177,9 @@ static const option_row rows[] = {
     {TAKES_TUNING, 0, "tuning", NULL, set_flag, FIELD(tuning), "clear tuning results too"},
     {TAKES_TRACE, 0, "trace", "FILE.json", set_text, FIELD(trace),
      "write a Chrome trace, and print a summary"},
+    {TAKES_RECIPE, 0, "recipe", "FILE", set_text, FIELD(recipe), "build the programs that a recipe lists"},
+    {TAKES_PROGRAM, 0, "save-recipe", "FILE", set_text, FIELD(save_recipe),
+     "add what the program builds to a recipe"},
     {TAKES_STATS, 0, "stats", NULL, set_flag, FIELD(stats), "end standard error with the cache's counts"},
     {0, 'h', "help", NULL, set_flag, FIELD(help), "print this help"},
 };

@@ -2,7 +2,7 @@
 # and libOpenCL.a.
 find_package(Threads REQUIRED)
 set(shared_sources
-    answers.c build.c devices.c dropin.c kernels.c mark.c objects.c programs.c queues.c save.c tracer.c)
+    answers.c build.c devices.c dropin.c kernels.c mark.c objects.c programs.c queues.c recipes.c save.c tracer.c)
 add_library(clutch_dropin_objects OBJECT ${shared_sources})
 add_library(clutch_dropin_exports OBJECT exports.c)
 add_library(clutch_layer MODULE layer.c $<TARGET_OBJECTS:clutch_dropin_objects>)

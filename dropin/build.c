@@ -1,5 +1,6 @@
 /* A client's clBuildProgram: a twin from the cache, or the driver's compile, which is then saved. */
 #include "devices.h"
+#include "recipes.h"
 #include "save.h"
 #include "source/client.h"
 
@@ -57,9 +58,8 @@ static clutch__reason try_cache(build *job)
         return CLUTCH__UNUSUAL_CALL;
     job->program->owner = shadow->context;
     job->program->device = job->id;
-    if (!clutch__store_readable(context->cache))
-        return CLUTCH__CACHE_OFF;
     clutch__shadow_prepare(shadow, context, job->options, &job->prepared);
+    clutch__recipe_await(context, &job->prepared);
     /* Only the driver knows whether the real program has kernels that forbid another build. */
     job->program->must_compile = shadow->compiled;
     set_loading(shadow, !shadow->compiled);
@@ -106,9 +106,13 @@ static cl_int compile_for_client(build *job, clutch__reason reason, const call *
         clutch__shadow_expect(shadow, job->program, job->options);
 
     uint64_t start = clutch__os_now();
+    if (job->program)
+        clutch__programs_ask(job->program->context->programs, true);
     cl_int error = clutch__next.clBuildProgram(program, asked->device_count, asked->devices, asked->options,
                                                asked->callback, asked->user);
     int system_error = errno;
+    if (job->program)
+        clutch__programs_ask(job->program->context->programs, false);
     clutch__report("compile %" PRIu64, clutch__os_now() - start);
     if (saving && !error && !clutch__shadow_is_worth_saving(shadow, job->program->context->device))
         reason = CLUTCH__SLOW_TO_SAVE;
@@ -148,13 +152,21 @@ cl_int CL_API_CALL clutch__shadow_build(cl_program program, cl_uint device_count
     if (error)
         return error;
     clutch__reason reason = try_cache(&job);
+    /* A callback may release the program, so a build that has one is noted before its outcome is known. */
+    bool noted = job.program && (callback || !reason);
+    if (noted)
+        clutch__recipe_note(shadow, &job.prepared);
     errno = system_error;
     if (reason)
         error = compile_for_client(&job, reason, &(call){device_count, devices, options, callback, user});
     else
         count(reason, "");
+    system_error = errno;
+    if (job.program && !noted && !error && !job.program->reached_include.size)
+        clutch__recipe_note(shadow, &job.prepared);
     clutch__program_drop(job.program);
     clutch__prepared_free(&job.prepared);
+    errno = system_error;
     if (!reason && callback)
         callback(program, user);
     return error;

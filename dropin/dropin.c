@@ -1,15 +1,42 @@
 /* Starts the drop-in, and sees to its report and its end. */
 #include "dropin.h"
 
+#include "recipes.h"
+
 #include "base/os_shared.h"
 #include "base/text.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 clutch__api clutch__next;
 clutch__logger clutch__dropin_logger;
 static char report_path[CLUTCH__PATH_SIZE];
+
+static cl_device_id only_device_of(cl_context context)
+{
+    cl_device_id device = NULL;
+    size_t size = 0;
+    return clutch__next.clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, NULL, &size) ||
+                   size != sizeof(cl_device_id) ||
+                   clutch__next.clGetContextInfo(context, CL_CONTEXT_DEVICES, size, &device, NULL)
+               ? NULL
+               : device;
+}
+
+/* The recipe's workers load their drivers while this context opens. */
+static cl_context CL_API_CALL create_context(const cl_context_properties *properties, cl_uint device_count,
+                                             const cl_device_id *devices, clutch__context_callback notify,
+                                             void *user, cl_int *error)
+{
+    int system_error = errno;
+    struct clutch_batch *batch = clutch__recipe_begin(device_count == 1 && devices ? devices[0] : NULL);
+    errno = system_error;
+    cl_context context = clutch__next.clCreateContext(properties, device_count, devices, notify, user, error);
+    clutch__recipe_lend(batch, context);
+    return context;
+}
 
 /* PoCL 3.1 gives a dummy context along with its error, and aborts at the dummy's release if another context
  * lives. One does while we have a program of it to save, though the client has let it go, as clinfo has. */
@@ -21,6 +48,10 @@ static cl_context CL_API_CALL create_context_from_type(
     cl_context context = clutch__next.clCreateContextFromType(properties, type, notify, user, &error);
     if (error_out)
         *error_out = error;
+    int system_error = errno;
+    if (!error && getenv("CLUTCH_RECIPE"))
+        clutch__recipe_lend(clutch__recipe_begin(only_device_of(context)), context);
+    errno = system_error;
     return error ? NULL : context;
 }
 
@@ -31,6 +62,7 @@ void clutch__dropin_start(const clutch__api *next, clutch__api *ours)
     clutch__os_watch_forks();
     clutch__logger_open(&clutch__dropin_logger, CLUTCH_LOG_DEFAULT, NULL, NULL);
     clutch__os_variable("CLUTCH_EXEC_REPORT", report_path);
+    CLUTCH__INTERCEPT(ours, clCreateContext, create_context);
     CLUTCH__INTERCEPT(ours, clCreateContextFromType, create_context_from_type);
     clutch__intercept_programs(ours);
     clutch__intercept_kernels(ours);

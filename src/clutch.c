@@ -1,6 +1,7 @@
 /* Puts a context together from its parts, and takes it apart. */
 #include "context/hints.h"
 #include "memory/staging.h"
+#include "program/recipes.h"
 #include "program/saver.h"
 #include "tune/results.h"
 
@@ -11,6 +12,7 @@
 /* Safe on a context that is half made. */
 static void destroy(clutch_context *context)
 {
+    clutch__recipes_close(context);
     clutch__results_close(context);
     clutch__saver_close(context);
     clutch__programs_close(context);
@@ -134,7 +136,10 @@ static clutch_status assemble(clutch_context *context, const clutch_context_desc
     context->info.half =
         clutch__wants_half(desc->precision) && clutch__device_has(context->device, CLUTCH_FEATURE_FP16);
     introduce(context, desc);
-    return clutch__device_key(context->device, &context->target.device_key);
+    status = clutch__device_key(context->device, &context->target.device_key);
+    if (!status)
+        clutch__recipes_open(context);
+    return status;
 }
 
 static clutch_status create(const clutch_context_desc *desc, size_t desc_size, const handles *wrapped,

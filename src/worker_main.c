@@ -29,7 +29,10 @@ static bool open_device(clutch_context *context, clutch__bytes greeting)
         clutch_driver_desc desc = {.library = clutch__string_field(greeting, libraries[i])};
         clutch_driver_release(context->driver);
         context->driver = NULL;
-        if (*desc.library && !clutch_driver_create(&desc, &context->driver))
+        /* The drop-in does not know its library's name, so the last resort is the search. */
+        bool named = *desc.library;
+        desc.library = named ? desc.library : NULL;
+        if ((named || libraries[i] == CLUTCH__SAYS_LIBRARY) && !clutch_driver_create(&desc, &context->driver))
             context->device = find_same_device(context->driver, greeting);
     }
     return context->device != NULL;
@@ -39,7 +42,14 @@ static bool open_device(clutch_context *context, clutch__bytes greeting)
 static bool open_context(clutch_context *context, clutch__bytes greeting)
 {
     /* NVIDIA otherwise sets up eight channels to the GPU, for work that never comes. */
-    clutch__os_default_variable("CUDA_DEVICE_MAX_CONNECTIONS", "1");
+    clutch__os_set_variable("CUDA_DEVICE_MAX_CONNECTIONS", "1", false);
+    /* The drop-in may be in this process too, and must leave the work to the parent. */
+    static const char *const for_dropin[][2] = {{"CLUTCH_CACHE", "off"},
+                                                {"CLUTCH_RECIPE", ""},
+                                                {"CLUTCH_SAVE_RECIPE", ""},
+                                                {"CLUTCH_EXEC_REPORT", ""}};
+    for (size_t i = 0; i < CLUTCH__COUNT(for_dropin); i++)
+        clutch__os_set_variable(for_dropin[i][0], for_dropin[i][1], true);
     if (strcmp(clutch__string_field(greeting, CLUTCH__SAYS_RELEASE), clutch_version()) != 0 ||
         !open_device(context, greeting))
         return false;

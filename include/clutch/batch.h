@@ -36,8 +36,24 @@ static inline clutch_status clutch_batch_create(clutch_context *context, const c
 /* Blocks until all have ended, and gives the list's first failure, which may be CLUTCH_CANCELLED. */
 CLUTCH_API clutch_status clutch_batch_wait(clutch_batch *batch);
 
-/* Takes a reference to one of the programs, or gives its failure. It waits for that one alone. */
+/* Takes a reference to one of the programs, or gives its failure. It waits for that one alone. A program
+ * that a recipe lists for the drop-in goes only into the cache, and gives NULL. */
 CLUTCH_API clutch_status clutch_batch_program(clutch_batch *batch, size_t index, clutch_program **program);
+
+/* How far a batch has come. The last three add up to the programs that have ended. */
+typedef struct clutch_batch_stats {
+    uint64_t programs;
+    uint64_t compiled;
+    uint64_t cached; /* Those that needed no compile. */
+    uint64_t failed; /* Those that were cancelled too. */
+} clutch_batch_stats;
+
+CLUTCH_API clutch_status clutch_batch_get_stats_sized(clutch_batch *batch, clutch_batch_stats *stats,
+                                                      size_t stats_size);
+static inline clutch_status clutch_batch_get_stats(clutch_batch *batch, clutch_batch_stats *stats)
+{
+    return clutch_batch_get_stats_sized(batch, stats, sizeof *stats);
+}
 
 /* Programs that are under way finish, and no more begin. */
 CLUTCH_API void clutch_batch_cancel(clutch_batch *batch);

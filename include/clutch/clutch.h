@@ -21,6 +21,7 @@
 #include <clutch/profile.h>
 #include <clutch/program.h>
 #include <clutch/queue.h>
+#include <clutch/recipe.h>
 #include <clutch/recording.h>
 #include <clutch/tune.h>
 

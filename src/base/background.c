@@ -3,7 +3,7 @@
  * Exit handlers run latest first, and a compiler adds its own as it first needs each of its parts. So a
  * handler of ours that is added before a compile runs too late. What exit does before any handler is to end
  * the calling thread's thread-local objects, so the main thread and each that begins background work get one.
- * For an exit from any other thread, our handler is added over and over while the compiler is first used. */
+ * For an exit from any other thread, our handler is moved to the front over and over during a compile. */
 #include "base/background.h"
 
 #include "base/os_process.h"
@@ -69,28 +69,27 @@ typedef struct renewer {
 
 static _Thread_local renewer own_renewer;
 
-/* A handler cannot be removed and takes 32 bytes, hence the limit. */
 static void keep_handler_first(void *user)
 {
-    enum { PAUSE = 200000, MOST_RENEWALS = 4000 };
+    enum { PAUSE = 500000 };
     renewer *self = user;
-    for (int i = 0; i < MOST_RENEWALS && !atomic_load(&self->done) && !atomic_load(&exiting); i++) {
-        (void)atexit(wait_for_threads);
+    while (!atomic_load(&self->done) && !atomic_load(&exiting) &&
+           clutch__os_replace_exit_handler(self, wait_for_threads))
         clutch__os_sleep(PAUSE);
-    }
+    /* This one stays, for what the step has added. */
+    (void)atexit(wait_for_threads);
+    clutch__os_replace_exit_handler(self, NULL);
 }
 
-bool clutch__background_enter(clutch__step step)
+bool clutch__background_enter(bool compiles)
 {
-    enum { GUARDED_STEPS = 2 };
-    static atomic_uint begun[CLUTCH__STEP_KINDS];
     own_steps++;
     atomic_fetch_add(&busy, 1);
     if (atomic_load(&exiting)) {
         clutch__background_leave();
         return false;
     }
-    if (step != CLUTCH__STEP_LOAD && own_steps == 1 && atomic_fetch_add(&begun[step], 1) < GUARDED_STEPS) {
+    if (compiles && own_steps == 1) {
         atomic_store(&own_renewer.done, false);
         clutch__thread_start(&own_renewer.thread, keep_handler_first, &own_renewer);
     }

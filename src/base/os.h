@@ -57,6 +57,10 @@ static inline bool clutch__forked(void)
  * destructor, and so while drivers are still whole. False where the C library cannot. */
 bool clutch__os_at_thread_end(void (*work)(void *unused));
 
+/* Removes the exit handler that `owner` has, and adds `handler`, if any, as the first to run. False if none
+ * is added, as where the C library cannot remove one. */
+bool clutch__os_replace_exit_handler(void *owner, void (*handler)(void));
+
 uint64_t clutch__os_process_id(void);
 uint64_t clutch__os_thread_id(void);
 
@@ -107,7 +111,9 @@ typedef enum clutch__open_mode {
     CLUTCH__OPEN_UPDATE,      /* To read and write a file that exists. Never blocks, and follows no link. */
     CLUTCH__OPEN_NEW_PRIVATE, /* This and the next fail if the file exists. */
     CLUTCH__OPEN_NEW,         /* With the permissions that the user's umask gives. */
-    CLUTCH__OPEN_OUTPUT,      /* As a shell's > does. */
+    CLUTCH__OPEN_AMEND,  /* To read and write a file that the user names, making it if need be. Never blocks.
+                          */
+    CLUTCH__OPEN_OUTPUT, /* As a shell's > does. */
 } clutch__open_mode;
 
 int clutch__os_open(const char *path, clutch__open_mode mode, int *file);

@@ -30,6 +30,7 @@ int clutch__os_open(const char *path, clutch__open_mode mode, int *file)
         [CLUTCH__OPEN_UPDATE] = {O_RDWR | O_NONBLOCK | O_NOFOLLOW, 0},
         [CLUTCH__OPEN_NEW_PRIVATE] = {O_WRONLY | O_CREAT | O_EXCL, 0600},
         [CLUTCH__OPEN_NEW] = {O_WRONLY | O_CREAT | O_EXCL, 0666},
+        [CLUTCH__OPEN_AMEND] = {O_RDWR | O_CREAT | O_NONBLOCK | O_NOCTTY, 0666},
         [CLUTCH__OPEN_OUTPUT] = {O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY, 0666},
     };
     do

@@ -83,6 +83,7 @@ int clutch__os_open(const char *path, clutch__open_mode mode, int *file)
         [CLUTCH__OPEN_UPDATE] = {GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING},
         [CLUTCH__OPEN_NEW_PRIVATE] = {GENERIC_WRITE, CREATE_NEW},
         [CLUTCH__OPEN_NEW] = {GENERIC_WRITE, CREATE_NEW},
+        [CLUTCH__OPEN_AMEND] = {GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS},
         [CLUTCH__OPEN_OUTPUT] = {GENERIC_WRITE, CREATE_ALWAYS},
     };
     return clutch__open_handle(path, modes[mode].access, modes[mode].disposition, file);

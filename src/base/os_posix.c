@@ -76,6 +76,40 @@ bool clutch__os_at_thread_end(void (*work)(void *unused))
     return arrange && arrange(work, NULL, &module) == 0;
 }
 
+#if defined(__GLIBC__) || defined(__BIONIC__)
+/* The C++ ABI has these two, so that a library's handlers can be run and removed when it is unloaded. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+int __cxa_atexit(void (*handler)(void *), void *argument, void *owner);
+void __cxa_finalize(void *owner);
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static _Thread_local bool removing_handler;
+
+static void call_at_exit(void *argument)
+{
+    void (*handler)(void) = NULL;
+    memcpy((void *)&handler, (const void *)&argument, sizeof handler);
+    if (!removing_handler)
+        handler();
+}
+
+bool clutch__os_replace_exit_handler(void *owner, void (*handler)(void))
+{
+    void *argument = NULL;
+    memcpy((void *)&argument, (const void *)&handler, sizeof argument);
+    removing_handler = true;
+    __cxa_finalize(owner);
+    removing_handler = false;
+    return handler && __cxa_atexit(call_at_exit, argument, owner) == 0;
+}
+#else
+bool clutch__os_replace_exit_handler(void *owner, void (*handler)(void))
+{
+    (void)owner, (void)handler;
+    return false;
+}
+#endif
+
 uint64_t clutch__os_process_id(void)
 {
     return (uint64_t)getpid();

@@ -30,8 +30,8 @@ bool clutch__os_program_path(char path[CLUTCH__PATH_SIZE]);
 /* The file of the library that holds an address. */
 bool clutch__os_path_at(const void *address, char path[CLUTCH__PATH_SIZE]);
 
-/* Sets a variable that has no value yet. Only for a process with one thread. */
-void clutch__os_default_variable(const char *name, const char *value);
+/* Sets a variable; with no `replace`, only if it has no value yet. Only for a process with one thread. */
+void clutch__os_set_variable(const char *name, const char *value, bool replace);
 
 /* A child with no standard streams, and a two-way channel that it finds as CLUTCH__PARENT_CHANNEL. */
 typedef struct clutch__child {

@@ -108,9 +108,9 @@ bool clutch__os_path_at(const void *address, char path[CLUTCH__PATH_SIZE])
     return dladdr(address, &info) && info.dli_fname && clutch__os_real_path(info.dli_fname, path) == 0;
 }
 
-void clutch__os_default_variable(const char *name, const char *value)
+void clutch__os_set_variable(const char *name, const char *value, bool replace)
 {
-    setenv(name, value, 0);
+    setenv(name, value, replace);
 }
 
 static int open_channel(int ends[2])

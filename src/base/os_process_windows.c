@@ -75,9 +75,9 @@ bool clutch__os_path_at(const void *address, char path[CLUTCH__PATH_SIZE])
            path_of(module, path);
 }
 
-void clutch__os_default_variable(const char *name, const char *value)
+void clutch__os_set_variable(const char *name, const char *value, bool replace)
 {
-    if (!GetEnvironmentVariableA(name, NULL, 0))
+    if (replace || !GetEnvironmentVariableA(name, NULL, 0))
         SetEnvironmentVariableA(name, value);
 }
 

@@ -60,6 +60,12 @@ bool clutch__os_at_thread_end(void (*work)(void *unused))
     return false;
 }
 
+bool clutch__os_replace_exit_handler(void *owner, void (*handler)(void))
+{
+    (void)owner, (void)handler;
+    return false;
+}
+
 uint64_t clutch__os_process_id(void)
 {
     return GetCurrentProcessId();

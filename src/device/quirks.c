@@ -103,6 +103,8 @@ static const row table[] = {
     ROW(MAP_LOG_LINES, 1, "its compiler's messages ignore #line", .drivers = "nvidia oclgrind"),
     ROW(NO_ONE_CHANNEL_HALF, 1, "PoCL before 7 lists the format, but its kernels garble it",
         .drivers = "pocl", .below_release = 7),
+    ROW(NO_QUOTED_FOLDERS, 1, "PoCL before 7 splits its options at each space", .drivers = "pocl",
+        .below_release = 7),
     ROW(NATIVE_CODE, 1, "NVIDIA compiles its PTX again at each load, unless its own cache has it",
         .drivers = "nvidia"),
     ROW(TRUST_DRIVER_CACHE, 1, "to fetch a binary from PoCL costs more than ten builds from its own cache",

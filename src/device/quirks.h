@@ -44,6 +44,8 @@
     X(MAP_LOG_LINES, "map_log_lines", 1,                                                                    \
       "lines in the build log are turned into the user's files and lines")                                  \
     X(NO_ONE_CHANNEL_HALF, "no_one_channel_half", 1, "images of one half-precision channel are refused")    \
+    X(NO_QUOTED_FOLDERS, "no_quoted_folders", 1,                                                            \
+      "an -I folder that needs quotes is given only if it must be")                                         \
     X(NATIVE_CODE, "native_code", 1, "the cache keeps machine code beside a binary that is PTX")            \
     X(TRUST_DRIVER_CACHE, "trust_driver_cache", 1, "what the driver's own cache serves better is left to it")
 

@@ -31,11 +31,45 @@ void clutch__batch_note(const clutch_batch *batch, const char *step, uint64_t st
                 (unsigned)((clutch__os_now() - batch->start_time) / MILLISECOND));
 }
 
-static void keep_failure(clutch__batch_item *item, clutch_status status)
+void clutch__batch_keep_failure(clutch__batch_item *item, clutch_status status)
 {
     item->failure = status;
     item->opencl_error = clutch_last_opencl_error();
     item->error = clutch__copy_string(clutch_last_error());
+}
+
+static void count_end(clutch_batch *batch, const clutch__batch_item *item, bool cached)
+{
+    ++*(item->failure ? &batch->stats.failed : cached ? &batch->stats.cached : &batch->stats.compiled);
+}
+
+void clutch__batch_end(clutch_batch *batch, clutch__batch_item *item, bool cached, bool tell)
+{
+    clutch__batch_move(batch, item, CLUTCH__ITEM_ENDED);
+    count_end(batch, item, cached);
+    size_t done = batch->in_state[CLUTCH__ITEM_ENDED];
+    if (tell && batch->desc.progress) {
+        clutch__unlock(&batch->mutex);
+        bool go_on = batch->desc.progress(batch->desc.progress_user, done, batch->count);
+        clutch__lock(&batch->mutex);
+        batch->cancelled |= !go_on;
+    }
+    batch->reported++;
+    clutch__condition_wake_all(&batch->changed);
+}
+
+static clutch_status build(clutch_batch *batch, clutch__batch_item *item, bool *cached)
+{
+    clutch_context *context = batch->context;
+    clutch_status status = clutch__context_check(context);
+    if (status)
+        return status;
+    if (item->prepared.for_client)
+        return clutch__program_fill_cache(context, batch->in_dropin ? batch->lent : context->handle,
+                                          &item->prepared, batch->in_dropin, cached);
+    status = clutch__program_obtain(context, &item->prepared, &item->program);
+    *cached = !status && item->program->info.origin != CLUTCH_PROGRAM_COMPILED;
+    return status;
 }
 
 /* Hold the lock, which it lets go of meanwhile. */
@@ -49,17 +83,15 @@ static void build_item(clutch_batch *batch, clutch__batch_item *item)
         batch->compile_start = start;
     clutch__unlock(&batch->mutex);
 
-    clutch_status status = CLUTCH_OK;
-    bool entered = wanted && clutch__background_enter(cold ? CLUTCH__STEP_COMPILE : CLUTCH__STEP_LOAD);
-    if (!entered)
-        status =
-            CLUTCH__FAIL(CLUTCH_CANCELLED, "the build of \"%s\" was cancelled", item->prepared.label.data);
-    else if (!(status = clutch__context_check(batch->context)))
-        status = clutch__program_obtain(batch->context, &item->prepared, &item->program);
+    bool cached = false;
+    bool entered = wanted && clutch__background_enter(cold);
+    clutch_status status = entered ? build(batch, item, &cached)
+                                   : CLUTCH__FAIL(CLUTCH_CANCELLED, "the build of \"%s\" was cancelled",
+                                                  item->prepared.label.data);
     if (entered)
         clutch__background_leave();
     if (status)
-        keep_failure(item, status);
+        clutch__batch_keep_failure(item, status);
     clutch__prepared_free(&item->prepared);
     clutch__batch_note(batch, cold ? "compiled a program here" : "took up a program", start);
 
@@ -68,18 +100,26 @@ static void build_item(clutch_batch *batch, clutch__batch_item *item)
         batch->compile_start = 0;
     if (cold && !status)
         batch->compile_time = clutch__os_now() - start;
-    clutch__batch_move(batch, item, CLUTCH__ITEM_ENDED);
-    size_t done = batch->in_state[CLUTCH__ITEM_ENDED];
-    if (entered && batch->desc.progress) {
-        clutch__unlock(&batch->mutex);
-        bool go_on = batch->desc.progress(batch->desc.progress_user, done, batch->count);
-        clutch__lock(&batch->mutex);
-        batch->cancelled |= !go_on;
-    }
-    batch->reported++;
     if (cold)
         clutch__batch_hire(batch);
-    clutch__condition_wake_all(&batch->changed);
+    clutch__batch_end(batch, item, cached, entered);
+}
+
+/* A recipe's compile must not hold up one that is asked for. Hold the lock; true if it was let go meanwhile.
+ */
+static bool give_way(clutch_batch *batch)
+{
+    clutch__programs *programs = batch->context->programs;
+    if (batch->in_dropin && (!batch->lending_settled || batch->live_workers)) {
+        clutch__condition_wait(&batch->changed, &batch->mutex);
+        return true;
+    }
+    if (!batch->of_recipe || batch->cancelled || !atomic_load(&programs->asked_for))
+        return false;
+    clutch__unlock(&batch->mutex);
+    clutch__programs_await_asked(programs);
+    clutch__lock(&batch->mutex);
+    return true;
 }
 
 /* What is quick goes first, so that no hit waits behind a compile. */
@@ -89,46 +129,52 @@ static void run_lane(void *user)
     clutch__lock(&batch->mutex);
     for (;;) {
         clutch__batch_item *item = clutch__batch_find(batch, CLUTCH__ITEM_QUICK);
+        if (!item && batch->in_state[CLUTCH__ITEM_COLD] && give_way(batch))
+            continue;
         if (!item)
             item = clutch__batch_find(batch, CLUTCH__ITEM_COLD);
         if (!item && !batch->in_state[CLUTCH__ITEM_REMOTE])
             item = clutch__batch_find(batch, CLUTCH__ITEM_TWIN);
         if (item)
             build_item(batch, item);
-        else if (batch->in_state[CLUTCH__ITEM_REMOTE])
+        else if (batch->in_state[CLUTCH__ITEM_REMOTE] || (batch->in_dropin && !batch->lending_settled))
             clutch__condition_wait(&batch->changed, &batch->mutex);
         else
             break;
     }
     clutch__unlock(&batch->mutex);
+    if (batch->lent && clutch__background_enter(false)) {
+        batch->context->api->clReleaseContext(batch->lent);
+        clutch__background_leave();
+    }
 }
 
-static void prepare_item(clutch_batch *batch, clutch__table *cold, clutch__batch_item *item,
-                         const void *given, size_t given_size)
+void clutch__batch_place(clutch_batch *batch, clutch__batch_item *item, clutch_status prepared)
 {
     clutch_context *context = batch->context;
-    clutch_program_desc desc;
-    clutch_status status = clutch__struct_in(&desc, sizeof desc, given, given_size);
-    if (!status)
-        status = clutch__prepare(&context->target, &desc, &item->prepared);
-    if (status) {
-        keep_failure(item, status);
+    const clutch__prepared *program = &item->prepared;
+    bool twin = !prepared && clutch__table_find(&batch->compiles, &program->key);
+    bool quick =
+        !prepared && (program->kind == CLUTCH__INPUT_BINARY || clutch__program_known(context, program) ||
+                      clutch__cache_may_have(context, program));
+    if (prepared)
+        clutch__batch_keep_failure(item, prepared);
+    if (prepared || (program->for_client && (quick || twin))) {
         item->state = CLUTCH__ITEM_ENDED;
+        count_end(batch, item, true);
+        clutch__prepared_free(&item->prepared);
         batch->reported++;
-    } else if (item->prepared.kind == CLUTCH__INPUT_BINARY ||
-               clutch__program_known(context, &item->prepared) ||
-               clutch__cache_may_have(context, &item->prepared)) {
-        item->state = CLUTCH__ITEM_QUICK;
-    } else if (clutch__table_find(cold, &item->prepared.key)) {
-        item->state = CLUTCH__ITEM_TWIN;
+    } else if (quick || twin) {
+        item->state = quick ? CLUTCH__ITEM_QUICK : CLUTCH__ITEM_TWIN;
     } else {
-        item->node.key = item->prepared.key;
-        clutch__table_insert(cold, &item->node);
+        item->node.key = program->key;
+        clutch__table_insert(&batch->compiles, &item->node);
     }
     batch->in_state[item->state]++;
+    batch->stats.programs = ++batch->count;
 }
 
-static void start(clutch_batch *batch)
+void clutch__batch_start(clutch_batch *batch)
 {
     clutch__watch_exit();
     clutch__lock(&batch->mutex);
@@ -138,8 +184,31 @@ static void start(clutch_batch *batch)
         running |= clutch__thread_start(&batch->threads[i], run_lane, batch);
     clutch__batch_hire(batch);
     clutch__unlock(&batch->mutex);
-    if (!running)
+    if (!running && !batch->in_dropin)
         run_lane(batch);
+}
+
+clutch_status clutch__batch_allocate(clutch_context *context, size_t count, const clutch_batch_desc *desc,
+                                     clutch_batch **batch)
+{
+    enum { USUAL_COMPILE = 75000000 };
+    size_t worker_size = desc->worker ? strlen(desc->worker) + 1 : 0;
+    clutch_batch *made = calloc(1, sizeof *made + count * sizeof made->items[0] + worker_size);
+    if (!made)
+        return CLUTCH__NO_MEMORY();
+    made->desc = *desc;
+    if (desc->worker)
+        made->desc.worker = memcpy(made->items + count, desc->worker, worker_size);
+    made->desc.threads = (uint32_t)clutch__min(clutch__max(desc->threads, 1), CLUTCH__MAX_LANES);
+    made->desc.processes = (uint32_t)clutch__min(desc->processes, CLUTCH__MAX_LANES);
+    atomic_init(&made->references, 1);
+    clutch__mutex_init(&made->mutex);
+    clutch__condition_init(&made->changed);
+    made->context = context;
+    made->usual_compile = USUAL_COMPILE;
+    made->start_time = clutch__os_now();
+    *batch = made;
+    return CLUTCH_OK;
 }
 
 clutch_status clutch_batch_create_sized(clutch_context *context, const clutch_program_desc *programs,
@@ -160,28 +229,23 @@ clutch_status clutch_batch_create_sized(clutch_context *context, const clutch_pr
     if (count && clutch__struct_in(&(clutch_program_desc){0}, sizeof *programs, programs, program_size) ==
                      CLUTCH_INVALID)
         return CLUTCH_INVALID;
-    size_t worker_size = wanted.worker ? strlen(wanted.worker) + 1 : 0;
-    clutch_batch *made = calloc(1, sizeof *made + count * sizeof made->items[0] + worker_size);
-    if (!made)
-        return CLUTCH__NO_MEMORY();
-    if (wanted.worker)
-        wanted.worker = memcpy(made->items + count, wanted.worker, worker_size);
-    wanted.threads = (uint32_t)clutch__min(clutch__max(wanted.threads, 1), CLUTCH__MAX_LANES);
-    wanted.processes = (uint32_t)clutch__min(wanted.processes, CLUTCH__MAX_LANES);
-    atomic_init(&made->references, 1);
-    clutch__mutex_init(&made->mutex);
-    clutch__condition_init(&made->changed);
+    status = clutch__batch_allocate(context, count, &wanted, batch);
+    if (status)
+        return status;
     clutch_context_retain(context);
-    made->context = context;
-    made->desc = wanted;
-    made->count = count;
-    made->start_time = clutch__os_now();
-    clutch__table cold = {0};
-    for (size_t i = 0; i < count; i++)
-        prepare_item(made, &cold, &made->items[i], (const char *)programs + i * program_size, program_size);
-    clutch__table_clear(&cold, NULL);
-    *batch = made;
-    start(made);
+    (*batch)->holds_context = true;
+    for (size_t i = 0; i < count; i++) {
+        clutch__batch_item *item = &(*batch)->items[i];
+        clutch_program_desc program;
+        status = clutch__struct_in(&program, sizeof program, (const char *)programs + i * program_size,
+                                   program_size);
+        if (!status)
+            status = clutch__prepare(&context->target, &program, &item->prepared);
+        if (!status)
+            clutch__programs_note(context, &program, &item->prepared);
+        clutch__batch_place(*batch, item, status);
+    }
+    clutch__batch_start(*batch);
     return CLUTCH_OK;
 }
 
@@ -204,8 +268,21 @@ clutch_status clutch_batch_wait(clutch_batch *batch)
     clutch__unlock(&batch->mutex);
     clutch_status status = CLUTCH_OK;
     for (size_t i = 0; i < batch->count && !status; i++)
-        status = outcome(&batch->items[i]);
+        if (!batch->of_recipe || batch->items[i].failure == CLUTCH_CANCELLED)
+            status = outcome(&batch->items[i]);
     return status;
+}
+
+clutch_status clutch_batch_get_stats_sized(clutch_batch *batch, clutch_batch_stats *stats, size_t stats_size)
+{
+    if (!batch || !stats)
+        return CLUTCH__NULL("batch and stats");
+    if (clutch__forked())
+        return CLUTCH__FORK_ERROR();
+    clutch__lock(&batch->mutex);
+    clutch_batch_stats counts = batch->stats;
+    clutch__unlock(&batch->mutex);
+    return clutch__struct_out(stats, stats_size, &counts, sizeof counts);
 }
 
 clutch_status clutch_batch_program(clutch_batch *batch, size_t index, clutch_program **program)
@@ -260,6 +337,8 @@ void clutch_batch_release(clutch_batch *batch)
         clutch__program_drop(batch->items[i].program);
         free(batch->items[i].error);
     }
-    clutch_context_release(batch->context);
+    clutch__table_clear(&batch->compiles, NULL);
+    if (batch->holds_context)
+        clutch_context_release(batch->context);
     free(batch);
 }

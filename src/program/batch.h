@@ -4,6 +4,7 @@
 
 #include "base/os_process.h"
 #include "program/program.h"
+#include "recipe/reader.h"
 
 #include <clutch/batch.h>
 
@@ -20,7 +21,7 @@ typedef enum clutch__item_state {
 } clutch__item_state;
 
 typedef struct clutch__batch_item {
-    clutch__node node; /* For finding twins. */
+    clutch__node node; /* In `compiles`, if it needs one. */
     clutch__prepared prepared;
     clutch__item_state state;
     bool delivered; /* The context's table waits for it, so a cancel must not drop it. */
@@ -34,11 +35,22 @@ struct clutch_batch {
     clutch__references references;
     clutch_context *context;
     clutch_batch_desc desc;
-    clutch__mutex mutex; /* Guards all that follows. */
+    bool of_recipe; /* A program that fails is passed over. */
+    bool holds_context;
+    /* In the drop-in, it compiles here only where there is no worker, in an OpenCL context that the client
+     * lends. */
+    bool in_dropin;
+    uint64_t usual_compile; /* A guess, in nanoseconds. */
+    clutch__mutex mutex;    /* Guards all that follows. */
     clutch__condition changed;
     size_t in_state[CLUTCH__ITEM_STATES];
     size_t earliest[CLUTCH__ITEM_STATES]; /* No item before this index has the state. */
     size_t reported;                      /* Items whose end the progress callback has seen. */
+    clutch_batch_stats stats;
+    clutch__table compiles;
+    bool lending_settled;
+    cl_context lent; /* Retained. */
+    size_t live_workers;
     bool cancelled;
     bool workers_failed;
     uint64_t compile_time;  /* Of the latest compile here, in nanoseconds. */
@@ -52,12 +64,24 @@ struct clutch_batch {
     clutch__batch_item items[];
 };
 
+/* With room for so many items, which the caller prepares and gives to clutch__batch_place in order. */
+clutch_status clutch__batch_allocate(clutch_context *context, size_t count, const clutch_batch_desc *desc,
+                                     clutch_batch **batch);
+void clutch__batch_place(clutch_batch *batch, clutch__batch_item *item, clutch_status prepared);
+void clutch__batch_start(clutch_batch *batch);
+
+/* Notes the thread's last error as the item's. */
+void clutch__batch_keep_failure(clutch__batch_item *item, clutch_status status);
+
 /* Logs a step that has just ended, for a time line of the batch. */
 void clutch__batch_note(const clutch_batch *batch, const char *step, uint64_t start);
 
 /* Hold the lock for the rest. */
 void clutch__batch_move(clutch_batch *batch, clutch__batch_item *item, clutch__item_state state);
 clutch__batch_item *clutch__batch_find(clutch_batch *batch, clutch__item_state state);
+
+/* Counts an item that has ended. With `tell`, it lets go of the lock to call the progress callback. */
+void clutch__batch_end(clutch_batch *batch, clutch__batch_item *item, bool cached, bool tell);
 
 /* Starts the workers that the work still left will pay for. */
 void clutch__batch_hire(clutch_batch *batch);

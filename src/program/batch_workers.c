@@ -1,12 +1,14 @@
 /* A batch's worker processes. Each is minded by a thread that never calls the driver, where it would queue
  * behind this process's own compile; it leaves the result for whoever next asks for the program. */
 #include "program/batch.h"
+#include "program/driver_cache.h"
+#include "program/saver.h"
 #include "program/worker.h"
 
 static bool worth_taking(const clutch_batch *batch)
 {
     /* Where a worker must also fetch slowly, this process finishes the last few sooner alone. */
-    size_t reserve = batch->context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] ? 3 : 0;
+    size_t reserve = batch->context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] && !batch->in_dropin ? 3 : 0;
     return !batch->cancelled && batch->in_state[CLUTCH__ITEM_COLD] > reserve;
 }
 
@@ -27,6 +29,50 @@ static bool await_greeting(clutch_batch *batch, const clutch__child *worker, boo
     return !*failed;
 }
 
+/* Gives the failure that an answer tells of, as the last error too. */
+static clutch_status failure_in(const clutch__text *answer, bool alive, const clutch__prepared *prepared)
+{
+    const char *error =
+        alive ? clutch__string_field(clutch__bytes_of(answer->data, answer->size), CLUTCH__FIELD_DETAILS)
+              : "its worker died or hung";
+    return *error ? CLUTCH__FAIL(CLUTCH_BUILD_FAILED, "program \"%s\": %s", prepared->label.data, error)
+                  : CLUTCH_OK;
+}
+
+/* Has the worker build an item. The library's program is left for a thread of this process to load. A
+ * client's goes only into the cache. False if the worker died or hung. */
+static bool send_item(clutch_batch *batch, const clutch__child *worker, clutch__batch_item *item)
+{
+    clutch_context *context = batch->context;
+    const clutch__prepared *prepared = &item->prepared;
+    clutch_program *program = prepared->for_client ? clutch__program_allocate(context, prepared->label.data)
+                                                   : clutch__program_claim(context, prepared);
+    if (!program) {
+        if (prepared->for_client)
+            clutch__batch_keep_failure(item, CLUTCH__NO_MEMORY());
+        return true;
+    }
+    uint64_t start = clutch__os_now();
+    bool fetch = !(batch->in_dropin && clutch__driver_cache_lasts(context));
+    bool alive = clutch__worker_compile(worker, prepared, fetch, &program->delivery);
+    clutch__batch_note(batch, "had a worker compile", start);
+    /* What fails or crashes in a worker is repeated here only if the caller has listed it. */
+    clutch_status status = batch->of_recipe ? failure_in(&program->delivery, alive, prepared) : CLUTCH_OK;
+    if (!status && prepared->for_client &&
+        (status = clutch__program_describe(program, prepared)) == CLUTCH_OK) {
+        context->programs->by_workers++;
+        clutch__saver_store(
+            program, clutch__record_decode(clutch__bytes_of(program->delivery.data, program->delivery.size)));
+    }
+    if (status)
+        clutch__batch_keep_failure(item, status);
+    if (prepared->for_client)
+        clutch__program_drop(program);
+    else
+        clutch__program_hand_over(program);
+    return alive;
+}
+
 /* False if the worker died or hung. */
 static bool feed(clutch_batch *batch, const clutch__child *worker)
 {
@@ -38,16 +84,16 @@ static bool feed(clutch_batch *batch, const clutch__child *worker)
         clutch__batch_move(batch, item, CLUTCH__ITEM_REMOTE);
         clutch__batch_hire(batch);
         clutch__unlock(&batch->mutex);
-        clutch_program *claimed = clutch__program_claim(batch->context, &item->prepared);
-        if (claimed) {
-            uint64_t start = clutch__os_now();
-            alive = clutch__worker_compile(worker, &item->prepared, &claimed->delivery);
-            clutch__batch_note(batch, "had a worker compile", start);
-            clutch__program_hand_over(claimed);
-        }
+        alive = send_item(batch, worker, item);
+        bool ended = item->failure || item->prepared.for_client;
+        if (ended)
+            clutch__prepared_free(&item->prepared);
         clutch__lock(&batch->mutex);
         item->delivered = true;
-        clutch__batch_move(batch, item, CLUTCH__ITEM_QUICK);
+        if (ended)
+            clutch__batch_end(batch, item, false, true);
+        else
+            clutch__batch_move(batch, item, CLUTCH__ITEM_QUICK);
     }
     clutch__unlock(&batch->mutex);
     return alive;
@@ -70,6 +116,8 @@ static void mind_worker(void *user)
     clutch__lock(&batch->mutex);
     bool first = failed && !batch->workers_failed;
     batch->workers_failed |= failed;
+    batch->live_workers--;
+    clutch__condition_wake_all(&batch->changed);
     clutch__unlock(&batch->mutex);
     if (first)
         clutch__log(&batch->context->logger, CLUTCH_LOG_WARN,
@@ -80,8 +128,7 @@ static void mind_worker(void *user)
 /* A compile that is under way is taken to be half done, so that slow programs get their workers early. */
 static uint64_t expected_compile(const clutch_batch *batch)
 {
-    enum { USUAL_COMPILE = 75000000 };
-    uint64_t latest = batch->compile_time ? batch->compile_time : USUAL_COMPILE;
+    uint64_t latest = batch->compile_time ? batch->compile_time : batch->usual_compile;
     uint64_t running = batch->compile_start ? clutch__os_now() - batch->compile_start : 0;
     return running > latest ? 2 * running : latest;
 }
@@ -94,7 +141,7 @@ void clutch__batch_hire(clutch_batch *batch)
     enum { LEAST_OPENING = 50000000, OPENINGS_IN_OURS = 2, LOADING = 150000000 };
     const clutch_context *context = batch->context;
     if (batch->worker_count >= batch->desc.processes || batch->workers_failed || !worth_taking(batch) ||
-        !context->device->platform->library->handle)
+        !(context->device->platform->library->handle || batch->in_dropin))
         return;
     uint64_t opening = context->opening_time / OPENINGS_IN_OURS;
     if (opening < LEAST_OPENING)
@@ -105,5 +152,6 @@ void clutch__batch_hire(clutch_batch *batch)
     for (size_t next = batch->worker_count + 1; next <= most && next - batch->ready_workers < left &&
                                                 LOADING + next * (next + 1) / 2 * opening < work;
          next++)
-        clutch__thread_start(&batch->workers[batch->worker_count++], mind_worker, batch);
+        batch->live_workers +=
+            clutch__thread_start(&batch->workers[batch->worker_count++], mind_worker, batch);
 }

@@ -247,3 +247,14 @@ bool clutch__program_reaches_include(clutch_program *program, const clutch__prep
     clutch__take_turn(context, clutch__unlock);
     return reached;
 }
+
+clutch_status clutch__program_compile_to_save(clutch_program *program, const clutch__prepared *prepared)
+{
+    if (clutch__program_reaches_include(program, prepared))
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s: %s", clutch__reason_text(CLUTCH__UNSURE_INCLUDE),
+                            clutch__text_string(&program->reached_include));
+    bool whole = false;
+    clutch_status status = clutch__program_compile(program, prepared, &whole);
+    return status || whole ? status
+                           : CLUTCH__FAIL(CLUTCH_DRIVER_ERROR, "the driver does not describe its kernels");
+}

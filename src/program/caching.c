@@ -191,6 +191,31 @@ clutch_status clutch__program_build(clutch_program *program, const clutch__prepa
     return status;
 }
 
+clutch_status clutch__program_fill_cache(clutch_context *context, cl_context owner,
+                                         const clutch__prepared *prepared, bool hurry, bool *cached)
+{
+    *cached = clutch__cache_may_have(context, prepared);
+    if (*cached)
+        return CLUTCH_OK;
+    clutch_program *program = clutch__program_allocate(context, prepared->label.data);
+    if (!program)
+        return CLUTCH__NO_MEMORY();
+    program->owner = owner;
+    bool fetch = !(hurry && clutch__driver_cache_lasts(context));
+    clutch__text binary = {0};
+    clutch_status status = owner ? clutch__program_compile_to_save(program, prepared)
+                                 : CLUTCH__FAIL(CLUTCH_CANCELLED, "there is no context");
+    if (!status && fetch)
+        status = clutch__program_fetch_idle(program, &binary);
+    if (status)
+        clutch__error_prefix("program \"%s\"", program->info.label);
+    else if (fetch)
+        clutch__saver_store(program, clutch__program_record(program, &binary));
+    clutch__text_free(&binary);
+    clutch__program_drop(program);
+    return status;
+}
+
 clutch_cache *clutch_context_cache(const clutch_context *context)
 {
     return context ? context->cache : NULL;

@@ -45,7 +45,11 @@ typedef struct clutch__programs {
     clutch__mutex compiler; /* For a driver that cannot build on two threads. */
     clutch__table by_key;
     clutch__table by_name;
-    int driver_cache; /* A clutch__driver_cache, once it is known. */
+    atomic_size_t asked_for;                        /* Builds that a caller is waiting for. */
+    _Atomic(struct clutch__recipe_writer *) recipe; /* NULL unless one is being saved. */
+    atomic_bool has_built;                          /* For the caller; the writer stays from then on. */
+    struct clutch_batch *own_batch;                 /* Of the recipe that the environment names. */
+    int driver_cache;                               /* A clutch__driver_cache, once it is known. */
     _Atomic uint64_t hits, native_hits, stored, by_workers;
     _Atomic uint64_t reasons[CLUTCH__REASON_COUNT];
 } clutch__programs;
@@ -53,6 +57,14 @@ typedef struct clutch__programs {
 clutch_status clutch__programs_open(clutch_context *context);
 void clutch__programs_close(clutch_context *context);
 void clutch__programs_forget_names(clutch__programs *programs);
+
+/* Brackets a build that a caller waits for. The second returns when there is none. */
+void clutch__programs_ask(clutch__programs *programs, bool begins);
+void clutch__programs_await_asked(clutch__programs *programs);
+
+/* Adds a program to the recipe that is being saved, if there is one. */
+void clutch__programs_note(clutch_context *context, const clutch_program_desc *desc,
+                           const clutch__prepared *prepared);
 
 /* With one reference, which does not hold the context. NULL if memory has run out. */
 clutch_program *clutch__program_allocate(clutch_context *context, const char *label);
@@ -79,6 +91,14 @@ clutch__reason clutch__program_try_cache(clutch_program *program, const clutch__
 
 /* Gives a program its handle: from a worker's delivery, the cache or the compiler. */
 clutch_status clutch__program_build(clutch_program *program, const clutch__prepared *prepared);
+
+/* Compiles a program, and fails unless it is fit to be saved. */
+clutch_status clutch__program_compile_to_save(clutch_program *program, const clutch__prepared *prepared);
+
+/* Compiles a client's program in an OpenCL context, only to save it, unless it is `cached` by now. With
+ * `hurry`, it is left to the driver's own cache where a fetch is slow. */
+clutch_status clutch__program_fill_cache(clutch_context *context, cl_context owner,
+                                         const clutch__prepared *prepared, bool hurry, bool *cached);
 
 /* Notes what saving the program will need. A compile does this itself. */
 clutch_status clutch__program_describe(clutch_program *program, const clutch__prepared *prepared);

@@ -115,7 +115,7 @@ static void run(void *user)
             clutch__condition_wait(&saver->changed, &saver->mutex);
         } else if (quiet < quiet_time) {
             clutch__condition_wait_for(&saver->changed, &saver->mutex, quiet_time - quiet);
-        } else if (clutch__background_enter(CLUTCH__STEP_SAVE)) {
+        } else if (clutch__background_enter(true)) {
             save_next(saver, &saver->waiting, false);
             clutch__background_leave();
         } else {

@@ -24,6 +24,25 @@ void clutch__programs_close(clutch_context *context)
     free(context->programs);
 }
 
+void clutch__programs_ask(clutch__programs *programs, bool begins)
+{
+    if (begins) {
+        atomic_fetch_add(&programs->asked_for, 1);
+    } else if (atomic_fetch_sub(&programs->asked_for, 1) == 1) {
+        clutch__lock(&programs->mutex);
+        clutch__condition_wake_all(&programs->built);
+        clutch__unlock(&programs->mutex);
+    }
+}
+
+void clutch__programs_await_asked(clutch__programs *programs)
+{
+    clutch__lock(&programs->mutex);
+    while (atomic_load(&programs->asked_for))
+        clutch__condition_wait(&programs->built, &programs->mutex);
+    clutch__unlock(&programs->mutex);
+}
+
 /* A failure is told to those who wait, and then forgotten, so that the next caller tries afresh. */
 static clutch_status build_claimed(clutch_program *program, const clutch__prepared *prepared)
 {
@@ -142,10 +161,15 @@ clutch_status clutch_program_create_sized(clutch_context *context, const clutch_
     clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
     if (!status)
         status = clutch__prepare(&context->target, &wanted, &prepared);
-    if (!status)
+    if (!status) {
+        clutch__programs_ask(context->programs, true);
         status = clutch__program_obtain(context, &prepared, program);
-    if (!status)
+        clutch__programs_ask(context->programs, false);
+    }
+    if (!status) {
         clutch_context_retain(context);
+        clutch__programs_note(context, &wanted, &prepared);
+    }
     clutch__prepared_free(&prepared);
     return status;
 }

@@ -50,7 +50,7 @@ static void serve_next(clutch__upgrader *upgrader)
     request *asked = CLUTCH__LINKED(clutch__list_take(&upgrader->waiting), request, link);
     clutch__unlock(&upgrader->mutex);
     clutch_status status = CLUTCH_OK;
-    if (clutch__background_enter(CLUTCH__STEP_NATIVE)) {
+    if (clutch__background_enter(true)) {
         status = upgrade(upgrader->context, asked);
         clutch__background_leave();
     }

@@ -102,7 +102,7 @@ clutch_status clutch__worker_start(const clutch_context *context, const char *pr
     return CLUTCH__FAIL(CLUTCH_IO_ERROR, "\"%s\" does not listen", program);
 }
 
-bool clutch__worker_compile(const clutch__child *worker, const clutch__prepared *prepared,
+bool clutch__worker_compile(const clutch__child *worker, const clutch__prepared *prepared, bool fetch,
                             clutch__text *record)
 {
     /* A sound compile that takes longer is only done again, with no limit, in this process. */
@@ -111,6 +111,7 @@ bool clutch__worker_compile(const clutch__child *worker, const clutch__prepared 
     clutch__put_number_field(&fields, CLUTCH__SAYS_INPUT_KIND, prepared->kind);
     clutch__put_number_field(&fields, CLUTCH__SAYS_MAY_SKIP_INCLUDE,
                              prepared->may_skip_include && !prepared->uncacheable);
+    clutch__put_number_field(&fields, CLUTCH__SAYS_FETCH, fetch);
     clutch__put_number_field(&fields, CLUTCH__SAYS_FOR_CLIENT, prepared->for_client);
     clutch__put_field(&fields, CLUTCH__SAYS_INPUT, prepared->input.data, prepared->input.size);
     clutch__put_field(&fields, CLUTCH__SAYS_OPTIONS, prepared->options.data, prepared->options.size);
@@ -136,10 +137,13 @@ void clutch__worker_answer(clutch_context *context, clutch__bytes job, clutch__t
     clutch_program *program = whole ? clutch__program_allocate(context, "") : NULL;
     clutch__text binary = {0};
     clutch__text native = {0};
-    /* A program that reaches a missing header is left to the parent, which must not save it. */
-    if (program && !clutch__program_reaches_include(program, &prepared) &&
-        !clutch__program_compile(program, &prepared, &whole) && whole &&
-        !clutch__program_fetch_idle(program, &binary)) {
+    clutch_status status =
+        program ? clutch__program_compile_to_save(program, &prepared) : CLUTCH__NO_MEMORY();
+    if (!status && clutch__number_field(job, CLUTCH__SAYS_FETCH))
+        status = clutch__program_fetch_idle(program, &binary);
+    if (status) {
+        clutch__put_string_field(answer, CLUTCH__FIELD_DETAILS, clutch_last_error());
+    } else if (binary.size) {
         clutch__record record = clutch__program_record(program, &binary);
         /* With no cache of the driver's to share, the parent would compile the PTX again. */
         if (program->may_be_native && clutch__driver_cache_of(context) == CLUTCH__DRIVER_CACHE_NONE)

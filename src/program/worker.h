@@ -1,8 +1,8 @@
 /* Compiling in another process.
  *
  * Each message is a stored entry, and so has a length and a checksum. The parent sends a greeting, which the
- * worker answers once its device is open, and then one job at a time. The answer to a job is a record, or is
- * empty if the compile failed. */
+ * worker answers once its device is open, and then one job at a time. The answer to a job is a record, or
+ * holds only the error if the compile failed. */
 #ifndef CLUTCH_PROGRAM_WORKER_H
 #define CLUTCH_PROGRAM_WORKER_H
 
@@ -27,6 +27,7 @@ enum {
     CLUTCH__SAYS_CONSTANTS,
     CLUTCH__SAYS_MAY_SKIP_INCLUDE,
     CLUTCH__SAYS_FOR_CLIENT,
+    CLUTCH__SAYS_FETCH,
 };
 
 /* Sends the fields, and frees them. */
@@ -38,11 +39,11 @@ bool clutch__message_receive(int channel, clutch__message_kind kind, clutch__tex
 /* Starts a worker and greets it, without waiting for the answer. `program` may be NULL. */
 clutch_status clutch__worker_start(const clutch_context *context, const char *program, clutch__child *worker);
 
-/* False if the worker is gone, or hangs. The record is empty if it could not compile. */
-bool clutch__worker_compile(const clutch__child *worker, const clutch__prepared *prepared,
+/* False if the worker is gone, or hangs. With no `fetch`, the compile only fills the driver's own cache. */
+bool clutch__worker_compile(const clutch__child *worker, const clutch__prepared *prepared, bool fetch,
                             clutch__text *record);
 
-/* The worker's side of one job: appends the record, unless the compile fails. */
+/* The worker's side of one job: appends the answer. */
 void clutch__worker_answer(clutch_context *context, clutch__bytes job, clutch__text *answer);
 
 #endif

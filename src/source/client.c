@@ -2,6 +2,7 @@
 #include "source/client.h"
 
 #include "base/count.h"
+#include "source/scan.h"
 #include "source/unresolved.h"
 
 /* A hit would leave out the files and the messages that these ask for. */
@@ -13,11 +14,6 @@ static bool has_side_effects(const clutch__option_list *options)
         if (clutch__options_find(options, CLUTCH__OPTION_FLAG, prefixes[i]))
             return true;
     return false;
-}
-
-bool clutch__client_has_headers(const clutch__client_build *build)
-{
-    return !build->is_il && strstr(build->input.data, "include");
 }
 
 /* Appends the text with its headers to `out`, and notes any doubt. Some drivers look in the working folder
@@ -75,7 +71,7 @@ static void prepare_input(const clutch__client_build *build, clutch__text *field
     /* Only one of the two texts is kept to ask the driver about. */
     if (!prepared->uncacheable && prepared->ambiguous && prepared->may_skip_include)
         prepared->uncacheable = CLUTCH__UNSURE_INCLUDE;
-    if (!clutch__client_has_headers(build) && !prepared->may_skip_include) {
+    if (build->is_il || (!build->expanded && clutch__is_self_contained(build->input.data))) {
         clutch__text_truncate(text, 0);
         clutch__text_append(text, build->input.data, build->input.size);
     }

@@ -19,7 +19,4 @@ typedef struct clutch__client_build {
 void clutch__prepare_client(const clutch__digest *device_key, const clutch__client_build *build,
                             clutch__prepared *prepared);
 
-/* Whether the input of such a result is more than the client's own text. */
-bool clutch__client_has_headers(const clutch__client_build *build);
-
 #endif

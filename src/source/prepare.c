@@ -82,29 +82,30 @@ static void write_flag(const clutch_device *device, const clutch__option *flag, 
                                          : "=false");
 }
 
-/* An include that we could not follow is the driver's to find, so it gets the folders after all. PoCL fails
- * on one that needs quotes, so a header that will probably be skipped goes without those. */
-static void add_include_folders(const clutch_program_desc *desc, const clutch__option_list *options,
-                                clutch__prepared *prepared)
+/* An include that we could not follow is the driver's to find, so it gets the folders after all. Where one
+ * that needs quotes fails the build, a header that will probably be skipped goes without those. */
+static void add_include_folders(const clutch_device *device, const clutch_program_desc *desc,
+                                const clutch__option_list *options, clutch__prepared *prepared)
 {
     static const char need_quotes[] = " \t\"";
     size_t length = desc->file ? clutch__os_folder_length(desc->file) : 0;
     if (length && strcspn(desc->file, need_quotes) >= length)
         clutch__text_format(&prepared->options, " -I %.*s", (int)length, desc->file);
+    bool all = prepared->uncacheable == CLUTCH__UNSURE_INCLUDE || !device->quirks[CLUTCH__NO_QUOTED_FOLDERS];
     for (size_t i = 0; i < options->count; i++)
         if (options->items[i]->kind == CLUTCH__OPTION_INCLUDE &&
-            (prepared->uncacheable == CLUTCH__UNSURE_INCLUDE ||
-             !strpbrk(options->items[i]->name, need_quotes)))
+            (all || !strpbrk(options->items[i]->name, need_quotes)))
             clutch__option_write(options->items[i], &prepared->options);
 }
 
 static clutch_status prepare_source(clutch__target *target, const clutch_program_desc *desc,
-                                    clutch_precision precision, clutch__option_list *options,
-                                    clutch__prepared *prepared)
+                                    clutch_precision precision, const clutch__expanded *known,
+                                    clutch__option_list *options, clutch__prepared *prepared)
 {
     clutch__write_macros(target, precision, desc->flags, options, prepared);
     if (prepared->input.failed)
         return CLUTCH__NO_MEMORY();
+    prepared->macros_size = prepared->input.size;
     clutch__scanner macros = {.at = prepared->input.data};
     for (clutch__directive line; strstr(macros.at, "__") && clutch__scan(&macros, &line);)
         macros.unsure |= line.unsure;
@@ -120,6 +121,7 @@ static clutch_status prepare_source(clutch__target *target, const clutch_program
         .size = desc->source && !desc->size ? strlen(desc->source) : desc->size,
         .options = options,
         .named = &target->named,
+        .known = known,
         .uses_time = macros.uses_time,
         .unsure = macros.unsure,
     };
@@ -129,7 +131,7 @@ static clutch_status prepare_source(clutch__target *target, const clutch_program
     prepared->uncacheable = clutch__expansion_doubt(&expansion, prepared->input.data, &prepared->cause);
     prepared->may_skip_include = expansion.may_skip_include;
     if (prepared->uncacheable == CLUTCH__UNSURE_INCLUDE || prepared->may_skip_include)
-        add_include_folders(desc, options, prepared);
+        add_include_folders(target->device, desc, options, prepared);
     return CLUTCH_OK;
 }
 
@@ -190,7 +192,8 @@ static clutch_status make_key(const clutch__target *target, clutch__prepared *pr
 }
 
 static clutch_status prepare_input(clutch__target *target, const clutch_program_desc *desc,
-                                   clutch__option_list *options, clutch__prepared *prepared)
+                                   const clutch__expanded *known, clutch__option_list *options,
+                                   clutch__prepared *prepared)
 {
     clutch_precision precision = desc->precision ? desc->precision : target->precision;
     bool wants_half = clutch__wants_half(precision);
@@ -204,7 +207,7 @@ static clutch_status prepare_input(clutch__target *target, const clutch_program_
     if (desc->spirv)
         return prepare_spirv(target->device, desc, prepared);
     if (!desc->binary)
-        return prepare_source(target, desc, precision, options, prepared);
+        return prepare_source(target, desc, precision, known, options, prepared);
     prepared->kind = CLUTCH__INPUT_BINARY;
     clutch__text_append(&prepared->input, desc->binary, desc->size);
     return CLUTCH_OK;
@@ -219,8 +222,8 @@ static const char *label_of(const clutch_program_desc *desc)
     return desc->binary ? "binary" : desc->spirv ? "SPIR-V" : "source";
 }
 
-clutch_status clutch__prepare(clutch__target *target, const clutch_program_desc *desc,
-                              clutch__prepared *prepared)
+clutch_status clutch__prepare_expanded(clutch__target *target, const clutch_program_desc *desc,
+                                       const clutch__expanded *known, clutch__prepared *prepared)
 {
     *prepared = (clutch__prepared){0};
     clutch__option_list options = {0};
@@ -232,7 +235,7 @@ clutch_status clutch__prepare(clutch__target *target, const clutch_program_desc 
         if (options.items[i]->kind == CLUTCH__OPTION_FLAG)
             write_flag(target->device, options.items[i], &prepared->options);
     if (!status)
-        status = prepare_input(target, desc, &options, prepared);
+        status = prepare_input(target, desc, known, &options, prepared);
     clutch__options_free(&options);
     if (!status)
         status = make_key(target, prepared);

@@ -32,6 +32,7 @@ typedef struct clutch__target {
 typedef struct clutch__prepared {
     clutch__input_kind kind;
     clutch__text input;     /* Source has its macros before it and its headers inside it. */
+    size_t macros_size;     /* Of the start of the input. */
     clutch__text options;   /* For the driver. */
     clutch__text constants; /* (id:u32 size:u32 value:u64)*, by rising id. */
     clutch__text label;
@@ -53,9 +54,16 @@ static inline bool clutch__wants_half(clutch_precision precision)
     return precision == CLUTCH_PRECISION_PREFER_HALF || precision == CLUTCH_PRECISION_REQUIRE_HALF;
 }
 
-/* Free the result either way. */
-clutch_status clutch__prepare(clutch__target *target, const clutch_program_desc *desc,
-                              clutch__prepared *prepared);
+/* Free the result either way. If `known` is set, it stands for the description's source and its headers. */
+clutch_status clutch__prepare_expanded(clutch__target *target, const clutch_program_desc *desc,
+                                       const clutch__expanded *known, clutch__prepared *prepared);
+
+static inline clutch_status clutch__prepare(clutch__target *target, const clutch_program_desc *desc,
+                                            clutch__prepared *prepared)
+{
+    return clutch__prepare_expanded(target, desc, NULL, prepared);
+}
+
 void clutch__prepared_free(clutch__prepared *prepared);
 
 /* Whether a program built with the driver's `options` takes a global size that its groups do not divide. */

@@ -24,9 +24,9 @@ static const char *begin_batch(size_t index, void *user)
 {
     (void)index, (void)user;
     clutch_batch *batch = NULL;
-    if (clutch_batch_create(context, programs, 2, NULL, &batch))
+    if (clutch_batch_create(context, programs, 6, NULL, &batch))
         return clutch_last_error();
-    while (!fake->counts().builds_under_way)
+    while (fake->counts().source_builds < 3 || !fake->counts().builds_under_way)
         test_sleep_ms(1);
     if (atexit(take_compiler_apart))
         return "no exit handler can be added";
@@ -40,16 +40,16 @@ static const char *exit_later(size_t index, void *user)
     (void)index, (void)user;
     if (atexit(take_compiler_apart))
         return "no exit handler can be added";
-    test_sleep_ms(200);
+    test_sleep_ms(100);
     exit(EXIT_SUCCESS);
 }
 
 TEST_CHILD(exit_during_a_compile)
 {
     fake = fake_use(FAKE_LIBRARY, "discrete");
-    assert_true(fake->set("build_ms=600"));
+    assert_true(fake->set("build_ms=400"));
     context = test_new_context(&(clutch_context_desc){.cache = test_cache(NULL, CLUTCH_CACHE_OFF)});
-    programs = probes(2);
+    programs = probes(6);
     test_run_threads(1, begin_batch, NULL);
     if (exit_is_from("another thread"))
         test_run_threads(1, exit_later, NULL);

@@ -23,6 +23,7 @@ endfunction()
 
 clutch_add_fuzzer(entry ../cache/samples)
 clutch_add_fuzzer(bundle ../cache/samples)
+clutch_add_fuzzer(recipe ../recipe/samples)
 clutch_add_fuzzer(source seeds/source)
 target_link_options(reader_source INTERFACE LINKER:--wrap=clutch__os_real_path)
 if(CLUTCH_BUILD_TOOLS)

@@ -64,6 +64,13 @@ static const clutch_arg *acquired(void)
     return clutch_gl_acquire(given.queue, &gl_buffer, 1) ? NULL : &gl_buffer;
 }
 
+static const clutch_recipe *empty_recipe(void)
+{
+    static clutch_recipe recipe;
+    recipe.file = test_path("recipe");
+    return clutch_recipe_create_file(recipe.file) ? NULL : &recipe;
+}
+
 /* A batch keeps the fault of one program's description for its wait. */
 static clutch_status awaited(clutch_status created)
 {

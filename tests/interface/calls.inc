@@ -74,6 +74,13 @@ CALL(clutch_options_define_float(NEED(given.options), NEED("N"), 1))
 CALL(clutch_options_add_include_dir(NEED(given.options), NEED("headers")))
 CALL(clutch_options_text(NEED(given.options), NEED(&text)))
 
+/* recipe.h */
+CALL(clutch_recipe_create_file(NEED(test_path("recipe"))))
+CALL(clutch_recipe_check(NEED(empty_recipe()), MAY(&count)))
+CALL(clutch_context_save_recipe(NEED(other.context), NEED(test_path("recipe"))))
+CALL(clutch_batch_from_recipe_sized(NEED(given.context), NEED(empty_recipe()),
+                                    MAY_IN(clutch_batch_desc, processes, .threads = 1), NEED(&made.batch)))
+
 /* program.h, batch.h and kernel.h */
 CALL(clutch_context_add_source(NEED(given.context), NEED("probe.cl"), NEED(probe_source), 0))
 CALL(clutch_program_create_sized(NEED(given.context), PROGRAM, SIZE(clutch_program_desc, options),
@@ -89,6 +96,7 @@ CALL(awaited(clutch_batch_create_sized(NEED(given.context), PROGRAM, 1, SIZE(clu
                                        MAY_IN(clutch_batch_desc, processes, .threads = 1), NEED(&made.batch))))
 CALL(clutch_batch_wait(NEED(given.batch)))
 CALL(clutch_batch_program(NEED(given.batch), 0, NEED(&made.program)))
+CALL(clutch_batch_get_stats_sized(NEED(given.batch), NEED_OUT(clutch_batch_stats, compiled)))
 CALL(DOES(clutch_batch_cancel(MAY(given.batch))))
 CALL(DOES(clutch_batch_retain(MAY(given.batch)), clutch_batch_release(MAY(given.batch))))
 CALL(clutch_kernel_create_sized(

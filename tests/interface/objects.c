@@ -53,6 +53,7 @@ void objects_open(void)
                                                            .egl_context = offered,
                                                            .egl_lookup = find_gl_function},
                                     &given.context));
+    assert_ok(clutch_context_create(&(clutch_context_desc){.driver = given.driver}, &other.context));
     given.queue = clutch_context_queue(given.context);
     clutch_queue_retain(given.queue);
     open_memory(&given);

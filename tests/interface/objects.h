@@ -25,8 +25,8 @@ typedef struct objects {
 } objects;
 
 extern objects given; /* The queue is the context's own, and the event is of finished work. */
-extern objects
-    other; /* A second buffer, image and set of options, and an event that is yet to be signalled. */
+/* A second buffer, image and set of options, an unused context, and an event that is yet to be signalled. */
+extern objects other;
 extern objects made; /* Empty, for what the call makes. */
 
 extern const char probe_source[];

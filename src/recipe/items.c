@@ -1,0 +1,121 @@
+/* Turns a prepared program into a recipe's item, and an item into a program prepared for any device. */
+#include "recipe/items.h"
+
+#include <stdlib.h>
+
+enum { CONSTANT_SIZE = 16 };
+
+static clutch__recipe_item item_of(const clutch__prepared *prepared)
+{
+    return (clutch__recipe_item){
+        .form = (prepared->for_client ? CLUTCH__FORM_CLIENT : 0U) |
+                (prepared->kind == CLUTCH__INPUT_SPIRV ? CLUTCH__FORM_SPIRV : 0U) |
+                (prepared->may_skip_include ? CLUTCH__FORM_MAY_SKIP_INCLUDE : 0U),
+        .input = clutch__bytes_of(prepared->input.data + prepared->macros_size,
+                                  prepared->input.size - prepared->macros_size),
+        .options = clutch__text_string(&prepared->options),
+        .constants = clutch__bytes_of(prepared->constants.data, prepared->constants.size),
+        .file = "",
+        .label = clutch__text_string(&prepared->label),
+    };
+}
+
+bool clutch__item_of_program(const clutch__target *target, const clutch_program_desc *desc,
+                             const clutch__prepared *prepared, clutch__recipe_item *item)
+{
+    if (prepared->uncacheable || prepared->kind == CLUTCH__INPUT_BINARY)
+        return false;
+    clutch_precision precision = desc->precision ? desc->precision : target->precision;
+    *item = item_of(prepared);
+    item->options = desc->options ? desc->options : "";
+    item->precision = precision ? precision : CLUTCH_PRECISION_NONE;
+    item->flags = desc->flags;
+    item->file = desc->file ? desc->file : "";
+    return true;
+}
+
+bool clutch__item_of_client(clutch__bytes original, const clutch__prepared *prepared,
+                            clutch__recipe_item *item)
+{
+    if (prepared->uncacheable || prepared->ambiguous)
+        return false;
+    *item = item_of(prepared);
+    if (original.size != item->input.size || memcmp(original.data, item->input.data, original.size) != 0)
+        item->original = original;
+    return true;
+}
+
+static clutch_status prepare_for_client(const clutch__target *target, const clutch__recipe_item *item,
+                                        const clutch__expanded *expanded, clutch__prepared *prepared)
+{
+    clutch__text constants = {0};
+    for (clutch__bytes in = item->constants; in.size >= CONSTANT_SIZE;) {
+        uint32_t id = clutch__take_u32(&in);
+        uint32_t size = clutch__take_u32(&in);
+        clutch__put_field(&constants, id, clutch__take_bytes(&in, sizeof(uint64_t)).data,
+                          clutch__min(size, sizeof(uint64_t)));
+    }
+    clutch__client_build build = {item->form & CLUTCH__FORM_SPIRV,
+                                  item->original.size ? item->original : item->input,
+                                  item->options,
+                                  {constants.data, constants.size, constants.failed},
+                                  item->original.size ? expanded : NULL};
+    clutch__prepare_client(&target->device_key, &build, prepared);
+    clutch__text_free(&constants);
+    return CLUTCH_OK;
+}
+
+static clutch_status prepare_for_library(clutch__target *target, const clutch__recipe_item *item,
+                                         const clutch__expanded *expanded, clutch__prepared *prepared)
+{
+    size_t count = item->constants.size / CONSTANT_SIZE;
+    clutch_spirv_constant *constants = calloc(count + 1, sizeof *constants);
+    if (!constants)
+        return CLUTCH__NO_MEMORY();
+    clutch__bytes in = item->constants;
+    for (size_t i = 0; i < count; i++) {
+        constants[i].id = clutch__take_u32(&in);
+        constants[i].size = clutch__take_u32(&in);
+        constants[i].value = clutch__take_u64(&in);
+    }
+    bool spirv = item->form & CLUTCH__FORM_SPIRV;
+    clutch_program_desc desc = {
+        .source = spirv || *item->file ? NULL : "",
+        .file = *item->file ? item->file : NULL,
+        .spirv = spirv ? item->input.data : NULL,
+        .size = spirv ? item->input.size : 0,
+        .options = item->options,
+        .label = item->label,
+        .constants = constants,
+        .constant_count = count,
+        .precision = (clutch_precision)item->precision,
+        .flags = (uint32_t)item->flags,
+    };
+    clutch_status status = clutch__prepare_expanded(target, &desc, expanded, prepared);
+    free(constants);
+    return status;
+}
+
+clutch_status clutch__prepare_item(clutch__target *target, const clutch__recipe_item *item,
+                                   clutch__prepared *prepared)
+{
+    enum { MOST_CONSTANTS = 4096 };
+    *prepared = (clutch__prepared){0};
+    if (item->form > CLUTCH__FORM_ALL)
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "the program is of a kind that Clutch %s does not know",
+                            clutch_version());
+    if (item->constants.size > (size_t)MOST_CONSTANTS * CONSTANT_SIZE)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "the program has more than the limit of %d constants",
+                            MOST_CONSTANTS);
+    clutch_status status =
+        item->form & CLUTCH__FORM_SPIRV
+            ? clutch__device_require(target->device, CLUTCH_FEATURE_SPIRV, CLUTCH_UNSUPPORTED)
+            : CLUTCH_OK;
+    const clutch__expanded expanded = {item->input, item->form & CLUTCH__FORM_MAY_SKIP_INCLUDE};
+    if (!status)
+        status = (item->form & CLUTCH__FORM_CLIENT ? prepare_for_client(target, item, &expanded, prepared)
+                                                   : prepare_for_library(target, item, &expanded, prepared));
+    if (!status && prepared->uncacheable)
+        status = CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s", clutch__reason_text(prepared->uncacheable));
+    return status;
+}
