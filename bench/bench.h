@@ -44,6 +44,9 @@ bool bench_start(bench_session *session);
 bool bench_tune(bench_session *session);
 bool bench_start_trial(bench_session *session);
 
+/* A part of the suite "dropin". */
+bool bench_unmodified(bench_session *session);
+
 /* The parts of the suite "memory". */
 bool bench_pool(bench_session *session);
 bool bench_churn(bench_session *session);
@@ -100,7 +103,10 @@ void bench_source_path(const char *relative, char path[BENCH_TEXT_SIZE]);
 /* The path of a file beside this program. False if there is none. */
 bool bench_path_beside(const char *name, char path[BENCH_TEXT_SIZE]);
 
-/* Runs bench/peers/`script` with $CLUTCH_BENCH_PYTHON, or python3, and `arguments`, a list that ends in NULL.
+/* $CLUTCH_BENCH_PYTHON, or python3. */
+const char *bench_python(void);
+
+/* Runs bench/peers/`script` with that and `arguments`, a list that ends in NULL.
  * The last line of its output is a JSON object, which the caller frees with cJSON_Delete. A script that
  * cannot measure exits with a status that is not 0, after a last line on either stream that says why: that
  * gives NULL and `reason`. */

@@ -226,6 +226,11 @@ static bool measure_launches(suite *self)
     return repeat(self, "launch", &launches);
 }
 
+static bool measure_unmodified(suite *self)
+{
+    return bench_unmodified(self->session);
+}
+
 /* A form that sees no build would be timed as if it were free. These runs also fill the launches' caches. */
 static bool find_working_sides(suite *self)
 {
@@ -254,11 +259,10 @@ bool bench_dropin(bench_session *session)
         bool (*measure)(suite *self);
         const char *peer;
         bool driver_cache;
-    } parts[] = {{"launch", measure_launches, launch_peer, true},
-                 {"cached", measure_starts, blas_peer, true},
-                 {"uncached", measure_starts, blas_peer, false},
-                 {"recipe", measure_recipe, blas_peer, true},
-                 {"later", measure_later_starts, blas_peer, true}};
+    } parts[] = {
+        {"launch", measure_launches, launch_peer, true},  {"cached", measure_starts, blas_peer, true},
+        {"uncached", measure_starts, blas_peer, false},   {"recipe", measure_recipe, blas_peer, true},
+        {"later", measure_later_starts, blas_peer, true}, {"unmodified", measure_unmodified, "clutch", true}};
     const char *wanted = session->options.part;
     size_t from = 0;
     while (wanted && from < CLUTCH__COUNT(parts) && strcmp(wanted, parts[from].name) != 0)

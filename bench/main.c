@@ -50,7 +50,8 @@ static void print_usage(FILE *stream)
           "  --rounds N    default: 5; cold and many have half as many\n"
           "  --entries N   in the full cache; default: 100000\n"
           "\nOptions of dropin:\n"
-          "  --part NAME   only launch, cached, uncached (the driver's own cache is off), recipe or later\n"
+          "  --part NAME   only launch, cached, uncached (the driver's own cache is off), recipe, later or "
+          "unmodified\n"
           "  --rounds N    default: 5\n"
           "  --budget N    seconds for the rounds of a part; default: no limit\n",
           stream);

@@ -85,6 +85,12 @@ static cJSON *read_answer(const char *script, int status, FILE *output, FILE *er
     return answer;
 }
 
+const char *bench_python(void)
+{
+    const char *python = getenv("CLUTCH_BENCH_PYTHON");
+    return python && *python ? python : "python3";
+}
+
 cJSON *bench_run_peer(const char *script, const char *const *arguments, char reason[BENCH_TEXT_SIZE])
 {
     char relative[256];
@@ -92,8 +98,7 @@ cJSON *bench_run_peer(const char *script, const char *const *arguments, char rea
     snprintf(relative, sizeof relative, "bench/peers/%s", script);
     bench_source_path(relative, path);
 
-    const char *python = getenv("CLUTCH_BENCH_PYTHON");
-    const char *command[MAX_ARGUMENTS + 3] = {python && *python ? python : "python3", path};
+    const char *command[MAX_ARGUMENTS + 3] = {bench_python(), path};
     for (size_t i = 0; arguments && arguments[i]; i++) {
         if (i == MAX_ARGUMENTS) {
             snprintf(reason, BENCH_TEXT_SIZE, "%s is given more than %d arguments", script, MAX_ARGUMENTS);

@@ -85,8 +85,15 @@ static outcome use_layer(const char *folder)
     return result || !layers ? result : exec_set("CLUTCH_EXEC_LAYERS", layers);
 }
 
+/* With the auditor, a program finds its loader as it would have. Without, it gets the one that we find. */
 static outcome use_library(const char *folder, const char *loader)
 {
+    char auditor[PATH_MAX + 32];
+    snprintf(auditor, sizeof auditor, "%s/libclutch_audit.so", folder);
+    if (!access(auditor, R_OK)) {
+        outcome result = loader ? DONE : exec_set("CLUTCH_EXEC_NO_LOADER", "1");
+        return result ? result : prepend("LD_AUDIT", auditor);
+    }
     bool ours = loader && strncmp(loader, folder, strlen(folder)) == 0 && loader[strlen(folder)] == '/';
     const char *named = getenv("CLUTCH_LIBRARY");
     outcome result = loader && !ours && !(named && *named) ? exec_set("CLUTCH_EXEC_LIBRARY", loader) : DONE;

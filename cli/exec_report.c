@@ -14,6 +14,7 @@ typedef struct sums {
     cJSON *kernel_times;
     cJSON *kernel_counts;
     cJSON *live;
+    cJSON *idle_quirks;
     cJSON *recipe_compiled; /* These two are by batch. */
     cJSON *recipe_failed;
 } sums;
@@ -41,6 +42,15 @@ static void raise_to(sums *all, cJSON *by_batch, const char *batch, double count
     add(all->cache, total, gain);
 }
 
+static bool is_count_to_show(const char *name)
+{
+    static const char *const names[] = {"pool_hits", "staged_transfers", "staged_bytes"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
 static void read_line(sums *all, char *line)
 {
     char *rest = line + strcspn(line, " \n");
@@ -60,6 +70,10 @@ static void read_line(sums *all, char *line)
         add(all->cache, "native_hits", 1);
     } else if (strcmp(line, "hit") == 0 || strcmp(line, "stored") == 0) {
         add(all->cache, line[0] == 'h' ? "hits" : "stored", 1);
+    } else if (is_count_to_show(line)) {
+        add(all->cache, line, amount);
+    } else if (strcmp(line, "idle_quirk") == 0) {
+        add(all->idle_quirks, rest + (*rest == ' '), amount);
     } else if (strcmp(line, "recipe") == 0) {
         double failed = strtod(rest, &rest);
         raise_to(all, all->recipe_compiled, rest, amount, "recipe_compiled");
@@ -112,14 +126,45 @@ static void print_summary(sums *all, const char *trace)
     fputs(kinds ? "\n" : " nothing\n", stderr);
 }
 
+/* Says why the cache did nothing, where the counts alone would not. */
+static void explain(sums *all)
+{
+    bool compiles =
+        sum_of(all->cache, "hits") + sum_of(all->cache, "misses") + sum_of(all->cache, "bypassed") > 0;
+    if (!cJSON_HasObjectItem(all->other, "loaded")) {
+        add(all->cache, "not_loaded", 1);
+        fputs("clutch: the drop-in was never loaded. Either the program made no OpenCL call, or it has a "
+              "loader of its "
+              "own with no layers: set CLUTCH_DROPIN=library for that. A program that is static, is "
+              "set-user-ID or "
+              "clears its environment cannot be reached.\n",
+              stderr);
+    } else if (!compiles && sum_of(all->other, "own_binaries") > 0) {
+        add(all->cache, "own_binaries", sum_of(all->other, "own_binaries"));
+        fputs("clutch: the program has its own cache: it loaded binaries, and compiled nothing. To have "
+              "Clutch's cache "
+              "or a recipe serve it instead, turn that one off.\n",
+              stderr);
+    } else if (!compiles) {
+        fputs("clutch: the drop-in was loaded, but the program built no OpenCL program.\n", stderr);
+    }
+    if (sum_of(all->cache, "bypassed_salted") > 0)
+        fputs("clutch: PyOpenCL salts each source with a random line, so no start can hit. Set "
+              "PYOPENCL_NO_CACHE=1 "
+              "to stop that.\n",
+              stderr);
+    for (const cJSON *quirk = all->idle_quirks->child; quirk; quirk = quirk->next)
+        fprintf(stderr, "clutch: the quirk %s does not act in the drop-in.\n", quirk->string);
+}
+
 outcome exec_print_report(FILE *report, const request *asked)
 {
     static const char *const always[] = {"hits", "misses", "bypassed", "stored"};
     cJSON *owner = cJSON_CreateObject();
-    sums all = {cJSON_AddObjectToObject(owner, "cache"), cJSON_AddObjectToObject(owner, "other"),
-                cJSON_AddObjectToObject(owner, "times"), cJSON_AddObjectToObject(owner, "counts"),
-                cJSON_AddObjectToObject(owner, "live"),  cJSON_AddObjectToObject(owner, "compiled"),
-                cJSON_AddObjectToObject(owner, "failed")};
+    sums all = {cJSON_AddObjectToObject(owner, "cache"),    cJSON_AddObjectToObject(owner, "other"),
+                cJSON_AddObjectToObject(owner, "times"),    cJSON_AddObjectToObject(owner, "counts"),
+                cJSON_AddObjectToObject(owner, "live"),     cJSON_AddObjectToObject(owner, "quirks"),
+                cJSON_AddObjectToObject(owner, "compiled"), cJSON_AddObjectToObject(owner, "failed")};
     char *stats = NULL;
     if (cJSON_GetArraySize(owner) == sizeof all / sizeof all.cache) {
         for (size_t i = 0; i < COUNT_OF(always); i++)
@@ -129,6 +174,10 @@ outcome exec_print_report(FILE *report, const request *asked)
         if (sum_of(all.other, "recipe_lost") > 0)
             fputs("clutch: warning: the recipe is incomplete, as a write to it failed; is the disk full?\n",
                   stderr);
+        if (sum_of(all.cache, "pool_hits") > 0)
+            add(all.cache, "pool_misses", sum_of(all.other, "pool_misses"));
+        if (asked->stats)
+            explain(&all);
         if (asked->trace)
             print_summary(&all, asked->trace);
         stats = cJSON_PrintUnformatted(all.cache);

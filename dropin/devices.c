@@ -3,6 +3,7 @@
 
 #include "dropin.h"
 #include "program/saver.h"
+#include "source/scan.h"
 
 #include <stdlib.h>
 
@@ -14,7 +15,7 @@ typedef struct known_device {
 } known_device;
 
 static clutch__mutex mutex = CLUTCH__MUTEX_INIT; /* Held while a device is added. */
-static _Atomic(known_device *) devices;
+static _Atomic(known_device *) known_devices;
 
 /* Hold the lock. */
 static clutch_status open_context(known_device *known)
@@ -38,6 +39,27 @@ static clutch_status open_context(known_device *known)
     return status;
 }
 
+/* The rest shape the library's own launches, kernels and views, and a client's must stay as they are. */
+static void report_idle_quirks(void)
+{
+    static const char acting[] =
+        "build_in_c_locale build_retries drop_in_pool flush_blocks native_code no_pool "
+        "no_profiling one_build_at_a_time save_in_background source_only_flags "
+        "stage_from_kib trust_driver_cache";
+    static const char gaps[] = ",;= \t\r\n";
+    char text[CLUTCH__PATH_SIZE];
+    char *rest = NULL;
+    if (!clutch__os_variable("CLUTCH_QUIRKS", text))
+        return;
+    for (char *word = strtok_r(text, gaps, &rest); word; word = strtok_r(NULL, gaps, &rest)) {
+        if (!clutch__is_digit(*word) && !clutch__has_word(acting, word)) {
+            clutch__log(&clutch__dropin_logger, CLUTCH_LOG_WARN, "the quirk %s does not act in the drop-in",
+                        word);
+            clutch__report("idle_quirk 1 %s", word);
+        }
+    }
+}
+
 static clutch_status describe(known_device *known, cl_device_id id)
 {
     static const clutch__library nameless = {.name = ""};
@@ -50,6 +72,7 @@ static clutch_status describe(known_device *known, cl_device_id id)
     if (!status && !(status = clutch__device_read(&known->device, platform, id))) {
         if (clutch__quirks_from_environment(&known->device))
             clutch__log(&clutch__dropin_logger, CLUTCH_LOG_WARN, "%s", clutch_last_error());
+        report_idle_quirks();
         if ((status = open_context(known)) != CLUTCH_OK)
             clutch__device_free(&known->device);
     }
@@ -69,16 +92,16 @@ clutch_context *clutch__dropin_context(cl_device_id id)
          parent = NULL)
         id = parent;
     clutch__lock(&mutex);
-    known_device *known = atomic_load(&devices);
+    known_device *known = atomic_load(&known_devices);
     while (known && known->device.id != id)
         known = known->next;
     if (!known && (known = calloc(1, sizeof *known)) != NULL) {
-        known->next = atomic_load(&devices);
+        known->next = atomic_load(&known_devices);
         if (describe(known, id)) {
             free(known);
             known = NULL;
         } else {
-            atomic_store(&devices, known);
+            atomic_store(&known_devices, known);
         }
     }
     clutch__unlock(&mutex);
@@ -87,17 +110,25 @@ clutch_context *clutch__dropin_context(cl_device_id id)
 
 void clutch__dropin_visit_contexts(void (*visit)(clutch_context *context))
 {
-    for (known_device *known = atomic_load(&devices); known; known = known->next)
+    for (known_device *known = atomic_load(&known_devices); known; known = known->next)
         visit(&known->context);
 }
 
-cl_device_id clutch__only_device(cl_program program)
+cl_uint clutch__program_devices(cl_program program, cl_device_id devices[CLUTCH__MOST_PROGRAM_DEVICES])
 {
-    cl_device_id device = NULL;
     cl_uint count = 0;
     if (clutch__next.clGetProgramInfo(program, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL) ||
-        count != 1 ||
-        clutch__next.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), &device, NULL))
-        return NULL;
-    return device;
+        count > CLUTCH__MOST_PROGRAM_DEVICES ||
+        clutch__next.clGetProgramInfo(program, CL_PROGRAM_DEVICES, count * sizeof(cl_device_id), devices,
+                                      NULL))
+        return 0;
+    return count;
+}
+
+size_t clutch__device_index(const cl_device_id *devices, size_t count, cl_device_id device)
+{
+    size_t index = 0;
+    while (index < count && devices[index] != device)
+        index++;
+    return index;
 }

@@ -14,15 +14,12 @@ clutch__api clutch__next;
 clutch__logger clutch__dropin_logger;
 static char report_path[CLUTCH__PATH_SIZE];
 
-static cl_device_id only_device_of(cl_context context)
+static cl_device_id first_device_of(cl_context context)
 {
-    cl_device_id device = NULL;
-    size_t size = 0;
-    return clutch__next.clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, NULL, &size) ||
-                   size != sizeof(cl_device_id) ||
-                   clutch__next.clGetContextInfo(context, CL_CONTEXT_DEVICES, size, &device, NULL)
+    cl_device_id devices[CLUTCH__MOST_PROGRAM_DEVICES];
+    return clutch__next.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, NULL)
                ? NULL
-               : device;
+               : devices[0];
 }
 
 /* The recipe's workers load their drivers while this context opens. */
@@ -31,7 +28,7 @@ static cl_context CL_API_CALL create_context(const cl_context_properties *proper
                                              void *user, cl_int *error)
 {
     int system_error = errno;
-    struct clutch_batch *batch = clutch__recipe_begin(device_count == 1 && devices ? devices[0] : NULL);
+    struct clutch_batch *batch = clutch__recipe_begin(device_count && devices ? devices[0] : NULL);
     errno = system_error;
     cl_context context = clutch__next.clCreateContext(properties, device_count, devices, notify, user, error);
     clutch__recipe_lend(batch, context);
@@ -50,7 +47,7 @@ static cl_context CL_API_CALL create_context_from_type(
         *error_out = error;
     int system_error = errno;
     if (!error && getenv("CLUTCH_RECIPE"))
-        clutch__recipe_lend(clutch__recipe_begin(only_device_of(context)), context);
+        clutch__recipe_lend(clutch__recipe_begin(first_device_of(context)), context);
     errno = system_error;
     return error ? NULL : context;
 }
@@ -65,8 +62,15 @@ void clutch__dropin_start(const clutch__api *next, clutch__api *ours)
     CLUTCH__INTERCEPT(ours, clCreateContext, create_context);
     CLUTCH__INTERCEPT(ours, clCreateContextFromType, create_context_from_type);
     clutch__intercept_programs(ours);
+    clutch__intercept_queries(ours);
     clutch__intercept_kernels(ours);
+    clutch__intercept_commands(ours);
+    clutch__intercept_contexts(ours);
+    clutch__intercept_buffers(ours);
+    clutch__intercept_transfers(ours);
     clutch__intercept_for_trace(ours);
+    clutch__intercept_lookups(ours);
+    clutch__report("loaded 1");
     clutch__dropin_sees_exit();
     errno = error;
 }
@@ -90,8 +94,10 @@ bool clutch__dropin_sees_exit(void)
 
 __attribute__((destructor)) static void at_exit(void)
 {
-    if (!clutch__forked())
-        clutch__trace_at_exit();
+    if (clutch__forked())
+        return;
+    clutch__trace_at_exit();
+    clutch__report_memory();
 }
 
 /* The file is opened each time, since a client may close descriptors that it does not know. */

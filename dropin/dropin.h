@@ -1,7 +1,7 @@
 /* What the two forms of the drop-in share.
  *
- * A call goes from the client to the tracer, if it is on, then to the cache, then to `clutch__next`. Nothing
- * here is ever freed, as a client may call from its last destructor. */
+ * A call goes from the client to the tracer, if it is on, then to the pool, the staging or the cache, and
+ * then to `clutch__next`. Nothing here is ever freed, as a client may call from its last destructor. */
 #ifndef CLUTCH_DROPIN_DROPIN_H
 #define CLUTCH_DROPIN_DROPIN_H
 
@@ -20,8 +20,20 @@ void clutch__dropin_start(const clutch__api *next, clutch__api *ours);
 
 /* Each replaces the entries of `table` that it has to see. */
 void clutch__intercept_programs(clutch__api *table);
+void clutch__intercept_queries(clutch__api *table);
 void clutch__intercept_kernels(clutch__api *table);
+void clutch__intercept_commands(clutch__api *table);
+void clutch__intercept_contexts(clutch__api *table);
+void clutch__intercept_buffers(clutch__api *table);
+void clutch__intercept_transfers(clutch__api *table);
 void clutch__intercept_for_trace(clutch__api *table);
+void clutch__intercept_lookups(clutch__api *table); /* This one comes last, and keeps the table's address. */
+
+/* Whether a table leads to another drop-in, which then does the work alone. */
+bool clutch__leads_to_dropin(const clutch__api *table);
+
+/* Reports the counts of the pool and the staging. */
+void clutch__report_memory(void);
 
 /* `before_exit` is the last moment to call the driver, and `at_exit` the last of all. */
 void clutch__programs_before_exit(void);

@@ -1,11 +1,10 @@
 /* The drop-in as libOpenCL: the standard entry points, forwarded to one real library. */
+#include "exports.h"
+
 #include "driver/search.h"
-#include "mark.h"
 
 #include <errno.h>
 #include <string.h>
-
-#define EXPORT __attribute__((visibility("default")))
 
 typedef cl_int CL_API_CALL suggest_fn(cl_command_queue, cl_kernel, cl_uint, const size_t *, const size_t *,
                                       size_t *);
@@ -83,8 +82,10 @@ static void find_real_library(clutch__api *next)
     char named[CLUTCH__PATH_SIZE];
     bool by_exec =
         !clutch__os_variable("CLUTCH_LIBRARY", named) && clutch__os_variable("CLUTCH_EXEC_LIBRARY", named);
+    const char *library = by_exec ? named : NULL;
     search = (clutch__search){.take = take_platform, .one_library = true};
-    clutch__search_run(&search, &(clutch_driver_desc){.library = by_exec ? named : NULL});
+    clutch__search_run(
+        &search, &(clutch_driver_desc){.library = clutch__real_library ? clutch__real_library : library});
 
     const clutch__platform *platform = search.platforms;
     while (platform && platform->library != real)
@@ -119,12 +120,10 @@ __attribute__((cold)) static const clutch__api *start(void)
         find_real_library(&next);
         searching = false;
         /* Where another copy or the layer lies below, that one does the work, and it is done once. */
-        if (clutch__mark_found(&next)) {
+        if (clutch__leads_to_dropin(&next))
             table = next;
-        } else {
+        else
             clutch__dropin_start(&next, &table);
-            clutch__mark_add(&table);
-        }
         atomic_store(&ready, true);
     }
     clutch__unlock(&turn);
@@ -168,4 +167,16 @@ cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_
 {
     api();
     return suggest ? suggest(queue, kernel, dimensions, offset, global, local) : lacking();
+}
+
+void *clutch__vendor_function(const char *name, void (*own)(void))
+{
+    api();
+    const clutch__platform *platform = search.platforms;
+    while (platform && platform->library != real)
+        platform = platform->next;
+    void *function = platform ? look_up(platform, name, own) : NULL;
+    if (platform && !function)
+        function = clutch__platform_extension(platform, name);
+    return memcmp((void *)&function, (void *)&own, sizeof function) == 0 ? NULL : function;
 }

@@ -37,6 +37,7 @@ static cl_kernel follow(cl_kernel kernel, clutch__shadow *shadow, const char *na
     memcpy(known->name, name, strlen(name) + 1);
     clutch__shadow_lock();
     shadow->kernel_count++;
+    shadow->had_kernels = true;
     clutch__table_insert(&kernels, &known->node);
     clutch__shadow_unlock();
     return kernel;

@@ -1,6 +1,6 @@
 /* The drop-in as a layer of the OpenCL loader. */
 #include "base/text.h"
-#include "mark.h"
+#include "dropin.h"
 
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
@@ -75,12 +75,11 @@ cl_int CL_API_CALL clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_
     keep_loaded((const void *)&target->clGetProgramInfo);
     size_t length = clutch__min(count, TABLE_LENGTH);
     clutch__api next = {0};
-    clutch__api ours;
+    static clutch__api ours;
     memcpy(&table, target, length * sizeof(void *));
     for (size_t i = 0; i < CLUTCH__COUNT(slots); i++)
         memcpy((void **)&next + i, (void **)&table + slots[i], sizeof(void *));
     clutch__dropin_start(&next, &ours);
-    clutch__mark_add(&ours);
     for (size_t i = 0; i < CLUTCH__COUNT(slots); i++)
         memcpy((void **)&table + slots[i], (void **)&ours + i, sizeof(void *));
     *count_out = (cl_uint)length;

@@ -1,11 +1,12 @@
-/* Follows the client's programs, and answers its queries about those that have a twin. */
-#include "answers.h"
+/* Follows the client's programs, and the lives of their twins. */
+#include "devices.h"
 #include "save.h"
 
 #include <stdlib.h>
 
 static clutch__mutex mutex = CLUTCH__MUTEX_INIT;
 static clutch__table shadows;
+static bool all_exposed;
 
 /* Another thread may have held the lock at a fork, and the child is alone. */
 void clutch__shadow_lock(void)
@@ -43,6 +44,7 @@ static cl_program follow(cl_program program, cl_context context, bool is_il, clu
                                .input = *input,
                                .references = 1};
     clutch__shadow_lock();
+    shadow->exposed = all_exposed;
     /* A client may have released an earlier program at this address behind our back. */
     clutch__table_remove(&shadows, &shadow->node.key);
     clutch__table_insert(&shadows, &shadow->node);
@@ -67,6 +69,15 @@ static cl_program CL_API_CALL create_with_il(cl_context context, const void *il,
     clutch__text input = {0};
     clutch__text_append(&input, il, program ? size : 0);
     return follow(program, context, true, &input);
+}
+
+static cl_program CL_API_CALL create_with_binary(cl_context context, cl_uint count,
+                                                 const cl_device_id *devices, const size_t *sizes,
+                                                 const unsigned char **binaries, cl_int *verdicts,
+                                                 cl_int *error)
+{
+    clutch__report("own_binaries 1");
+    return clutch__next.clCreateProgramWithBinary(context, count, devices, sizes, binaries, verdicts, error);
 }
 
 static cl_int CL_API_CALL set_constant(cl_program program, cl_uint id, size_t size, const void *value)
@@ -102,6 +113,8 @@ cl_int clutch__shadow_release(clutch__shadow *shadow, bool own)
     clutch__shadow_unlock();
     if (last) {
         clutch__shadow_drop_twin(shadow);
+        if (shadow->spare_twin)
+            clutch__next.clReleaseProgram(shadow->spare_twin);
         clutch__text_free(&shadow->input);
         clutch__text_free(&shadow->constants);
         free(shadow);
@@ -131,6 +144,7 @@ cl_int clutch__shadow_drop_twin(clutch__shadow *shadow)
     cl_program twin = busy ? NULL : shadow->twin;
     if (!busy) {
         shadow->twin = NULL;
+        clutch__text_free(&shadow->options);
         clutch__text_free(&shadow->answers);
         clutch__text_free(&shadow->binary);
     }
@@ -140,6 +154,64 @@ cl_int clutch__shadow_drop_twin(clutch__shadow *shadow)
     if (twin)
         clutch__next.clReleaseProgram(twin);
     return busy ? CL_INVALID_OPERATION : CL_SUCCESS;
+}
+
+static cl_int build_real(clutch__shadow *shadow)
+{
+    shadow->compiled = true;
+    return shadow->options.failed
+               ? CL_OUT_OF_HOST_MEMORY
+               : clutch__next.clBuildProgram(shadow->handle, shadow->device_count, shadow->devices,
+                                             clutch__text_string(&shadow->options), NULL, NULL);
+}
+
+cl_int clutch__shadow_yield(clutch__shadow *shadow, const cl_device_id *devices, cl_uint device_count)
+{
+    bool covered = true;
+    for (size_t i = 0; shadow->twin && devices && i < shadow->device_count; i++)
+        covered &= clutch__device_index(devices, device_count, shadow->devices[i]) < device_count;
+    cl_int error = covered || shadow->kernel_count ? CL_SUCCESS : build_real(shadow);
+    return error ? error : clutch__shadow_drop_twin(shadow);
+}
+
+/* An unknown function may set something for the next build, so it gets the real program unless kernels of the
+ * twin are or were at work. */
+cl_program clutch__shadow_expose(cl_program program, bool known)
+{
+    clutch__shadow_lock();
+    clutch__shadow *shadow = clutch__handle_find(&shadows, program);
+    /* The word may be no argument at all, and another thread may be releasing that program. */
+    if (!shadow || clutch__next.clRetainProgram(program)) {
+        clutch__shadow_unlock();
+        return program;
+    }
+    shadow->references++;
+    shadow->own_references++;
+    bool replace = !known && !shadow->exposed && shadow->twin && !shadow->had_kernels;
+    shadow->exposed |= !known;
+    clutch__shadow_unlock();
+    if (replace && !build_real(shadow)) {
+        clutch__shadow_lock();
+        if (!shadow->had_kernels) {
+            shadow->spare_twin = shadow->twin;
+            shadow->twin = NULL;
+        }
+        clutch__shadow_unlock();
+    }
+    if (!known)
+        clutch__shadow_expect(shadow, NULL, NULL);
+    cl_program answering = shadow->twin ? shadow->twin : program;
+    clutch__shadow_release(shadow, true);
+    return answering;
+}
+
+void clutch__shadows_expose_all(void)
+{
+    clutch__shadow_lock();
+    all_exposed = true;
+    for (clutch__node *node = NULL; (node = clutch__table_next(&shadows, node)) != NULL;)
+        ((clutch__shadow *)node)->exposed = true;
+    clutch__shadow_unlock();
 }
 
 void clutch__shadow_note_compile(cl_program program)
@@ -157,7 +229,7 @@ static cl_int CL_API_CALL compile(cl_program program, cl_uint device_count, cons
     bool wrong =
         !devices != !device_count || (user && !callback) || (header_count && !(headers && header_names));
     clutch__shadow *shadow = clutch__shadow_of(program);
-    cl_int error = shadow && !wrong ? clutch__shadow_drop_twin(shadow) : CL_SUCCESS;
+    cl_int error = shadow && !wrong ? clutch__shadow_yield(shadow, devices, device_count) : CL_SUCCESS;
     if (error)
         return error;
     if (shadow && !wrong)
@@ -170,73 +242,14 @@ static cl_int CL_API_CALL compile(cl_program program, cl_uint device_count, cons
     return error;
 }
 
-static void hide_references(const clutch__shadow *shadow, void *value)
-{
-    cl_uint count = 0;
-    memcpy(&count, value, sizeof count);
-    clutch__shadow_lock();
-    count -= (cl_uint)(shadow->own_references +
-                       (clutch__kernels_are_counted(&shadow->answers) ? 0 : shadow->kernel_count));
-    clutch__shadow_unlock();
-    memcpy(value, &count, sizeof count);
-}
-
-/* The client is shown the PTX, as it may keep a binary for another GPU or a later driver. */
-static cl_int answer_binary(const clutch__shadow *shadow, cl_program_info name, size_t size, void *value,
-                            size_t *size_out)
-{
-    if (name == CL_PROGRAM_BINARY_SIZES)
-        return clutch__answer(&shadow->binary.size, sizeof(size_t), size, value, size_out);
-    char *place = NULL;
-    if (value && size >= sizeof place)
-        memcpy((void *)&place, value, sizeof place);
-    if (place)
-        memcpy(place, shadow->binary.data, shadow->binary.size);
-    return clutch__answer(&(char *){place}, sizeof place, size, value, size_out);
-}
-
-static cl_int CL_API_CALL get_info(cl_program program, cl_program_info name, size_t size, void *value,
-                                   size_t *size_out)
-{
-    const clutch__shadow *shadow = clutch__shadow_of(program);
-    cl_int error = CL_SUCCESS;
-    if (shadow && shadow->twin && !clutch__is_build_query(name) &&
-        clutch__recall(&shadow->answers, "", CLUTCH__ITSELF, name, size, value, size_out, &error))
-        return error;
-    if (shadow && shadow->binary.size && (name == CL_PROGRAM_BINARY_SIZES || name == CL_PROGRAM_BINARIES))
-        return answer_binary(shadow, name, size, value, size_out);
-    bool of_original =
-        name == CL_PROGRAM_REFERENCE_COUNT || name == CL_PROGRAM_SOURCE || name == CL_PROGRAM_IL;
-    error = clutch__next.clGetProgramInfo(shadow && shadow->twin && !of_original ? shadow->twin : program,
-                                          name, size, value, size_out);
-    if (!error && value && shadow && name == CL_PROGRAM_REFERENCE_COUNT)
-        hide_references(shadow, value);
-    return error;
-}
-
-static cl_int CL_API_CALL get_build_info(cl_program program, cl_device_id device, cl_program_build_info name,
-                                         size_t size, void *value, size_t *size_out)
-{
-    const clutch__shadow *shadow = clutch__shadow_of(program);
-    if (!shadow || !shadow->twin || !clutch__is_build_query(name))
-        return clutch__next.clGetProgramBuildInfo(program, device, name, size, value, size_out);
-    cl_build_status state = CL_BUILD_NONE;
-    cl_int error = clutch__next.clGetProgramBuildInfo(shadow->twin, device, CL_PROGRAM_BUILD_STATUS,
-                                                      sizeof state, &state, NULL);
-    if (error || clutch__recall(&shadow->answers, "", CLUTCH__ITSELF, name, size, value, size_out, &error))
-        return error;
-    return clutch__next.clGetProgramBuildInfo(shadow->twin, device, name, size, value, size_out);
-}
-
 void clutch__intercept_programs(clutch__api *table)
 {
     CLUTCH__INTERCEPT(table, clCreateProgramWithSource, create_with_source);
+    CLUTCH__INTERCEPT(table, clCreateProgramWithBinary, create_with_binary);
     CLUTCH__INTERCEPT(table, clCreateProgramWithIL, create_with_il);
     CLUTCH__INTERCEPT(table, clSetProgramSpecializationConstant, set_constant);
     CLUTCH__INTERCEPT(table, clRetainProgram, retain);
     CLUTCH__INTERCEPT(table, clReleaseProgram, release);
     CLUTCH__INTERCEPT(table, clBuildProgram, clutch__shadow_build);
     CLUTCH__INTERCEPT(table, clCompileProgram, compile);
-    CLUTCH__INTERCEPT(table, clGetProgramInfo, get_info);
-    CLUTCH__INTERCEPT(table, clGetProgramBuildInfo, get_build_info);
 }

@@ -20,6 +20,7 @@ typedef struct queue_facts {
 
 static clutch__mutex mutex = CLUTCH__MUTEX_INIT;
 static clutch__table queues;
+static clutch__api inner;
 static clutch__trace *trace;
 static clutch__profiler *profiler;
 
@@ -58,7 +59,8 @@ static bool gives_times_unasked(cl_context context, cl_device_id id)
     return gives;
 }
 
-/* Room for its facts is made before the queue, so that profiling is never on and not hidden. */
+/* Room for its facts is made before the queue, so that profiling is never on and not hidden. A queue of a
+ * special kind is left as it is: Adreno refuses a recordable one with profiling. */
 static queue_facts *prepare(cl_context context, cl_device_id id, cl_command_queue_properties bits,
                             const clutch_device **device)
 {
@@ -66,7 +68,7 @@ static queue_facts *prepare(cl_context context, cl_device_id id, cl_command_queu
     const clutch_context *known = facts && id ? clutch__dropin_context(id) : NULL;
     *device = known ? known->device : NULL;
     if (*device && !(*device)->quirks[CLUTCH__NO_PROFILING])
-        facts->hidden = !(bits & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE));
+        facts->hidden = !(bits & ~(cl_command_queue_properties)CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     if (facts && facts->hidden)
         facts->refuses_times = !gives_times_unasked(context, id);
     return facts;
@@ -96,9 +98,9 @@ static cl_command_queue CL_API_CALL create(cl_context context, cl_device_id id,
     const clutch_device *device = NULL;
     queue_facts *facts = prepare(context, id, bits, &device);
     bool hidden = facts && facts->hidden;
-    return keep(clutch__next.clCreateCommandQueue(context, id,
-                                                  bits | (hidden ? CL_QUEUE_PROFILING_ENABLE : 0), error),
-                facts, device, bits);
+    return keep(
+        inner.clCreateCommandQueue(context, id, bits | (hidden ? CL_QUEUE_PROFILING_ENABLE : 0), error),
+        facts, device, bits);
 }
 
 static cl_command_queue CL_API_CALL create_with_properties(cl_context context, cl_device_id id,
@@ -121,8 +123,7 @@ static cl_command_queue CL_API_CALL create_with_properties(cl_context context, c
         list[bits_at] = bits | CL_QUEUE_PROFILING_ENABLE;
         given = list;
     }
-    return keep(clutch__next.clCreateCommandQueueWithProperties(context, id, given, error), facts, device,
-                bits);
+    return keep(inner.clCreateCommandQueueWithProperties(context, id, given, error), facts, device, bits);
 }
 
 static cl_int CL_API_CALL get_queue_info(cl_command_queue queue, cl_command_queue_info name, size_t size,
@@ -136,7 +137,7 @@ static cl_int CL_API_CALL get_queue_info(cl_command_queue queue, cl_command_queu
         !clutch__next.clGetCommandQueueInfo(queue, name, 0, NULL, &(size_t){0}))
         return clutch__answer(facts.properties, facts.property_count * sizeof *facts.properties, size, value,
                               size_out);
-    cl_int error = clutch__next.clGetCommandQueueInfo(queue, name, size, value, size_out);
+    cl_int error = inner.clGetCommandQueueInfo(queue, name, size, value, size_out);
     if (!error && value && facts.hidden && name == CL_QUEUE_PROPERTIES) {
         cl_command_queue_properties bits = 0;
         memcpy(&bits, value, sizeof bits);
@@ -168,6 +169,7 @@ static cl_int CL_API_CALL get_event_info(cl_event event, cl_event_info name, siz
 
 void clutch__intercept_queues(clutch__api *table, clutch__trace *own_trace, clutch__profiler *own_profiler)
 {
+    inner = *table;
     trace = own_trace;
     profiler = own_profiler;
     CLUTCH__INTERCEPT(table, clCreateCommandQueue, create);

@@ -58,12 +58,14 @@ static void hand_over(clutch__shadow *shadow, clutch_program *compile, const cha
     clutch_context *context = compile->context;
     clutch__prepared now;
     /* A header may have changed while the driver read it. */
-    clutch__shadow_prepare(shadow, context, options, &now);
+    clutch__shadow_prepare(shadow, &compile->parts.device, options, &now);
     bool unchanged = !now.uncacheable && memcmp(&now.parts, &compile->parts, sizeof now.parts) == 0;
     clutch__prepared_free(&now);
     compile->client_references = &shadow->references;
     compile->handle = shadow->handle;
-    if (unchanged && clutch__ask_all(context->api, shadow->handle, compile->device, &compile->signatures) &&
+    if (unchanged &&
+        clutch__ask_all(context->api, shadow->handle, compile->devices,
+                        compile->mixed ? compile->device_count : 1, &compile->signatures) &&
         (!context->device->quirks[CLUTCH__SAVE_IN_BACKGROUND] || keep_for_exit(shadow, compile)))
         clutch__saver_take(compile);
     report_stores(context);
@@ -73,7 +75,7 @@ void clutch__shadow_save(clutch__shadow *shadow)
 {
     int error = errno;
     clutch__shadow_lock();
-    cl_device_id device = shadow->unsaved && !clutch__forked() ? shadow->unsaved->device : NULL;
+    cl_device_id device = shadow->unsaved && !clutch__forked() ? shadow->unsaved->devices[0] : NULL;
     clutch__shadow_unlock();
     cl_build_status state = CL_BUILD_NONE;
     if (device &&

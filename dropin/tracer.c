@@ -1,5 +1,6 @@
 /* Traces every call of the client's, and the device's time for what it queues. */
 #include "objects.h"
+#include "shadow.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -76,7 +77,12 @@ typedef struct call {
     cl_mem image;
     size_t size;
     const size_t *region;
+    cl_uint dimensions;
+    const size_t *global;
+    const size_t *local;
+    clutch__shadow *built; /* Held, since a callback may release it. */
     bool blocking;
+    bool calls_back;
     bool out_of_order;
     cl_event **event; /* The address of the call's parameter, which may be pointed at `own_event`. */
     cl_event own_event;
@@ -93,6 +99,9 @@ static void begin(call *now)
     if (traits[now->entry] & QUEUES_WORK && !atomic_load(&ended) &&
         (now->track = clutch__queue_track(now->queue, &now->out_of_order)) != 0 && !*now->event)
         *now->event = &now->own_event;
+    clutch__shadow *shadow =
+        now->entry == CLUTCH__ENTRY_clBuildProgram ? clutch__shadow_of((cl_program)now->handle) : NULL;
+    now->built = shadow && !clutch__shadow_retain(shadow, true) ? shadow : NULL;
     now->begun = clutch__os_now();
 }
 
@@ -104,7 +113,49 @@ static uint64_t bytes_of(const call *now)
     return now->region ? (uint64_t)now->region[0] * now->region[1] * now->region[2] * pixel : now->size;
 }
 
-static void note_work(const call *now, const char *kernel_name)
+static void add_sizes(clutch__text *facts, const char *name, const size_t *sizes, cl_uint dimensions)
+{
+    clutch__text_format(facts, "%s\"%s\":[", facts->size ? "," : "", name);
+    for (size_t i = 0; i < dimensions; i++)
+        clutch__text_format(facts, "%s%zu", i ? "," : "", sizes[i]);
+    clutch__text_add(facts, "]");
+}
+
+static void describe_build(cl_program program, clutch__text *facts)
+{
+    size_t size = 0;
+    clutch__text names = {0};
+    clutch__text_format(facts, "\"cache\":\"%s\",\"kernels\":[", clutch__last_build_outcome());
+    if (!inner.clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size) &&
+        clutch__text_extend(&names, size) &&
+        !inner.clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names.data, NULL)) {
+        char *rest = NULL;
+        for (const char *name = strtok_r(names.data, ";", &rest); name; name = strtok_r(NULL, ";", &rest)) {
+            clutch__text_add(facts, name == names.data ? "" : ",");
+            clutch__text_quote(facts, name, CLUTCH__LANGUAGE_JSON);
+        }
+    }
+    clutch__text_add(facts, "]");
+    clutch__text_free(&names);
+}
+
+/* Of a call that has succeeded. */
+static void describe(const call *now, clutch__text *facts)
+{
+    unsigned does = traits[now->entry];
+    if (does & LAUNCHES && now->global)
+        add_sizes(facts, "global", now->global, now->dimensions);
+    if (does & LAUNCHES && now->local)
+        add_sizes(facts, "local", now->local, now->dimensions);
+    if (does & QUEUES_WORK && (now->size || now->region))
+        clutch__text_format(facts, "\"bytes\":%" PRIu64, bytes_of(now));
+    if (now->entry == CLUTCH__ENTRY_clBuildProgram && (now->built || !now->calls_back))
+        describe_build((cl_program)now->handle, facts);
+    if (facts->failed)
+        clutch__text_free(facts);
+}
+
+static void note_work(const call *now, const char *kernel_name, const char *facts)
 {
     unsigned does = traits[now->entry];
     if (does & COPIES)
@@ -115,7 +166,7 @@ static void note_work(const call *now, const char *kernel_name)
         profiler,
         &(clutch__queued){**now->event,
                           *kernel_name ? kernel_name : entries[now->entry].name + strlen("clEnqueue"), NULL,
-                          does & LAUNCHES, now->track, now->begun, now->out_of_order});
+                          does & LAUNCHES, now->track, now->begun, now->out_of_order, facts});
     if (now->own_event)
         clutch__next.clReleaseEvent(now->own_event);
 }
@@ -131,11 +182,17 @@ static void end(const call *now, bool succeeded, const void *made)
     if (succeeded && does & LAUNCHES)
         clutch__next.clGetKernelInfo(now->kernel, CL_KERNEL_FUNCTION_NAME, sizeof kernel_name - 1,
                                      kernel_name, NULL);
+    clutch__text facts = {0};
+    if (succeeded)
+        describe(now, &facts);
     clutch__trace_add(trace, &(clutch__span){entries[now->entry].name, does & BUILDS ? "build" : "api",
                                              clutch__os_thread_id(), now->begun, finished,
-                                             succeeded ? kernel_name : "failed"});
+                                             succeeded ? kernel_name : "failed", facts.data});
     if (succeeded && does & QUEUES_WORK)
-        note_work(now, kernel_name);
+        note_work(now, kernel_name, facts.data);
+    clutch__text_free(&facts);
+    if (now->built)
+        clutch__shadow_release(now->built, true);
     if (succeeded && does & RETAINS)
         clutch__object_retained(now->handle);
     if (does & CREATES)
@@ -153,7 +210,8 @@ static void end(const call *now, bool succeeded, const void *made)
 
 /* Each wrapper picks out its parameters by name. Where it has none of a name, it finds one of these. */
 static const char queue, kernel, image, src_image, dst_image, size, region, event, blocking_read,
-    blocking_write, blocking_map, context, memobj, sampler, program, svm_pointer;
+    blocking_write, blocking_map, context, memobj, sampler, program, svm_pointer, work_dim, global_work_size,
+    local_work_size, callback;
 #pragma GCC diagnostic ignored "-Wshadow"
 #define PICK(type, name, otherwise) _Generic((name), type : (name), default : (otherwise))
 
@@ -174,6 +232,9 @@ static const char queue, kernel, image, src_image, dst_image, size, region, even
         .size = PICK(size_t, size, 0), .region = PICK(const size_t *, region, NULL),                        \
         .blocking = PICK(cl_bool, blocking_read,                                                            \
                          PICK(cl_bool, blocking_write, PICK(cl_bool, blocking_map, CL_FALSE))),             \
+        .dimensions = PICK(cl_uint, work_dim, 0), .global = PICK(const size_t *, global_work_size, NULL),   \
+        .local = PICK(const size_t *, local_work_size, NULL),                                               \
+        .calls_back = PICK(clutch__program_callback, callback, NULL) != NULL,                               \
         .event = PICK_ADDRESS(cl_event *, event),                                                           \
     }
 

@@ -85,6 +85,8 @@ static const row table[] = {
         .drivers = "pocl intel oclgrind apple", .kind = CLUTCH_DEVICE_CPU),
     ROW(STAGE_FROM_KIB, 16384, "a discrete GPU's bus is faster than the driver's one copying thread",
         .kind = CLUTCH_DEVICE_DISCRETE_GPU),
+    ROW(DROP_IN_POOL, 1, "to allocate on a discrete GPU costs far more than to clear",
+        .kind = CLUTCH_DEVICE_DISCRETE_GPU),
     ROW(NATIVE_REPLAY, 1, "Adreno's recordings spare the driver most of a launch's work",
         .drivers = "qualcomm"),
     ROW(NATIVE_REPLAY, 1, "clvk otherwise builds a Vulkan command buffer for each batch", .drivers = "clvk"),

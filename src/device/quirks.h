@@ -46,6 +46,7 @@
     X(NO_ONE_CHANNEL_HALF, "no_one_channel_half", 1, "images of one half-precision channel are refused")    \
     X(NO_QUOTED_FOLDERS, "no_quoted_folders", 1,                                                            \
       "an -I folder that needs quotes is given only if it must be")                                         \
+    X(DROP_IN_POOL, "drop_in_pool", 1, "the drop-in reuses the buffers that a program releases")            \
     X(NATIVE_CODE, "native_code", 1, "the cache keeps machine code beside a binary that is PTX")            \
     X(TRUST_DRIVER_CACHE, "trust_driver_cache", 1, "what the driver's own cache serves better is left to it")
 

@@ -5,7 +5,11 @@
  *   group    CORE; LEGACY, which later drivers may drop; SVM and GL, each all or nothing; EXTENSION
  *   failure  STATUS returns a code; OBJECT returns NULL and sets `error`; POINTER returns NULL; NOTHING cannot fail
  *
- * Each name is also a member of Khronos's cl_icd_dispatch. */
+ * Each name is also a member of Khronos's cl_icd_dispatch. Those that put a command on their parameter `queue` are
+ * listed by CLUTCH_COMMAND, which is the same as CLUTCH_ENTRY unless it is defined too. */
+#ifndef CLUTCH_COMMAND
+#define CLUTCH_COMMAND CLUTCH_ENTRY
+#endif
 /* clang-format off */
 CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clGetPlatformIDs,
     (cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms),
@@ -141,62 +145,62 @@ CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clFlush,
 CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clFinish,
     (cl_command_queue queue),
     (queue))
-CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clEnqueueReadBuffer,
+CLUTCH_COMMAND(100, CORE, STATUS, cl_int, clEnqueueReadBuffer,
     (cl_command_queue queue, cl_mem buffer, cl_bool blocking_read, size_t offset, size_t size, void *ptr,
      cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, buffer, blocking_read, offset, size, ptr, wait_count, wait, event))
-CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clEnqueueWriteBuffer,
+CLUTCH_COMMAND(100, CORE, STATUS, cl_int, clEnqueueWriteBuffer,
     (cl_command_queue queue, cl_mem buffer, cl_bool blocking_write, size_t offset, size_t size,
      const void *ptr, cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, buffer, blocking_write, offset, size, ptr, wait_count, wait, event))
-CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clEnqueueCopyBuffer,
+CLUTCH_COMMAND(100, CORE, STATUS, cl_int, clEnqueueCopyBuffer,
     (cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer, size_t src_offset, size_t dst_offset,
      size_t size, cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, src_buffer, dst_buffer, src_offset, dst_offset, size, wait_count, wait, event))
-CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clEnqueueReadImage,
+CLUTCH_COMMAND(100, CORE, STATUS, cl_int, clEnqueueReadImage,
     (cl_command_queue queue, cl_mem image, cl_bool blocking_read, const size_t *origin, const size_t *region,
      size_t row_pitch, size_t slice_pitch, void *ptr, cl_uint wait_count, const cl_event *wait,
      cl_event *event),
     (queue, image, blocking_read, origin, region, row_pitch, slice_pitch, ptr, wait_count, wait, event))
-CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clEnqueueWriteImage,
+CLUTCH_COMMAND(100, CORE, STATUS, cl_int, clEnqueueWriteImage,
     (cl_command_queue queue, cl_mem image, cl_bool blocking_write, const size_t *origin, const size_t *region,
      size_t input_row_pitch, size_t input_slice_pitch, const void *ptr, cl_uint wait_count,
      const cl_event *wait, cl_event *event),
     (queue, image, blocking_write, origin, region, input_row_pitch, input_slice_pitch, ptr, wait_count, wait,
      event))
-CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clEnqueueCopyImage,
+CLUTCH_COMMAND(100, CORE, STATUS, cl_int, clEnqueueCopyImage,
     (cl_command_queue queue, cl_mem src_image, cl_mem dst_image, const size_t *src_origin,
      const size_t *dst_origin, const size_t *region, cl_uint wait_count, const cl_event *wait,
      cl_event *event),
     (queue, src_image, dst_image, src_origin, dst_origin, region, wait_count, wait, event))
-CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clEnqueueCopyImageToBuffer,
+CLUTCH_COMMAND(100, CORE, STATUS, cl_int, clEnqueueCopyImageToBuffer,
     (cl_command_queue queue, cl_mem src_image, cl_mem dst_buffer, const size_t *src_origin,
      const size_t *region, size_t dst_offset, cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, src_image, dst_buffer, src_origin, region, dst_offset, wait_count, wait, event))
-CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clEnqueueCopyBufferToImage,
+CLUTCH_COMMAND(100, CORE, STATUS, cl_int, clEnqueueCopyBufferToImage,
     (cl_command_queue queue, cl_mem src_buffer, cl_mem dst_image, size_t src_offset, const size_t *dst_origin,
      const size_t *region, cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, src_buffer, dst_image, src_offset, dst_origin, region, wait_count, wait, event))
-CLUTCH_ENTRY(100, CORE, OBJECT, void *, clEnqueueMapBuffer,
+CLUTCH_COMMAND(100, CORE, OBJECT, void *, clEnqueueMapBuffer,
     (cl_command_queue queue, cl_mem buffer, cl_bool blocking_map, cl_map_flags map_flags, size_t offset,
      size_t size, cl_uint wait_count, const cl_event *wait, cl_event *event, cl_int *error),
     (queue, buffer, blocking_map, map_flags, offset, size, wait_count, wait, event, error))
-CLUTCH_ENTRY(100, CORE, OBJECT, void *, clEnqueueMapImage,
+CLUTCH_COMMAND(100, CORE, OBJECT, void *, clEnqueueMapImage,
     (cl_command_queue queue, cl_mem image, cl_bool blocking_map, cl_map_flags map_flags, const size_t *origin,
      const size_t *region, size_t *image_row_pitch, size_t *image_slice_pitch, cl_uint wait_count,
      const cl_event *wait, cl_event *event, cl_int *error),
     (queue, image, blocking_map, map_flags, origin, region, image_row_pitch, image_slice_pitch, wait_count,
      wait, event, error))
-CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clEnqueueUnmapMemObject,
+CLUTCH_COMMAND(100, CORE, STATUS, cl_int, clEnqueueUnmapMemObject,
     (cl_command_queue queue, cl_mem memobj, void *mapped_ptr, cl_uint wait_count, const cl_event *wait,
      cl_event *event),
     (queue, memobj, mapped_ptr, wait_count, wait, event))
-CLUTCH_ENTRY(100, CORE, STATUS, cl_int, clEnqueueNDRangeKernel,
+CLUTCH_COMMAND(100, CORE, STATUS, cl_int, clEnqueueNDRangeKernel,
     (cl_command_queue queue, cl_kernel kernel, cl_uint work_dim, const size_t *global_work_offset,
      const size_t *global_work_size, const size_t *local_work_size, cl_uint wait_count, const cl_event *wait,
      cl_event *event),
     (queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size, wait_count, wait, event))
-CLUTCH_ENTRY(100, LEGACY, STATUS, cl_int, clEnqueueNativeKernel,
+CLUTCH_COMMAND(100, LEGACY, STATUS, cl_int, clEnqueueNativeKernel,
     (cl_command_queue queue, clutch__native_callback callback, void *args, size_t cb_args,
      cl_uint num_mem_objects, const cl_mem *mem_list, const void **args_mem_loc, cl_uint wait_count,
      const cl_event *wait, cl_event *event),
@@ -215,13 +219,13 @@ CLUTCH_ENTRY(100, LEGACY, OBJECT, cl_mem, clCreateImage3D,
      void *host_ptr, cl_int *error),
     (context, flags, image_format, image_width, image_height, image_depth, image_row_pitch, image_slice_pitch,
      host_ptr, error))
-CLUTCH_ENTRY(100, LEGACY, STATUS, cl_int, clEnqueueMarker,
+CLUTCH_COMMAND(100, LEGACY, STATUS, cl_int, clEnqueueMarker,
     (cl_command_queue queue, cl_event *event),
     (queue, event))
-CLUTCH_ENTRY(100, LEGACY, STATUS, cl_int, clEnqueueWaitForEvents,
+CLUTCH_COMMAND(100, LEGACY, STATUS, cl_int, clEnqueueWaitForEvents,
     (cl_command_queue queue, cl_uint num_events, const cl_event *event_list),
     (queue, num_events, event_list))
-CLUTCH_ENTRY(100, LEGACY, STATUS, cl_int, clEnqueueBarrier,
+CLUTCH_COMMAND(100, LEGACY, STATUS, cl_int, clEnqueueBarrier,
     (cl_command_queue queue),
     (queue))
 CLUTCH_ENTRY(100, LEGACY, STATUS, cl_int, clUnloadCompiler,
@@ -237,7 +241,7 @@ CLUTCH_ENTRY(100, LEGACY, OBJECT, cl_sampler, clCreateSampler,
     (cl_context context, cl_bool normalized_coords, cl_addressing_mode addressing_mode,
      cl_filter_mode filter_mode, cl_int *error),
     (context, normalized_coords, addressing_mode, filter_mode, error))
-CLUTCH_ENTRY(100, LEGACY, STATUS, cl_int, clEnqueueTask,
+CLUTCH_COMMAND(100, LEGACY, STATUS, cl_int, clEnqueueTask,
     (cl_command_queue queue, cl_kernel kernel, cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, kernel, wait_count, wait, event))
 CLUTCH_ENTRY(100, GL, OBJECT, cl_mem, clCreateFromGLBuffer,
@@ -252,11 +256,11 @@ CLUTCH_ENTRY(100, GL, STATUS, cl_int, clGetGLObjectInfo,
 CLUTCH_ENTRY(100, GL, STATUS, cl_int, clGetGLTextureInfo,
     (cl_mem memobj, cl_gl_texture_info name, size_t size, void *value, size_t *size_out),
     (memobj, name, size, value, size_out))
-CLUTCH_ENTRY(100, GL, STATUS, cl_int, clEnqueueAcquireGLObjects,
+CLUTCH_COMMAND(100, GL, STATUS, cl_int, clEnqueueAcquireGLObjects,
     (cl_command_queue queue, cl_uint num_objects, const cl_mem *mem_objects, cl_uint wait_count,
      const cl_event *wait, cl_event *event),
     (queue, num_objects, mem_objects, wait_count, wait, event))
-CLUTCH_ENTRY(100, GL, STATUS, cl_int, clEnqueueReleaseGLObjects,
+CLUTCH_COMMAND(100, GL, STATUS, cl_int, clEnqueueReleaseGLObjects,
     (cl_command_queue queue, cl_uint num_objects, const cl_mem *mem_objects, cl_uint wait_count,
      const cl_event *wait, cl_event *event),
     (queue, num_objects, mem_objects, wait_count, wait, event))
@@ -276,11 +280,11 @@ CLUTCH_ENTRY(100, EXTENSION, OBJECT, cl_mem, clCreateFromEGLImageKHR,
     (cl_context context, CLeglDisplayKHR egldisplay, CLeglImageKHR eglimage, cl_mem_flags flags,
      const cl_egl_image_properties_khr *properties, cl_int *error),
     (context, egldisplay, eglimage, flags, properties, error))
-CLUTCH_ENTRY(100, EXTENSION, STATUS, cl_int, clEnqueueAcquireEGLObjectsKHR,
+CLUTCH_COMMAND(100, EXTENSION, STATUS, cl_int, clEnqueueAcquireEGLObjectsKHR,
     (cl_command_queue queue, cl_uint num_objects, const cl_mem *mem_objects, cl_uint wait_count,
      const cl_event *wait, cl_event *event),
     (queue, num_objects, mem_objects, wait_count, wait, event))
-CLUTCH_ENTRY(100, EXTENSION, STATUS, cl_int, clEnqueueReleaseEGLObjectsKHR,
+CLUTCH_COMMAND(100, EXTENSION, STATUS, cl_int, clEnqueueReleaseEGLObjectsKHR,
     (cl_command_queue queue, cl_uint num_objects, const cl_mem *mem_objects, cl_uint wait_count,
      const cl_event *wait, cl_event *event),
     (queue, num_objects, mem_objects, wait_count, wait, event))
@@ -303,21 +307,21 @@ CLUTCH_ENTRY(110, CORE, STATUS, cl_int, clSetUserEventStatus,
 CLUTCH_ENTRY(110, CORE, STATUS, cl_int, clSetEventCallback,
     (cl_event event, cl_int command_exec_callback_type, clutch__event_callback callback, void *user),
     (event, command_exec_callback_type, callback, user))
-CLUTCH_ENTRY(110, CORE, STATUS, cl_int, clEnqueueReadBufferRect,
+CLUTCH_COMMAND(110, CORE, STATUS, cl_int, clEnqueueReadBufferRect,
     (cl_command_queue queue, cl_mem buffer, cl_bool blocking_read, const size_t *buffer_origin,
      const size_t *host_origin, const size_t *region, size_t buffer_row_pitch, size_t buffer_slice_pitch,
      size_t host_row_pitch, size_t host_slice_pitch, void *ptr, cl_uint wait_count, const cl_event *wait,
      cl_event *event),
     (queue, buffer, blocking_read, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch,
      host_row_pitch, host_slice_pitch, ptr, wait_count, wait, event))
-CLUTCH_ENTRY(110, CORE, STATUS, cl_int, clEnqueueWriteBufferRect,
+CLUTCH_COMMAND(110, CORE, STATUS, cl_int, clEnqueueWriteBufferRect,
     (cl_command_queue queue, cl_mem buffer, cl_bool blocking_write, const size_t *buffer_origin,
      const size_t *host_origin, const size_t *region, size_t buffer_row_pitch, size_t buffer_slice_pitch,
      size_t host_row_pitch, size_t host_slice_pitch, const void *ptr, cl_uint wait_count,
      const cl_event *wait, cl_event *event),
     (queue, buffer, blocking_write, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch,
      host_row_pitch, host_slice_pitch, ptr, wait_count, wait, event))
-CLUTCH_ENTRY(110, CORE, STATUS, cl_int, clEnqueueCopyBufferRect,
+CLUTCH_COMMAND(110, CORE, STATUS, cl_int, clEnqueueCopyBufferRect,
     (cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer, const size_t *src_origin,
      const size_t *dst_origin, const size_t *region, size_t src_row_pitch, size_t src_slice_pitch,
      size_t dst_row_pitch, size_t dst_slice_pitch, cl_uint wait_count, const cl_event *wait, cl_event *event),
@@ -371,22 +375,22 @@ CLUTCH_ENTRY(120, CORE, STATUS, cl_int, clUnloadPlatformCompiler,
 CLUTCH_ENTRY(120, CORE, STATUS, cl_int, clGetKernelArgInfo,
     (cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info name, size_t size, void *value, size_t *size_out),
     (kernel, arg_indx, name, size, value, size_out))
-CLUTCH_ENTRY(120, CORE, STATUS, cl_int, clEnqueueFillBuffer,
+CLUTCH_COMMAND(120, CORE, STATUS, cl_int, clEnqueueFillBuffer,
     (cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset,
      size_t size, cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, buffer, pattern, pattern_size, offset, size, wait_count, wait, event))
-CLUTCH_ENTRY(120, CORE, STATUS, cl_int, clEnqueueFillImage,
+CLUTCH_COMMAND(120, CORE, STATUS, cl_int, clEnqueueFillImage,
     (cl_command_queue queue, cl_mem image, const void *fill_color, const size_t *origin, const size_t *region,
      cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, image, fill_color, origin, region, wait_count, wait, event))
-CLUTCH_ENTRY(120, CORE, STATUS, cl_int, clEnqueueMigrateMemObjects,
+CLUTCH_COMMAND(120, CORE, STATUS, cl_int, clEnqueueMigrateMemObjects,
     (cl_command_queue queue, cl_uint num_mem_objects, const cl_mem *mem_objects, cl_mem_migration_flags flags,
      cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, num_mem_objects, mem_objects, flags, wait_count, wait, event))
-CLUTCH_ENTRY(120, CORE, STATUS, cl_int, clEnqueueMarkerWithWaitList,
+CLUTCH_COMMAND(120, CORE, STATUS, cl_int, clEnqueueMarkerWithWaitList,
     (cl_command_queue queue, cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, wait_count, wait, event))
-CLUTCH_ENTRY(120, CORE, STATUS, cl_int, clEnqueueBarrierWithWaitList,
+CLUTCH_COMMAND(120, CORE, STATUS, cl_int, clEnqueueBarrierWithWaitList,
     (cl_command_queue queue, cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, wait_count, wait, event))
 CLUTCH_ENTRY(120, CORE, POINTER, void *, clGetExtensionFunctionAddressForPlatform,
@@ -421,24 +425,24 @@ CLUTCH_ENTRY(200, SVM, STATUS, cl_int, clSetKernelArgSVMPointer,
 CLUTCH_ENTRY(200, CORE, STATUS, cl_int, clSetKernelExecInfo,
     (cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value),
     (kernel, name, size, value))
-CLUTCH_ENTRY(200, SVM, STATUS, cl_int, clEnqueueSVMFree,
+CLUTCH_COMMAND(200, SVM, STATUS, cl_int, clEnqueueSVMFree,
     (cl_command_queue queue, cl_uint num_svm_pointers, void **svm_pointers,
      clutch__svm_free_callback callback, void *user, cl_uint wait_count, const cl_event *wait,
      cl_event *event),
     (queue, num_svm_pointers, svm_pointers, callback, user, wait_count, wait, event))
-CLUTCH_ENTRY(200, SVM, STATUS, cl_int, clEnqueueSVMMemcpy,
+CLUTCH_COMMAND(200, SVM, STATUS, cl_int, clEnqueueSVMMemcpy,
     (cl_command_queue queue, cl_bool blocking_copy, void *dst_ptr, const void *src_ptr, size_t size,
      cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, blocking_copy, dst_ptr, src_ptr, size, wait_count, wait, event))
-CLUTCH_ENTRY(200, SVM, STATUS, cl_int, clEnqueueSVMMemFill,
+CLUTCH_COMMAND(200, SVM, STATUS, cl_int, clEnqueueSVMMemFill,
     (cl_command_queue queue, void *svm_ptr, const void *pattern, size_t pattern_size, size_t size,
      cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, svm_ptr, pattern, pattern_size, size, wait_count, wait, event))
-CLUTCH_ENTRY(200, SVM, STATUS, cl_int, clEnqueueSVMMap,
+CLUTCH_COMMAND(200, SVM, STATUS, cl_int, clEnqueueSVMMap,
     (cl_command_queue queue, cl_bool blocking_map, cl_map_flags flags, void *svm_ptr, size_t size,
      cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, blocking_map, flags, svm_ptr, size, wait_count, wait, event))
-CLUTCH_ENTRY(200, SVM, STATUS, cl_int, clEnqueueSVMUnmap,
+CLUTCH_COMMAND(200, SVM, STATUS, cl_int, clEnqueueSVMUnmap,
     (cl_command_queue queue, void *svm_ptr, cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, svm_ptr, wait_count, wait, event))
 CLUTCH_ENTRY(200, EXTENSION, STATUS, cl_int, clGetKernelSubGroupInfoKHR,
@@ -464,7 +468,7 @@ CLUTCH_ENTRY(210, CORE, STATUS, cl_int, clGetKernelSubGroupInfo,
     (cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name, size_t input_value_size,
      const void *input_value, size_t size, void *value, size_t *size_out),
     (kernel, device, name, input_value_size, input_value, size, value, size_out))
-CLUTCH_ENTRY(210, SVM, STATUS, cl_int, clEnqueueSVMMigrateMem,
+CLUTCH_COMMAND(210, SVM, STATUS, cl_int, clEnqueueSVMMigrateMem,
     (cl_command_queue queue, cl_uint num_svm_pointers, const void **svm_pointers, const size_t *sizes,
      cl_mem_migration_flags flags, cl_uint wait_count, const cl_event *wait, cl_event *event),
     (queue, num_svm_pointers, svm_pointers, sizes, flags, wait_count, wait, event))
@@ -487,3 +491,4 @@ CLUTCH_ENTRY(300, CORE, OBJECT, cl_mem, clCreateImageWithProperties,
     (context, properties, flags, image_format, image_desc, host_ptr, error))
 /* clang-format on */
 #undef CLUTCH_ENTRY
+#undef CLUTCH_COMMAND

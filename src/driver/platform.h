@@ -7,6 +7,8 @@
 
 #include <clutch/driver.h>
 
+#include <string.h>
+
 typedef struct clutch__library {
     struct clutch__library *next;
     void *handle;            /* NULL for the caller's look-up function. */

@@ -35,8 +35,7 @@ static cl_int create_handle(const clutch_context *context, clutch__block *block,
     static const cl_mem_properties large_buffer_qcom[] = {0x41A6, 1, 0};
     const clutch__api *api = context->api;
     const clutch__shape *shape = &block->shape;
-    cl_mem_flags flags = CL_MEM_READ_WRITE | (data ? CL_MEM_COPY_HOST_PTR : 0U) |
-                         (shape->host_visible ? CL_MEM_ALLOC_HOST_PTR : 0U);
+    cl_mem_flags flags = shape->flags | (data ? CL_MEM_COPY_HOST_PTR : 0U);
     cl_image_desc image = {
         .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = shape->width, .image_height = shape->height};
     cl_int error = CL_SUCCESS;

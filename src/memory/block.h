@@ -12,8 +12,8 @@ typedef struct clutch__shape {
     size_t width; /* 0 for a buffer. */
     size_t height;
     cl_image_format format;
-    uint32_t host_visible;
-    uint32_t svm; /* A clutch_svm. */
+    uint32_t flags; /* The cl_mem_flags, less CL_MEM_COPY_HOST_PTR. */
+    uint32_t svm;   /* A clutch_svm. */
 } clutch__shape;
 
 typedef struct clutch__block {
@@ -25,7 +25,13 @@ typedef struct clutch__block {
     void *svm;
     uint64_t serial;
     bool pooled; /* It may go to the pool when it is released. */
+    bool reused; /* It has had an earlier owner. */
 } clutch__block;
+
+static inline uint32_t clutch__memory_flags(bool host_visible)
+{
+    return CL_MEM_READ_WRITE | (host_visible ? CL_MEM_ALLOC_HOST_PTR : 0U);
+}
 
 /* `data` may be NULL. */
 clutch_status clutch__block_create(clutch_context *context, const clutch__shape *shape, const void *data,

@@ -20,8 +20,9 @@ static clutch_status create_handle(clutch__memory *memory, const clutch_buffer_d
         status = clutch__device_require(device, needs[desc->svm], CLUTCH_UNSUPPORTED);
     if (status)
         return status;
-    clutch__shape shape = {
-        .size = desc->size, .host_visible = desc->host_visible && !desc->svm, .svm = desc->svm};
+    clutch__shape shape = {.size = desc->size,
+                           .flags = clutch__memory_flags(desc->host_visible && !desc->svm),
+                           .svm = desc->svm};
     status = clutch__memory_obtain(memory, &shape, desc->data);
     if (status)
         clutch__error_prefix("%zu bytes", desc->size);

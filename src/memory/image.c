@@ -50,7 +50,7 @@ clutch_status clutch__image_describe(const clutch_device *device, const clutch_i
 
     *shape = (clutch__shape){.width = info->width,
                              .height = info->height,
-                             .host_visible = desc->host_visible,
+                             .flags = clutch__memory_flags(desc->host_visible),
                              .format = {info->channels == 1 ? CL_R : CL_RGBA,
                                         info->unorm ? CL_UNORM_INT8 : channel_types[info->type]}};
     size_t *size = &shape->size;

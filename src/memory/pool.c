@@ -278,7 +278,7 @@ clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *sh
     clutch__pool *pool = context->pool;
     bool pooled = pool->enabled && !data;
     clutch__shape wanted = *shape;
-    if (pooled && !shape->width)
+    if (pooled && !shape->width && !pool->fence_for_client)
         wanted.size = size_class(context, shape->size);
 
     clutch__list evicted = {0};
@@ -290,6 +290,7 @@ clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *sh
         *block = find(context, shape);
     if (*block) {
         pool->stats.hits++;
+        (*block)->reused = true;
         count_in_use(pool, (*block)->shape.size);
     } else {
         status = reserve(pool, &wanted.size, shape->size, &evicted);
@@ -310,8 +311,11 @@ void clutch__pool_return(clutch_context *context, clutch__block *block)
     clutch__pool *pool = context->pool;
     clutch__next_owner next =
         block->svm || pool->poison ? CLUTCH__NEXT_OWNER_WAITS : CLUTCH__NEXT_OWNER_QUEUES;
-    bool keep = clutch__usage_release(context, &block->usage, block->pooled ? next : CLUTCH__NO_NEXT_OWNER) &&
-                (!pool->poison || clutch__block_poison(context, block));
+    bool keep = clutch__usage_release(context, &block->usage, block->pooled ? next : CLUTCH__NO_NEXT_OWNER);
+    if (keep && pool->fence_for_client)
+        keep = pool->fence_for_client(context, block);
+    else if (keep && pool->poison)
+        keep = clutch__block_poison(context, block);
 
     clutch__list evicted = {0};
     lock(pool);

@@ -11,6 +11,9 @@ enum { CLUTCH__POOL_BUCKET_BITS = 8 };
 typedef struct clutch__pool {
     bool enabled;
     bool poison;
+    /* The drop-in sets this, to fence a released block by its own rules; false if the block must go. Its
+     * client sees the driver's handles, so sizes are then never rounded. */
+    bool (*fence_for_client)(clutch_context *context, clutch__block *block);
     size_t max_idle;
     size_t max_idle_count;
     size_t budget;       /* 0 for none. */

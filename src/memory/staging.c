@@ -11,12 +11,7 @@
 enum { CHUNK = 2 << 20, SLOTS = 2, DEFAULT_LANES = 12, BYTES_A_LANE = 4 << 20 };
 
 typedef struct job {
-    const clutch__transfer *move;
-    cl_mem buffer;
-    size_t offset;
-    char *host;
-    size_t size;
-    bool reading;
+    clutch__staged_copy copy;
     atomic_size_t next; /* The start of the next chunk that no lane has taken. */
     atomic_int error;
 } job;
@@ -44,34 +39,34 @@ static void finish_slot(job *work, slot *place)
 {
     if (!place->event)
         return;
-    const clutch__api *api = work->move->api;
+    const clutch__api *api = work->copy.api;
     cl_int error = api->clWaitForEvents(1, &place->event);
     /* The chunk must not be used again while the device may be. */
     if (error)
-        api->clFinish(work->move->queue);
+        api->clFinish(work->copy.queue);
     keep_error(work, error);
     api->clReleaseEvent(place->event);
     place->event = NULL;
-    if (work->reading && !error)
-        memcpy(work->host + place->start, place->chunk, place->size);
+    if (work->copy.reading && !error)
+        memcpy(work->copy.host + place->start, place->chunk, place->size);
 }
 
 static bool start_slot(job *work, slot *place)
 {
+    const clutch__staged_copy *copy = &work->copy;
     place->start = atomic_fetch_add(&work->next, CHUNK);
-    if (place->start >= work->size || atomic_load(&work->error))
+    if (place->start >= copy->size || atomic_load(&work->error))
         return false;
-    const clutch__transfer *move = work->move;
-    place->size = clutch__min(CHUNK, work->size - place->start);
-    size_t offset = work->offset + place->start;
-    if (!work->reading)
-        memcpy(place->chunk, work->host + place->start, place->size);
-    cl_int error = work->reading
-                       ? move->api->clEnqueueReadBuffer(move->queue, work->buffer, CL_FALSE, offset,
+    place->size = clutch__min(CHUNK, copy->size - place->start);
+    size_t offset = copy->offset + place->start;
+    if (!copy->reading)
+        memcpy(place->chunk, copy->host + place->start, place->size);
+    cl_int error = copy->reading
+                       ? copy->api->clEnqueueReadBuffer(copy->queue, copy->buffer, CL_FALSE, offset,
                                                         place->size, place->chunk, 0, NULL, &place->event)
-                       : move->api->clEnqueueWriteBuffer(move->queue, work->buffer, CL_FALSE, offset,
+                       : copy->api->clEnqueueWriteBuffer(copy->queue, copy->buffer, CL_FALSE, offset,
                                                          place->size, place->chunk, 0, NULL, &place->event);
-    keep_error(work, error ? error : move->api->clFlush(move->queue));
+    keep_error(work, error ? error : copy->api->clFlush(copy->queue));
     return !error;
 }
 
@@ -108,43 +103,63 @@ static cl_int await_earlier_work(const clutch__transfer *move)
 static bool gains_by_staging(const clutch__transfer *move, const void *host, size_t size)
 {
     const clutch_queue *queue = move->command.queue;
-    const uint32_t least_kib = queue->context->device->quirks[CLUTCH__STAGE_FROM_KIB];
-    return least_kib && size >> 10 >= least_kib && move->blocking && !move->command.event &&
+    return clutch__is_worth_staging(queue->context->device, size) && move->blocking && !move->command.event &&
            !queue->info.out_of_order && !clutch__is_pinned(queue->context, host);
+}
+
+size_t clutch__staging_acquire(clutch_context *context, size_t size)
+{
+    clutch__staging *staging = context->staging;
+    if (atomic_exchange(&staging->busy, true))
+        return 0;
+    size_t wanted = clutch__min(staging->most_lanes, clutch__max(size / BYTES_A_LANE, 1));
+    size_t count = 0;
+    while (count < wanted && (staging->lanes[count].handle ||
+                              !clutch__pin(context, (size_t)SLOTS * CHUNK, &staging->lanes[count])))
+        count++;
+    if (!count)
+        clutch__staging_release(context);
+    return count;
+}
+
+void clutch__staging_release(clutch_context *context)
+{
+    atomic_store(&context->staging->busy, false);
+}
+
+cl_int clutch__staging_copy(clutch_context *context, size_t lane_count, const clutch__staged_copy *copy)
+{
+    job work = {*copy, 0, 0};
+    lane lanes[CLUTCH__MAX_STAGING_LANES] = {0};
+    for (size_t i = 0; i < lane_count; i++)
+        lanes[i] = (lane){.work = &work, .chunks = context->staging->lanes[i].address};
+    for (size_t i = 1; i < lane_count; i++)
+        clutch__thread_start(&lanes[i].thread, run_lane, &lanes[i]);
+    if (lane_count)
+        run_lane(&lanes[0]);
+    for (size_t i = 1; i < lane_count; i++)
+        clutch__thread_join(&lanes[i].thread);
+    return atomic_load(&work.error);
 }
 
 bool clutch__stage(clutch__transfer *move, cl_mem buffer, size_t offset, void *host, size_t size,
                    bool reading, cl_int *error)
 {
     clutch_context *context = move->command.queue->context;
-    clutch__staging *staging = context->staging;
-    if (!gains_by_staging(move, host, size) || atomic_exchange(&staging->busy, true))
+    size_t lanes = gains_by_staging(move, host, size) ? clutch__staging_acquire(context, size) : 0;
+    if (!lanes)
         return false;
-
-    job work = {move, buffer, offset, host, size, reading, 0, 0};
-    lane lanes[CLUTCH__MAX_STAGING_LANES];
-    size_t count = 0;
-    for (size_t wanted = clutch__min(staging->most_lanes, clutch__max(size / BYTES_A_LANE, 1));
-         count < wanted; count++) {
-        if (!staging->lanes[count].handle &&
-            clutch__pin(context, (size_t)SLOTS * CHUNK, &staging->lanes[count]))
-            break;
-        lanes[count] = (lane){.work = &work, .chunks = staging->lanes[count].address};
-    }
-    if (count && !(*error = await_earlier_work(move))) {
-        for (size_t i = 1; i < count; i++)
-            clutch__thread_start(&lanes[i].thread, run_lane, &lanes[i]);
-        run_lane(&lanes[0]);
-        for (size_t i = 1; i < count; i++)
-            clutch__thread_join(&lanes[i].thread);
-        *error = atomic_load(&work.error);
-        /* The command's end may wait for an event of its own. */
-        if (!*error && move->command.signal)
-            *error = clutch__command_nothing(&move->command);
-        staging->staged += *error ? 0 : size;
-    }
-    atomic_store(&staging->busy, false);
-    return count != 0;
+    *error = await_earlier_work(move);
+    if (!*error)
+        *error = clutch__staging_copy(
+            context, lanes,
+            &(clutch__staged_copy){move->api, move->queue, buffer, offset, host, size, reading});
+    /* The command's end may wait for an event of its own. */
+    if (!*error && move->command.signal)
+        *error = clutch__command_nothing(&move->command);
+    context->staging->staged += *error ? 0 : size;
+    clutch__staging_release(context);
+    return true;
 }
 
 clutch_status clutch__staging_open(clutch_context *context, const clutch_context_desc *desc)

@@ -80,11 +80,12 @@ static cl_uint reference_count(const clutch__api *api, cl_program program)
 }
 
 /* Making every kernel also has a lazy driver finish the binary. */
-bool clutch__ask_all(const clutch__api *api, cl_program program, cl_device_id device, clutch__text *answers)
+bool clutch__ask_all(const clutch__api *api, cl_program program, const cl_device_id *devices,
+                     cl_uint device_count, clutch__text *answers)
 {
     static const cl_uint of_program[] = {CL_PROGRAM_BUILD_OPTIONS, CL_PROGRAM_BUILD_LOG,
                                          CL_PROGRAM_KERNEL_NAMES, CL_PROGRAM_BINARY_TYPE};
-    subject about = {api, program, device, NULL, CLUTCH__ITSELF};
+    subject about = {api, program, devices[0], NULL, CLUTCH__ITSELF};
     cl_uint before = reference_count(api, program);
     cl_uint count = 0;
     cl_kernel *kernels = api->clCreateKernelsInProgram(program, 0, NULL, &count)
@@ -96,6 +97,10 @@ bool clutch__ask_all(const clutch__api *api, cl_program program, cl_device_id de
     clutch__put_number_field(answers, CLUTCH__ANSWERS_COUNTED, reference_count(api, program) > before);
     clutch__put_string_field(answers, CLUTCH__ANSWERS_KERNEL, "");
     ask(&about, of_program, since_1_2 ? CLUTCH__COUNT(of_program) : 2, answers);
+    for (about.argument = 1; about.argument < device_count; about.argument++) {
+        about.device = devices[about.argument];
+        ask(&about, &(cl_uint){CL_PROGRAM_BUILD_LOG}, 1, answers);
+    }
     for (size_t i = 0; made && i < count; i++) {
         ask_kernel(api, kernels[i], since_1_2, answers);
         api->clReleaseKernel(kernels[i]);

@@ -4,7 +4,9 @@
  *   answers = field(COUNTED, number) (field(KERNEL, string) field(ANSWER, answer)*)*
  *   answer  = argument:u32 query:u32 error:u32 byte*
  *
- * The first kernel's name is empty, and stands for the program. The rest are in the driver's order. */
+ * The first kernel's name is empty, and stands for the program. The rest are in the driver's order. An
+ * answer of the program's whose argument is a number is for the device of that index, where devices differ.
+ */
 #ifndef CLUTCH_PROGRAM_ANSWERS_H
 #define CLUTCH_PROGRAM_ANSWERS_H
 
@@ -22,7 +24,8 @@ static inline bool clutch__is_build_query(cl_uint query)
 }
 
 /* False if something could not be asked. */
-bool clutch__ask_all(const clutch__api *api, cl_program program, cl_device_id device, clutch__text *answers);
+bool clutch__ask_all(const clutch__api *api, cl_program program, const cl_device_id *devices,
+                     cl_uint device_count, clutch__text *answers);
 
 /* Steps through the kernels' names; NULL at the end. */
 const char *clutch__next_kernel_name(clutch__bytes *answers);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* The driver answers for all of the cl_context's devices at once, and some do not skip a NULL pointer. */
-static clutch_status fetch_binary(const clutch_program *program, clutch__text *binary)
+static clutch_status fetch_binary(const clutch_program *program, cl_device_id device, clutch__text *binary)
 {
     enum { MAX_DEVICES = 64 };
     const clutch__api *api = program->context->api;
@@ -16,14 +16,19 @@ static clutch_status fetch_binary(const clutch_program *program, clutch__text *b
     size_t count = clutch__min(bytes / sizeof(cl_device_id), MAX_DEVICES);
     if (!error)
         error = api->clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, count * sizeof(size_t), sizes,
-                                      NULL);
+                                      &bytes);
     if (error)
         return clutch__opencl_fail(error, "clGetProgramInfo");
 
+    /* PoCL 3.1 lists every device, but gives binaries only for those that were built. */
+    if (bytes == program->device_count * sizeof(size_t) && program->device_count < count) {
+        count = program->device_count;
+        memcpy((void *)devices, (const void *)program->devices, count * sizeof(cl_device_id));
+    }
     size_t ours = 0;
     size_t others = 0;
     for (size_t i = 0; i < count; i++)
-        *(devices[i] == program->device ? &ours : &others) += sizes[i];
+        *(devices[i] == device ? &ours : &others) += sizes[i];
     if (!ours)
         return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "the driver gives no binary for program \"%s\"",
                             program->info.label);
@@ -33,7 +38,7 @@ static clutch_status fetch_binary(const clutch_program *program, clutch__text *b
     char *places[MAX_DEVICES];
     char *rest = room + ours;
     for (size_t i = 0; i < count; i++) {
-        bool own = devices[i] == program->device;
+        bool own = devices[i] == device;
         places[i] = own ? room : sizes[i] ? rest : NULL;
         rest += own ? 0 : sizes[i];
     }
@@ -42,10 +47,23 @@ static clutch_status fetch_binary(const clutch_program *program, clutch__text *b
     return clutch__opencl_check(error, "clGetProgramInfo");
 }
 
+static clutch_status fetch_each_binary(const clutch_program *program, clutch__text *binary)
+{
+    clutch_status status = CLUTCH_OK;
+    for (uint32_t i = 0; !status && i < program->device_count; i++) {
+        clutch__text part = {0};
+        status = fetch_binary(program, program->devices[i], &part);
+        clutch__put_field(binary, i + 1, part.data, part.size);
+        clutch__text_free(&part);
+    }
+    return status ? status : clutch__text_status(binary);
+}
+
 clutch_status clutch__program_fetch_idle(const clutch_program *program, clutch__text *binary)
 {
     clutch__take_turn(program->context, clutch__lock);
-    clutch_status status = fetch_binary(program, binary);
+    clutch_status status = program->mixed ? fetch_each_binary(program, binary)
+                                          : fetch_binary(program, program->devices[0], binary);
     clutch__take_turn(program->context, clutch__unlock);
     return status;
 }
@@ -62,8 +80,9 @@ static bool has_required_group(const clutch_program *program)
     bool found = !made;
     for (cl_uint i = 0; made && i < count; i++) {
         size_t required[3] = {1};
-        context->api->clGetKernelWorkGroupInfo(kernels[i], program->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-                                               sizeof required, required, NULL);
+        context->api->clGetKernelWorkGroupInfo(kernels[i], program->devices[0],
+                                               CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required,
+                                               NULL);
         found |= required[0] != 0;
         context->api->clReleaseKernel(kernels[i]);
     }
@@ -123,7 +142,7 @@ clutch_status clutch__program_fetch_copy(const clutch_program *program, clutch__
         copy = clutch__program_allocate(program->context, program->info.label);
         if (copy) {
             copy->owner = program->owner;
-            copy->device = program->device;
+            copy->devices[0] = program->devices[0];
         }
         status = copy ? clutch__program_compile(copy, &prepared, &(bool){false}) : CLUTCH__NO_MEMORY();
     }

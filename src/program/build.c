@@ -25,7 +25,8 @@ static cl_int query_build(const void *subject, cl_uint name, size_t size, void *
 {
     const clutch_program *program = subject;
     const clutch_context *context = program->context;
-    return context->api->clGetProgramBuildInfo(program->handle, program->device, name, size, value, size_out);
+    return context->api->clGetProgramBuildInfo(program->handle, program->devices[0], name, size, value,
+                                               size_out);
 }
 
 clutch_status clutch__program_build_text(const clutch_program *program, cl_uint name, clutch__text *text)
@@ -57,38 +58,47 @@ static clutch_status explain_failure(clutch_program *program, cl_int error, cons
 }
 
 typedef struct build_call {
-    const clutch_program *program;
-    const char *options;
+    const clutch_context *context;
+    const clutch__driver_build *build;
     cl_int error;
 } build_call;
 
+/* A callback may itself build, so it is not called with the compiler's lock held. */
 static void call_build(void *user)
 {
     build_call *call = user;
-    const clutch_context *context = call->program->context;
-    clutch__take_turn(context, clutch__lock);
-    call->error = context->api->clBuildProgram(call->program->handle, 1, &call->program->device,
-                                               call->options, NULL, NULL);
-    clutch__take_turn(context, clutch__unlock);
+    const clutch__driver_build *build = call->build;
+    if (!build->callback)
+        clutch__take_turn(call->context, clutch__lock);
+    call->error = call->context->api->clBuildProgram(build->handle, build->device_count, build->devices,
+                                                     build->options, build->callback, build->user);
+    if (!build->callback)
+        clutch__take_turn(call->context, clutch__unlock);
 }
 
-static cl_int run_driver_build(clutch_program *program, const char *options)
+cl_int clutch__run_driver_build(clutch_context *context, const clutch__driver_build *build)
 {
-    clutch_context *context = program->context;
     const uint32_t *quirks = context->device->quirks;
-    build_call call = {program, options, CL_SUCCESS};
+    build_call call = {context, build, CL_SUCCESS};
     for (uint32_t tries = 0;; tries++) {
         if (quirks[CLUTCH__BUILD_IN_C_LOCALE])
             clutch__os_in_c_locale(call_build, &call);
         else
             call_build(&call);
-        if ((call.error != CL_OUT_OF_HOST_MEMORY && call.error != CL_OUT_OF_RESOURCES) ||
+        if ((call.error != CL_OUT_OF_HOST_MEMORY && call.error != CL_OUT_OF_RESOURCES) || build->callback ||
             tries >= quirks[CLUTCH__BUILD_RETRIES])
             break;
         if (context->queue && !clutch__usage_has_open_user_event(context))
             clutch_queue_finish(context->queue);
     }
     return call.error;
+}
+
+static cl_int run_driver_build(const clutch_program *program, const char *options)
+{
+    return clutch__run_driver_build(program->context,
+                                    &(clutch__driver_build){program->handle, program->device_count,
+                                                            program->devices, .options = options});
 }
 
 static clutch_status build_binary(clutch_program *program, const clutch__prepared *prepared)
@@ -109,13 +119,22 @@ clutch_status clutch__program_load(clutch_program *program, const clutch__prepar
                                    clutch__bytes binary)
 {
     const clutch_context *context = program->context;
-    const unsigned char *bytes = (const unsigned char *)binary.data;
-    cl_int verdict = CL_SUCCESS;
+    const unsigned char *bytes[CLUTCH__MOST_PROGRAM_DEVICES];
+    size_t sizes[CLUTCH__MOST_PROGRAM_DEVICES];
+    cl_int verdicts[CLUTCH__MOST_PROGRAM_DEVICES] = {0};
+    for (uint32_t i = 0; i < program->device_count; i++) {
+        clutch__bytes part = program->mixed ? clutch__field(binary, i + 1) : binary;
+        bytes[i] = (const unsigned char *)part.data;
+        sizes[i] = part.size;
+    }
     cl_int error = CL_SUCCESS;
     clutch__take_turn(context, clutch__lock);
-    program->handle = context->api->clCreateProgramWithBinary(program->owner, 1, &program->device,
-                                                              &binary.size, &bytes, &verdict, &error);
+    program->handle = context->api->clCreateProgramWithBinary(
+        program->owner, program->device_count, program->devices, sizes, bytes, verdicts, &error);
     clutch__take_turn(context, clutch__unlock);
+    cl_int verdict = CL_SUCCESS;
+    for (size_t i = 0; i < program->device_count && !verdict; i++)
+        verdict = verdicts[i];
     if (program->handle && !error && !verdict)
         return build_binary(program, prepared);
     clutch_status status = clutch__opencl_fail(error ? error : verdict, "clCreateProgramWithBinary");
@@ -205,6 +224,7 @@ clutch_status clutch__program_describe(clutch_program *program, const clutch__pr
     program->parts = prepared->parts;
     program->for_client = prepared->for_client;
     program->may_be_native =
+        !program->mixed &&
         clutch__may_be_native(program->context->device, clutch__text_string(&prepared->options));
     clutch__text_truncate(&program->constants, 0);
     clutch__text_append(&program->constants, prepared->constants.data, prepared->constants.size);
@@ -219,8 +239,8 @@ clutch_status clutch__program_compile(clutch_program *program, const clutch__pre
     if (!status)
         status = build_input(program, prepared, clutch__text_string(&prepared->options));
     if (prepared->for_client) {
-        *whole =
-            !status && clutch__ask_all(context->api, program->handle, program->device, &program->signatures);
+        *whole = !status &&
+                 clutch__ask_all(context->api, program->handle, program->devices, 1, &program->signatures);
         return status;
     }
     if (status == CLUTCH_BUILD_FAILED && context->device->quirks[CLUTCH__MEND_ARGUMENT_INFO] &&
@@ -242,7 +262,7 @@ bool clutch__program_reaches_include(clutch_program *program, const clutch__prep
         return false;
     clutch__take_turn(context, clutch__lock);
     bool reached =
-        clutch__reaches_include(context->api, program->owner, program->device, prepared->input.data,
+        clutch__reaches_include(context->api, program->owner, program->devices[0], prepared->input.data,
                                 clutch__text_string(&prepared->options), &program->reached_include);
     clutch__take_turn(context, clutch__unlock);
     return reached;

@@ -13,7 +13,8 @@ clutch_program *clutch__program_allocate(clutch_context *context, const char *la
     atomic_init(&program->references, 1);
     program->context = context;
     program->owner = context->handle;
-    program->device = context->device->id;
+    program->devices[0] = context->device->id;
+    program->device_count = 1;
     clutch__text_add(&program->label, label);
     program->info.label = program->label.data;
     program->info.build_log = "";

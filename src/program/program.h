@@ -4,13 +4,18 @@
 
 #include "context/context.h"
 
+enum { CLUTCH__MOST_PROGRAM_DEVICES = 16 };
+
 struct clutch_program {
     clutch__node node;             /* In the context's table, by its key. */
     clutch__references references; /* The tables' and the caller's; only the latter also hold the context. */
     clutch_context *context;
     cl_program handle;
-    cl_context owner; /* These two are the context's, except in the drop-in, where they are the client's. */
-    cl_device_id device;
+    /* These are the context's, except in the drop-in, where they are the client's and may be several. */
+    cl_context owner;
+    cl_device_id devices[CLUTCH__MOST_PROGRAM_DEVICES];
+    cl_uint device_count;
+    bool mixed; /* The devices differ, so the binary has a field for each, whose tag is its index plus one. */
     bool for_client;
     bool must_compile; /* No entry is to be loaded for it. */
     /* If it is set, the handle is the client's own, and this counts the references to it that no kernel
@@ -107,6 +112,17 @@ clutch_status clutch__program_describe(clutch_program *program, const clutch__pr
 clutch_status clutch__program_compile(clutch_program *program, const clutch__prepared *prepared, bool *whole);
 clutch_status clutch__program_load(clutch_program *program, const clutch__prepared *prepared,
                                    clutch__bytes binary);
+
+/* The arguments of clBuildProgram, and that call under the device's quirks. */
+typedef struct clutch__driver_build {
+    cl_program handle;
+    cl_uint device_count;
+    const cl_device_id *devices;
+    const char *options;
+    clutch__program_callback callback;
+    void *user;
+} clutch__driver_build;
+cl_int clutch__run_driver_build(clutch_context *context, const clutch__driver_build *build);
 
 /* Appends the driver's binary. None of the program's kernels may be running. */
 clutch_status clutch__program_fetch_idle(const clutch_program *program, clutch__text *binary);

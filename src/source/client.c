@@ -5,6 +5,9 @@
 #include "source/scan.h"
 #include "source/unresolved.h"
 
+/* The parts of the input's key. */
+enum { HERE_LAST, HERE_FIRST, INPUT, RECODED };
+
 /* A hit would leave out the files and the messages that these ask for. */
 static bool has_side_effects(const clutch__option_list *options)
 {
@@ -19,7 +22,7 @@ static bool has_side_effects(const clutch__option_list *options)
 /* Appends the text with its headers to `out`, and notes any doubt. Some drivers look in the working folder
  * before the -I folders and some after, so the caller tries both. */
 static void expand(const clutch__client_build *build, bool here_first, clutch__text *out,
-                   clutch__prepared *prepared)
+                   clutch__text *fields, clutch__prepared *prepared)
 {
     const char *options = build->options;
     clutch__option_list list = {0};
@@ -43,6 +46,12 @@ static void expand(const clutch__client_build *build, bool here_first, clutch__t
         reason = CLUTCH__USES_TIME;
     if (!reason && has_side_effects(&list))
         reason = CLUTCH__SIDE_EFFECTS;
+    if (!reason && !build->is_il && strstr(build->input.data, "pyopencl_defeat_cache_"))
+        reason = CLUTCH__SALTED;
+    /* The driver reads a header's own bytes, and not our decoding of them. */
+    if (expansion.recoded)
+        clutch__put_field(fields, RECODED, &expansion.recoded_bytes, sizeof expansion.recoded_bytes);
+    prepared->ambiguous |= expansion.recoded;
     prepared->uncacheable = reason;
     prepared->may_skip_include |= expansion.may_skip_include;
     clutch__options_free(&list);
@@ -56,19 +65,18 @@ static void put_digest(clutch__text *fields, uint32_t tag, const void *data, siz
 
 static void prepare_input(const clutch__client_build *build, clutch__text *fields, clutch__prepared *prepared)
 {
-    enum { HERE_LAST, HERE_FIRST, INPUT };
     clutch__text *text = &prepared->input;
     put_digest(fields, INPUT, build->input.data, build->input.size);
-    expand(build, false, text, prepared);
+    expand(build, false, text, fields, prepared);
     put_digest(fields, HERE_LAST, text->data, text->size);
     if (!prepared->uncacheable && strstr(build->input.data, "include")) {
         clutch__text other = {0};
-        expand(build, true, &other, prepared);
+        expand(build, true, &other, fields, prepared);
         put_digest(fields, HERE_FIRST, other.data, other.size);
-        prepared->ambiguous = strcmp(clutch__text_string(text), clutch__text_string(&other)) != 0;
+        prepared->ambiguous |= strcmp(clutch__text_string(text), clutch__text_string(&other)) != 0;
         clutch__text_free(&other);
     }
-    /* Only one of the two texts is kept to ask the driver about. */
+    /* The text that we would ask the driver about may not be the one that it reads. */
     if (!prepared->uncacheable && prepared->ambiguous && prepared->may_skip_include)
         prepared->uncacheable = CLUTCH__UNSURE_INCLUDE;
     if (build->is_il || (!build->expanded && clutch__is_self_contained(build->input.data))) {

@@ -15,6 +15,7 @@ enum { REPEAT_LIMIT = 256 << 10, GUARD_SIZE = 128, UNSETTLED = -1 };
 typedef struct unit {
     struct unit *next;
     clutch__digest identity;
+    clutch__digest folder; /* A link can put one file in two folders, where its own includes differ. */
     clutch__source_place place;
     char *path;  /* What its own includes are relative to. */
     char *shown; /* In errors. */
@@ -58,7 +59,12 @@ static void find_guard(expander *state, unit *file)
                  (line->kind == CLUTCH__DIRECTIVE_ENDIF);
     }
     file->open_comment = scanner.open_comment;
-    if (file->once)
+    const unit *same = file->next;
+    while (same && !clutch__digest_equal(&same->identity, &file->identity))
+        same = same->next;
+    if (file->once && same)
+        memcpy(file->guard, same->guard, sizeof file->guard);
+    else if (file->once)
         (void)snprintf(file->guard, sizeof file->guard, "CLUTCH_ONCE_%zu", state->unit_count);
     else if (!guarded || depth || line->after_code)
         file->guard[0] = '\0';
@@ -75,13 +81,53 @@ static clutch_status identify(expander *state, clutch__source_place place, clutc
     return CLUTCH_OK;
 }
 
+static clutch__digest identify_folder(const expander *state, clutch__source_place place)
+{
+    char folder[CLUTCH__PATH_SIZE];
+    char real[CLUTCH__PATH_SIZE];
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)clutch__os_folder_length(state->path), state->path);
+    return place == CLUTCH__SOURCE_FILE && !clutch__os_real_path(folder, real)
+               ? clutch__digest_of_string(real)
+               : (clutch__digest){{0}};
+}
+
+static bool differs_past_line_ends(const clutch__text *raw, const clutch__text *decoded)
+{
+    const char *other = decoded->data;
+    for (const char *at = raw->data; at < raw->data + raw->size; at++) {
+        if (*at == '\r' || *at == '\n')
+            continue;
+        other += strspn(other, "\n");
+        if (!*other || *other++ != *at)
+            return true;
+    }
+    return false;
+}
+
+static clutch_status read_file(expander *state, clutch__text *text)
+{
+    clutch__expansion *job = state->job;
+    clutch__text raw = {0};
+    clutch_status status = clutch__file_read(state->path, CLUTCH__MAX_SOURCE_SIZE, &raw);
+    if (!status)
+        status = clutch__source_decode(raw.data, raw.size, state->path, text);
+    if (!status && job->place == CLUTCH__SOURCE_TEXT && differs_past_line_ends(&raw, text)) {
+        const clutch__digest chain[] = {job->recoded_bytes, clutch__digest_of_string(state->path),
+                                        clutch__digest_of(raw.data, raw.size)};
+        job->recoded = true;
+        job->recoded_bytes = clutch__digest_of(chain, sizeof chain);
+    }
+    clutch__text_free(&raw);
+    return status;
+}
+
 static clutch_status read_unit(expander *state, clutch__source_place place, clutch__text *text)
 {
     if (place == CLUTCH__SOURCE_NAMED)
         return clutch__named_read(state->job->named, state->path, text, state->shown);
     memcpy(state->shown, state->path, strlen(state->path) + 1);
     if (place == CLUTCH__SOURCE_FILE)
-        return clutch__source_read(state->path, text);
+        return read_file(state, text);
     return clutch__source_decode(state->job->text, state->job->size, state->path, text);
 }
 
@@ -94,8 +140,10 @@ static clutch_status load(expander *state, clutch__source_place place, unit **lo
     clutch_status status = identify(state, place, &identity);
     if (status)
         return status;
+    clutch__digest folder = identify_folder(state, place);
     for (*loaded = state->units; *loaded; *loaded = (*loaded)->next)
-        if (clutch__digest_equal(&(*loaded)->identity, &identity))
+        if (clutch__digest_equal(&(*loaded)->identity, &identity) &&
+            clutch__digest_equal(&(*loaded)->folder, &folder))
             return CLUTCH_OK;
 
     clutch__text text = {0};
@@ -107,6 +155,7 @@ static clutch_status load(expander *state, clutch__source_place place, unit **lo
     }
     *file = (unit){.next = state->units,
                    .identity = identity,
+                   .folder = folder,
                    .place = place,
                    .text = text,
                    .settled_at = UNSETTLED,

@@ -39,6 +39,9 @@ typedef struct clutch__expansion {
     size_t missing_at; /* Where the text has the first such directive that no condition hides; else 0. */
     /* There is one inside a condition. The text is whole if the driver skips that branch. */
     bool may_skip_include;
+    /* Decoding has changed more than line ends in some header. The digest covers the bytes of all such. */
+    bool recoded;
+    clutch__digest recoded_bytes;
 } clutch__expansion;
 
 /* Appends the whole text to `out`. */

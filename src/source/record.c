@@ -19,8 +19,10 @@ static const char *const reasons[CLUTCH__REASON_COUNT][2] = {
                                "its binary has crashed the driver twice running, so it is not cached"},
     [CLUTCH__DRIVER_CACHE] = {"driver_cache", "the driver's own cache serves it better"},
     [CLUTCH__OWN_PROGRAM] = {"library", "the Clutch library caches it already"},
-    [CLUTCH__SEVERAL_DEVICES] = {"several_devices", "its context has several devices, so it is not cached"},
+    [CLUTCH__SEVERAL_DEVICES] = {"several_devices", "it is built for devices that cannot share an entry"},
     [CLUTCH__SIDE_EFFECTS] = {"side_effects", "its options ask for files or messages, so it is not cached"},
+    [CLUTCH__SALTED] = {"salted", "its source has a random line, so no later start could find it"},
+    [CLUTCH__EXTENSION] = {"extension", "an unknown extension has been given it, so it is not cached"},
     [CLUTCH__SLOW_TO_SAVE] = {"slow_to_save", "saving it would cost more than it saves"},
     [CLUTCH__UNUSUAL_CALL] = {"unusual_call", "the call or the device is unusual, so it is not cached"},
 };

@@ -21,6 +21,7 @@ typedef struct sample {
     uint64_t begun;
     uint64_t queued; /* The host's time just after the driver's call. */
     bool out_of_order;
+    char *facts;
     char label[LABEL_SIZE];
 } sample;
 
@@ -72,7 +73,7 @@ static void draw(clutch__profiler *profiler, const sample *done, const clutch__t
     clutch__trace_add(profiler->trace,
                       &(clutch__span){by_label ? done->label : total->name,
                                       total->is_kernel ? "kernel" : "transfer", done->track, start,
-                                      *track_end, by_label ? total->name : done->label});
+                                      *track_end, by_label ? total->name : done->label, done->facts});
 }
 
 static void count_time(clutch_profile_total *total, uint64_t time)
@@ -101,6 +102,7 @@ static bool gather(clutch__profiler *profiler, const sample *next)
         next->sum->total.untimed++;
     }
     profiler->api->clReleaseEvent(next->event);
+    free(next->facts);
     return true;
 }
 
@@ -158,12 +160,14 @@ void clutch__profiler_add(clutch__profiler *profiler, const clutch__queued *comm
     if (++profiler->since_sweep >= SWEEP_PERIOD)
         sweep(profiler);
     added.sum = find_tally(profiler, command);
-    if (added.sum && !added.event)
+    if (added.sum && !added.event) {
         count_time(&added.sum->total, added.queued - added.begun);
-    else if (added.sum && profiler->count < MOST_PENDING && !profiler->api->clRetainEvent(added.event))
+    } else if (added.sum && profiler->count < MOST_PENDING && !profiler->api->clRetainEvent(added.event)) {
+        added.facts = command->facts ? clutch__copy_string(command->facts) : NULL;
         profiler->pending[profiler->count++] = added;
-    else if (added.sum)
+    } else if (added.sum) {
         added.sum->total.untimed++;
+    }
     clutch__unlock(&profiler->mutex);
 }
 
@@ -236,8 +240,10 @@ void clutch__profiler_close(clutch__profiler *profiler)
     if (!profiler)
         return;
     sweep(profiler);
-    for (size_t i = 0; i < profiler->count; i++)
+    for (size_t i = 0; i < profiler->count; i++) {
         profiler->api->clReleaseEvent(profiler->pending[i].event);
+        free(profiler->pending[i].facts);
+    }
     clutch__table_clear(&profiler->tallies, free);
     clutch__trace_close(profiler->trace);
     free(profiler);

@@ -17,6 +17,7 @@ typedef struct clutch__queued {
     uint64_t track;
     uint64_t begun;    /* The host's time just before the driver was called. */
     bool out_of_order; /* Its queue is. */
+    const char *facts; /* As in a span. */
 } clutch__queued;
 
 typedef struct clutch__profiler clutch__profiler;

@@ -139,9 +139,14 @@ void clutch__trace_add(clutch__trace *trace, const clutch__span *span)
                         span->category, trace->process, span->track, span->start / 1000,
                         (unsigned)(span->start % 1000), length / 1000, (unsigned)(length % 1000));
     clutch__text_quote(out, span->name, CLUTCH__LANGUAGE_JSON);
-    if (span->detail && *span->detail) {
-        clutch__text_add(out, ",\"args\":{\"detail\":");
-        clutch__text_quote(out, span->detail, CLUTCH__LANGUAGE_JSON);
+    bool has_detail = span->detail && *span->detail;
+    bool has_facts = span->facts && *span->facts;
+    if (has_detail || has_facts) {
+        clutch__text_format(out, ",\"args\":{%s", has_facts ? span->facts : "");
+        if (has_detail) {
+            clutch__text_format(out, "%s\"detail\":", has_facts ? "," : "");
+            clutch__text_quote(out, span->detail, CLUTCH__LANGUAGE_JSON);
+        }
         clutch__text_add(out, "}");
     }
     clutch__text_add(out, "}");
@@ -154,8 +159,8 @@ void clutch__trace_since(clutch__trace *trace, uint64_t start, const char *categ
                          const char *detail)
 {
     if (trace)
-        clutch__trace_add(
-            trace, &(clutch__span){name, category, clutch__os_thread_id(), start, clutch__os_now(), detail});
+        clutch__trace_add(trace, &(clutch__span){name, category, clutch__os_thread_id(), start,
+                                                 clutch__os_now(), detail, NULL});
 }
 
 uint64_t clutch__trace_add_queue(clutch__trace *trace, const char *device, const char *label)

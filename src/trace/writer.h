@@ -14,6 +14,7 @@ typedef struct clutch__span {
     uint64_t start; /* On the clock of clutch__os_now. */
     uint64_t end;
     const char *detail; /* Optional. */
+    const char *facts;  /* More members for its arguments, as JSON text. Optional. */
 } clutch__span;
 
 typedef struct clutch__trace {

@@ -257,23 +257,88 @@ static void compile_and_link(void)
     clReleaseProgram(header);
 }
 
+/* Makes the context one of two devices. */
+static void take_two_devices(cl_device_id devices[2])
+{
+    cl_uint count = 0;
+    require(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, devices, &count), "listing");
+    if (count < 2) {
+        puts("one device");
+        exit(0);
+    }
+    clReleaseContext(the.context);
+    the.context = clCreateContext(NULL, 2, devices, NULL, NULL, NULL);
+}
+
+static void run_on_device(cl_program program, cl_device_id device)
+{
+    the.device = device;
+    print_build(program, device);
+    run(probe_of(program));
+}
+
+static void print_binaries(cl_program program)
+{
+    size_t sizes[2] = {0};
+    SHOW(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL));
+    unsigned char *places[2] = {calloc(sizes[0] + 1, 1), calloc(sizes[1] + 1, 1)};
+    SHOW(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof places, (void *)places, NULL));
+    for (size_t i = 0; i < 2; i++) {
+        printf("a binary: %d %d\n", sizes[i] != 0, (places[i][0] | places[i][sizes[i] != 0]) != 0);
+        free(places[i]);
+    }
+}
+
 static void several_devices(void)
 {
     cl_device_id devices[2];
-    cl_uint count = 0;
-    require(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT_OF(devices), devices, &count), "listing");
-    if (count < COUNT_OF(devices)) {
-        puts("one device");
-        return;
-    }
-    clReleaseContext(the.context);
-    the.context = clCreateContext(NULL, COUNT_OF(devices), devices, NULL, NULL, NULL);
+    take_two_devices(devices);
     cl_program program = from_source(PROBE);
     build(program, "-DVALUE=17");
-    for (size_t i = 0; i < COUNT_OF(devices); i++)
-        print_build(program, devices[i]);
-    run(probe_of(program));
+    print_binaries(program);
+    run_on_device(program, devices[0]);
+    run_on_device(program, devices[1]);
     clReleaseProgram(program);
+}
+
+static void one_of_several(void)
+{
+    cl_device_id devices[2];
+    take_two_devices(devices);
+    cl_program program = from_source(PROBE);
+    SHOW(clBuildProgram(program, 1, &devices[1], "-DVALUE=17", NULL, NULL));
+    if (!the.is_pocl)
+        print_binaries(program);
+    run_on_device(program, devices[1]);
+    clReleaseProgram(program);
+}
+
+static void devices_in_turn(void)
+{
+    cl_device_id devices[2];
+    take_two_devices(devices);
+    cl_program program = from_source(PROBE);
+    for (size_t i = 0; i < 2; i++)
+        SHOW(clBuildProgram(program, 1, &devices[i], "-DVALUE=17", NULL, NULL));
+    run_on_device(program, devices[0]);
+    run_on_device(program, devices[1]);
+    clReleaseProgram(program);
+}
+
+static void two_links(void)
+{
+    build_and_run("#include \"a/common.h\"\n#include \"b/common.h\"\n#define VALUE (A + B)\n" PROBE,
+                  "-I headers");
+}
+
+static void encoded(void)
+{
+    build_and_run("#include \"text.h\"\n#define VALUE sizeof(TEXT)\n" PROBE, "-I headers");
+}
+
+static void salted(void)
+{
+    build_and_run(PROBE "\n\n__constant int pyopencl_defeat_cache_0123456789abcdef = 0;", "-DVALUE=1");
 }
 
 static void header(void)
@@ -334,6 +399,7 @@ static void open_first_device(void)
     clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version, version, NULL);
     const char *number = version + strlen("OpenCL ");
     the.version = (number[0] - '0') * 100 + (number[2] - '0') * 10;
+    the.is_pocl = strcmp(name, "Portable Computing Language") == 0;
     the.is_oclgrind = strcmp(name, "Oclgrind") == 0;
     the.context = clCreateContext(NULL, 1, &the.device, NULL, NULL, &error);
     require(error, "clCreateContext");
@@ -356,6 +422,11 @@ int main(int count, char **words)
                   {SCENE(refusals)},
                   {SCENE(compile_and_link)},
                   {SCENE(several_devices)},
+                  {SCENE(one_of_several)},
+                  {SCENE(devices_in_turn)},
+                  {SCENE(two_links)},
+                  {SCENE(encoded)},
+                  {SCENE(salted)},
                   {SCENE(header)},
                   {SCENE(time_macro)},
                   {SCENE(queues)},

@@ -60,8 +60,8 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch, register):
 def play(tmp_path):
     """A function that plays a scene: bare, or through a form of the drop-in, which has a cache to itself."""
 
-    def call(scene, form=None, *options, **variables):
-        command = [os.environ["DROPIN_CLIENT"], scene]
+    def call(scene, form=None, *options, client="DROPIN_CLIENT", **variables):
+        command = [os.environ[client], *scene.split()]
         if form:
             command = [os.environ["CLUTCH_COMMAND"], "exec", "--stats", *options, "--", *command]
             usable = form if loader_has_layers() else "library"
@@ -73,10 +73,12 @@ def play(tmp_path):
         # In a log, PoCL names a temporary file, and Intel numbers the compiles of the process.
         lines = re.sub(r"tempfile[-\w]+|(?<=\\0a)\d+(?=:\d+:\d+: )", "FILE", done.stdout).splitlines()
         stats = json.loads(done.stderr.splitlines()[-1]) if form else {}
+        # The scenes' own buffers are beside their point.
+        hidden = ("misses", "bypassed", *(() if client == "DROPIN_SEQUENCES" else ("pool_hits", "pool_misses")))
         return Run(
             [line for line in lines if not line.startswith("errno ")],
             [line.split()[1] for line in lines if line.startswith("errno ")],
-            {name: count for name, count in stats.items() if count and name not in ("misses", "bypassed")},
+            {name: count for name, count in stats.items() if count and name not in hidden},
             done.stderr,
         )
 

@@ -14,6 +14,7 @@ typedef struct session {
     cl_device_id device;
     cl_context context;
     int version;      /* The platform's, as in 120. */
+    bool is_pocl;     /* Release 3.1 misplaces the binary of a program that is built for some devices only. */
     bool is_oclgrind; /* It gives garbage for attributes, and rebuilds a program that has kernels. */
 } session;
 

@@ -35,11 +35,30 @@ def test_a_disk_that_cannot_be_written_is_only_a_miss(fake, form, folder):
     assert len(run.messages.splitlines()) == 1, run.messages
 
 
-def test_several_devices_are_compiled_each_time(fake, form):
-    bare, _ = fake("several_devices", CLUTCH_FAKE="discrete+discrete")
-    run, counts = fake("several_devices", form, CLUTCH_FAKE="discrete+discrete")
-    assert run.lines == bare.lines
-    assert (run.stats, counts["live"]) == ({"bypassed_several_devices": 1}, 0)
+@pytest.mark.parametrize("profile", ["discrete+discrete", "discrete+integrated", "nvidia+nvidia"])
+@pytest.mark.parametrize(("scene", "compiles"), [("several_devices", 0), ("one_of_several", 0), ("devices_in_turn", 2)])
+def test_a_context_of_several_devices_is_cached(fake, form, profile, scene, compiles):
+    """A second build for another device must leave the first device built, so that one is compiled after all."""
+    variables = {"CLUTCH_FAKE": profile, "LD_LIBRARY_PATH": os.environ["FAKE_PTX_FOLDER"]}
+    bare, _ = fake(scene, **variables)
+    for _ in range(3):
+        run, counts = fake(scene, form, **variables)
+        assert run.lines == bare.lines
+    assert (run.stats["hits"], counts["source_builds"], counts["live"]) == (1, compiles, 0)
+
+
+def test_a_salted_source_is_named_and_not_stored(fake, form):
+    run, _ = fake("salted", form)
+    assert run.stats == {"bypassed_salted": 1}
+    assert "PYOPENCL_NO_CACHE=1" in run.messages
+
+
+def test_the_quirks_of_builds_act_and_one_that_does_not_is_named(fake, form):
+    quirks = "build_retries=1, default_group=64"
+    run, _ = fake("header", form, "fail_entry=clBuildProgram;fail_call=1;fail_code=-6", CLUTCH_QUIRKS=quirks)
+    assert "build with -I headers: 0" in run.lines
+    assert "default_group does not act" in run.messages
+    assert "build_retries" not in run.messages
 
 
 @pytest.mark.parametrize("scene", ["queries", "binaries"])

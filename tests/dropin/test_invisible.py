@@ -73,14 +73,33 @@ def test_refused_calls_leave_the_program_as_it_was(play):
     assert warm == {"hits": 2, **REFUSED}
 
 
-def test_several_devices_pass_through(play, monkeypatch):
+@pytest.mark.parametrize(("scene", "values"), [("several_devices", [17, 17]), ("one_of_several", [17])])
+def test_several_devices_are_cached(play, monkeypatch, scene, values):
     # PoCL knows its CPU driver by one of these names, and passes over the other.
     monkeypatch.setenv("POCL_DEVICES", "pthread pthread cpu cpu")
-    if "one device" in play("several_devices").lines:
+    if "one device" in play(scene).lines:
         pytest.skip("this driver has one device")
-    bare, cold, warm = compare(play, "several_devices")
-    assert results(bare) == [17]
-    assert cold == warm == {"bypassed_several_devices": 1}
+    bare, cold, warm = compare(play, scene)
+    assert (results(bare), cold, warm) == (values, STORED, HIT)
+
+
+def test_a_header_behind_two_links_has_the_neighbours_of_each(play):
+    Path("headers/common.h").write_text('#include "own.h"\n')
+    for name in "ab":
+        Path(f"headers/{name}").mkdir()
+        Path(f"headers/{name}/common.h").symlink_to("../common.h")
+    for value in (1, 2):
+        Path("headers/a/own.h").write_text("#define A 10\n#ifndef B\n#define B 0\n#endif\n")
+        Path("headers/b/own.h").write_text(f"#undef B\n#define B {value}\n")
+        assert results(play("two_links", "layer")) == results(play("two_links"))
+
+
+def test_a_header_in_another_encoding_is_another_header(play):
+    for encoding, size in (("utf-8", 3), ("latin-1", 2), ("utf-8", 3)):
+        Path("headers/text.h").write_text('#define TEXT "é"\n', encoding=encoding)
+        run = play("encoded", "layer", POCL_KERNEL_CACHE="0")
+        assert results(run) == [size]
+    assert run.stats == HIT
 
 
 @pytest.mark.parametrize("directive", ["include", "import"])
@@ -91,7 +110,8 @@ def test_a_changed_header_is_a_miss(play, directive):
         run = play("header", "layer")
         assert results(run) == [value]
         assert run.stats == (figures if directive == "include" else {"bypassed_include": 1})
-    assert run.errno == ["kept"]
+        if run.stats == HIT:
+            assert run.errno == ["kept"]
 
 
 def test_tracing_changes_no_answer(play):

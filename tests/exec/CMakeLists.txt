@@ -23,6 +23,13 @@ target_link_options(exec_wrapper PRIVATE LINKER:--no-as-needed)
 target_link_libraries(exec_wrapper PRIVATE "$<TARGET_FILE:fake_opencl_1_2>" clutch_opencl)
 add_dependencies(exec_wrapper fake_opencl_1_2)
 
+add_library(exec_vendor MODULE vendor.c)
+target_compile_definitions(exec_vendor PRIVATE "FAKE=\"$<TARGET_FILE:fake_opencl>\"")
+target_link_options(exec_vendor PRIVATE LINKER:--no-as-needed LINKER:-Bsymbolic "LINKER:-rpath,$<TARGET_FILE_DIR:fake_opencl>")
+target_link_libraries(exec_vendor PRIVATE "$<TARGET_FILE:fake_opencl>" clutch_opencl_headers ${CMAKE_DL_LIBS})
+add_dependencies(exec_vendor fake_opencl)
+clutch_strict(exec_vendor)
+
 clutch_add_tests(layer SOURCES layer.c LABELS exec)
 target_link_libraries(test_layer PRIVATE clutch_fake clutch_opencl_headers)
 target_compile_definitions(test_layer PRIVATE CL_TARGET_OPENCL_VERSION=300 "LAYER=\"$<TARGET_FILE:clutch_layer>\"")
@@ -33,4 +40,8 @@ clutch_add_pytests(exec ENVIRONMENT
     "CLUTCH_COMMAND=$<TARGET_FILE:clutch_command>" "DROPIN_FOLDER=$<TARGET_FILE_DIR:clutch_opencl>"
     "FAKE_FOLDER=$<TARGET_FILE_DIR:fake_opencl>" "CLIENT=$<TARGET_FILE:exec_client>"
     "STATIC_CLIENT=$<TARGET_FILE:exec_client_static>" "USER_LAYER=$<TARGET_FILE:exec_user_layer>"
-    "WRAPPER=$<TARGET_FILE:exec_wrapper>")
+    "WRAPPER=$<TARGET_FILE:exec_wrapper>" "VENDOR=$<TARGET_FILE:exec_vendor>")
+# Python cannot load a drop-in that was built with a sanitizer.
+if(TEST exec.openers AND CMAKE_C_FLAGS MATCHES "-fsanitize")
+    set_property(TEST exec.openers PROPERTY DISABLED ON)
+endif()

@@ -46,7 +46,7 @@ static void check_start(cl_uint length, bool with_properties)
     for (size_t i = 0; i < count; i++)
         assert_non_null(ours[i]);
     assert_ptr_not_equal(ours[SLOT(clBuildProgram)], given[SLOT(clBuildProgram)]);
-    assert_ptr_equal(ours[SLOT(clEnqueueNDRangeKernel)], given[SLOT(clEnqueueNDRangeKernel)]);
+    assert_ptr_equal(ours[SLOT(clFinish)], given[SLOT(clFinish)]);
     assert_ptr_equal(ours[SLOT(clSetKernelArg)], given[SLOT(clSetKernelArg)]);
     if (with_properties)
         assert_int_equal(layer.stop(), CL_SUCCESS);

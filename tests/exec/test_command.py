@@ -1,5 +1,6 @@
 """clutch exec: the form that it picks, and what it passes on."""
 
+import json
 import os
 import pty
 import shutil
@@ -41,7 +42,7 @@ def test_a_loader_with_layers_gets_the_layer(loader):
 def test_a_loader_with_no_layers_gets_the_library(old_loader):
     Path("vendors/fake.icd").unlink()
     assert [stats(CLIENT, "work") for _ in range(2)] == [COLD, WARM]
-    assert run(CLUTCH, "exec", "printenv", "LD_LIBRARY_PATH").stdout == f"{DROPIN}:{Path.cwd()}/old\n"
+    assert driver_counts("source_builds") == [1, 0]
 
 
 def test_an_unknown_form_is_refused():
@@ -72,7 +73,9 @@ def test_a_program_that_uses_the_library_is_not_cached_twice(form):
     Path("k.cl").write_text("kernel void k(global int *x) { x[0] = 1; }\n")
     nothing = {**WARM, "hits": 0}
     assert stats(CLUTCH, "build", "k.cl") == {**nothing, "bypassed": 1, "bypassed_library": 1}
-    assert stats(CLUTCH, "build", "k.cl") == nothing
+    done = run(CLUTCH, "exec", "--stats", CLUTCH, "build", "k.cl")
+    assert json.loads(done.stderr.splitlines()[-1]) == {**nothing, "own_binaries": 1}
+    assert "has its own cache" in done.stderr
     assert run(CLUTCH, "cache", "list", "--json").stdout.count('"key"') == 1
     assert sum(driver_counts("source_builds")) == 1
 

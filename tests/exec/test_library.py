@@ -26,7 +26,7 @@ def client(request, monkeypatch):
 
 
 def test_it_exports_the_entry_points_under_their_versions_and_nothing_else():
-    names = exports(LIBRARY)
+    names = {name for name in exports(LIBRARY) if not re.search("(QCOM|ARM)@", name)}
     assert all(re.fullmatch(r"cl[A-Z]\w+@@OPENCL_\d\.\d", name) for name in names), names
     versions = {"1.0": 79, "1.1": 12, "1.2": 16, "2.0": 14, "2.1": 7, "2.2": 2, "3.0": 3, "3.1": 1}
     assert Counter(name[-3:] for name in names) == versions

@@ -33,6 +33,14 @@ def test_the_summary_has_kernels_compiling_bytes_and_leaks(form):
     assert [names(spans)[name] for name in ("clBuildProgram", "clEnqueueNDRangeKernel")] == [1, 4]
 
 
+def test_spans_have_sizes_bytes_kernels_and_the_caches_answer(form):
+    for outcome in ("absent", "hit"):
+        facts = {span["name"]: span.get("args") for span in trace(CLIENT, "work")[1]}
+        assert facts["clBuildProgram"] == {"cache": outcome, "kernels": ["often", "once"]}
+    assert facts["often"]["global"] == facts["clEnqueueNDRangeKernel"]["global"] == [64]
+    assert facts["ReadBuffer"]["bytes"] == facts["clEnqueueWriteBuffer"]["bytes"] == 256
+
+
 def test_children_share_the_file_and_the_summary(form):
     done, spans = trace(CLIENT, "work", 'cd / && { "$CLIENT" work & "$CLIENT" leak; wait; }')
     assert sorted(Counter(span["pid"] for span in spans if span["name"] == "often").values()) == [3, 3, 3]

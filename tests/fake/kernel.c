@@ -267,7 +267,7 @@ static cl_int get_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_i
 static cl_int check_device(cl_kernel kernel, cl_device_id device)
 {
     FAKE_NEED(kernel, FAKE_KERNEL);
-    return !device || device == kernel->program->device
+    return !device || fake_is_built_for(kernel->program, device)
                ? CL_SUCCESS
                : FAKE_REFUSE(CL_INVALID_DEVICE, "the kernel is not built for the device");
 }

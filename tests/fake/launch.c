@@ -139,7 +139,7 @@ cl_int fake_check_launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimen
     FAKE_NEED(kernel, FAKE_KERNEL);
     if (kernel->base.context != queue->base.context)
         return FAKE_REFUSE(CL_INVALID_CONTEXT, "the kernel belongs to another context");
-    if (kernel->program->device != queue->device)
+    if (!fake_is_built_for(kernel->program, queue->device))
         return FAKE_REFUSE(CL_INVALID_PROGRAM_EXECUTABLE, "the kernel is not built for the queue's device");
     cl_int status = check_arguments(kernel, uses_svm);
     return status ? status : take_range(kernel, dimensions, offset, global, local);

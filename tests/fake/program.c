@@ -1,4 +1,4 @@
-/* Programs: making them, building them and asking about them. Each is built for one device. */
+/* Programs: making them, building them and asking about them. */
 #include "program.h"
 
 FAKE_DEFINE_COUNTING(program, cl_program, FAKE_PROGRAM)
@@ -27,10 +27,38 @@ static void destroy_program(fake_object *object)
     free(program->compiled);
 }
 
+/* 0 if the context lacks one of the devices. */
+static unsigned bits_of(cl_context context, cl_uint count, const cl_device_id *devices)
+{
+    unsigned bits = 0;
+    for (cl_uint i = 0; i < count; i++) {
+        if (!fake_context_has(context, devices[i]))
+            return 0;
+        for (unsigned place = 0; place < context->device_count; place++)
+            bits |= context->devices[place] == devices[i] ? 1U << place : 0;
+    }
+    return bits;
+}
+
+bool fake_is_built_for(cl_program program, cl_device_id device)
+{
+    return program->built & bits_of(program->base.context, 1, &device);
+}
+
+static cl_uint list_devices(cl_program program, cl_device_id *devices)
+{
+    cl_uint count = 0;
+    for (unsigned place = 0; place < program->base.context->device_count; place++)
+        if (program->listed >> place & 1)
+            devices[count++] = program->base.context->devices[place];
+    return count;
+}
+
 static cl_program create_empty(cl_context context)
 {
     cl_program program = fake_create(FAKE_PROGRAM, context, destroy_program);
     program->device = context->devices[0];
+    program->listed = (1U << context->device_count) - 1;
     program->status = CL_BUILD_NONE;
     program->source = fake_copy_text("");
     program->compiled = fake_copy_text("");
@@ -57,16 +85,24 @@ static cl_program create_from_binary(cl_context context, cl_uint count, const cl
                                      cl_int *error)
 {
     FAKE_NEED_FOR_OBJECT(context, FAKE_CONTEXT);
-    if (count != 1 || !devices || !lengths || !binaries || !lengths[0] || !binaries[0])
-        return fake_no_object(error, FAKE_REFUSE(CL_INVALID_VALUE, "there is not exactly one binary"));
-    if (!fake_context_has(context, devices[0]))
+    if (!count || !devices || !lengths || !binaries)
+        return fake_no_object(error, FAKE_REFUSE(CL_INVALID_VALUE, "there is no binary"));
+    if (!bits_of(context, count, devices))
         return fake_no_object(error, CL_INVALID_DEVICE);
     cl_program program = create_empty(context);
     program->origin = FAKE_FROM_BINARY;
-    program->device = devices[0];
-    *error = fake_read_binary(program, binaries[0], lengths[0]);
-    if (statuses)
-        statuses[0] = *error;
+    program->listed = bits_of(context, count, devices);
+    *error = CL_SUCCESS;
+    for (cl_uint i = count; i-- && !*error;) {
+        free(program->binary_options);
+        program->binary_options = NULL;
+        *program->source = *program->compiled = '\0';
+        program->device = devices[i];
+        *error = lengths[i] && binaries[i] ? fake_read_binary(program, binaries[i], lengths[i])
+                                           : FAKE_REFUSE(CL_INVALID_VALUE, "a binary is empty");
+        if (statuses)
+            statuses[i] = *error;
+    }
     if (*error)
         release_program(program);
     return *error ? NULL : program;
@@ -161,11 +197,13 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
     if (!count != !devices || (user && !callback))
         return FAKE_REFUSE(CL_INVALID_VALUE,
                            "the devices and their count, or the callback and its data, disagree");
-    if (count && !fake_context_has(program->base.context, devices[0]))
+    unsigned wanted = count ? bits_of(program->base.context, count, devices) : program->listed;
+    if (!(wanted & program->listed))
         return CL_INVALID_DEVICE;
     if (program->kernel_count || program->status == CL_BUILD_IN_PROGRESS)
         return FAKE_REFUSE(CL_INVALID_OPERATION, "the program has kernels, or is being built");
     program->device = count ? devices[0] : program->device;
+    program->built |= wanted;
     program->base.profile = program->device->base.profile;
     program->status = CL_BUILD_IN_PROGRESS;
     free_code(&program->code);
@@ -184,21 +222,23 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
 
 static cl_int answer_binaries(cl_program program, bool sizes_only, fake_query query)
 {
-    cl_context context = program->base.context;
-    size_t sizes[FAKE_COUNT(context->devices)] = {0};
-    size_t own = 0;
-    while (context->devices[own] != program->device)
-        own++;
-    unsigned char *binary =
-        program->status == CL_BUILD_SUCCESS ? fake_write_binary(program, &sizes[own]) : NULL;
-    unsigned char *places[FAKE_COUNT(context->devices)] = {0};
-    size_t size = context->device_count * sizeof *places;
-    if (!sizes_only && query.value && query.size >= size)
-        memcpy((void *)places, query.value, size);
-    if (binary && places[own])
-        memcpy(places[own], binary, sizes[own]);
-    free(binary);
-    return fake_answer(query, sizes_only ? (void *)sizes : (void *)places, size);
+    cl_device_id first = program->device;
+    cl_device_id devices[FAKE_COUNT(program->base.context->devices)];
+    size_t sizes[FAKE_COUNT(devices)] = {0};
+    unsigned char *places[FAKE_COUNT(devices)] = {0};
+    size_t count = list_devices(program, devices);
+    if (!sizes_only && query.value && query.size >= count * sizeof *places)
+        memcpy((void *)places, query.value, count * sizeof *places);
+    for (size_t i = 0; program->status == CL_BUILD_SUCCESS && i < count; i++) {
+        program->device = devices[i];
+        unsigned char *binary =
+            fake_is_built_for(program, devices[i]) ? fake_write_binary(program, &sizes[i]) : NULL;
+        if (binary && places[i])
+            memcpy(places[i], binary, sizes[i]);
+        free(binary);
+    }
+    program->device = first;
+    return fake_answer(query, sizes_only ? (void *)sizes : (void *)places, count * sizeof *places);
 }
 
 static cl_int answer_kernels(cl_program program, bool count_only, fake_query query)
@@ -224,16 +264,17 @@ static cl_int get_program_info(cl_program program, cl_program_info name, size_t 
     FAKE_NEED(program, FAKE_PROGRAM);
     cl_context context = program->base.context;
     fake_query query = {size, value, size_out};
+    cl_device_id devices[FAKE_COUNT(context->devices)];
+    cl_uint count = list_devices(program, devices);
     switch (name) {
     case CL_PROGRAM_REFERENCE_COUNT:
         return FAKE_ANSWER(query, cl_uint, program->base.references + program->kernel_count);
     case CL_PROGRAM_CONTEXT:
         return fake_answer_handle(query, context);
     case CL_PROGRAM_NUM_DEVICES:
-        return FAKE_ANSWER(query, cl_uint, context->device_count);
+        return FAKE_ANSWER(query, cl_uint, count);
     case CL_PROGRAM_DEVICES:
-        return fake_answer(query, (const void *)context->devices,
-                           context->device_count * sizeof(cl_device_id));
+        return fake_answer(query, (const void *)devices, count * sizeof(cl_device_id));
     case CL_PROGRAM_SOURCE:
         return fake_answer_text(query, program->origin == FAKE_FROM_SOURCE ? program->source : "");
     case CL_PROGRAM_BINARY_SIZES:
@@ -253,15 +294,16 @@ static cl_int get_build_info(cl_program program, cl_device_id device, cl_program
     FAKE_NEED(program, FAKE_PROGRAM);
     if (!fake_context_has(program->base.context, device))
         return CL_INVALID_DEVICE;
-    cl_build_status status = device == program->device ? program->status : CL_BUILD_NONE;
+    bool built = fake_is_built_for(program, device);
+    cl_build_status status = built ? program->status : CL_BUILD_NONE;
     fake_query query = {size, value, size_out};
     switch (name) {
     case CL_PROGRAM_BUILD_STATUS:
         return FAKE_ANSWER(query, cl_build_status, status);
     case CL_PROGRAM_BUILD_OPTIONS:
-        return fake_answer_text(query, program->given_options);
+        return fake_answer_text(query, built ? program->given_options : "");
     case CL_PROGRAM_BUILD_LOG:
-        return fake_answer_text(query, program->code.log);
+        return fake_answer_text(query, built ? program->code.log : "");
     case CL_PROGRAM_BINARY_TYPE:
         return FAKE_ANSWER(query, cl_program_binary_type,
                            status ? CL_PROGRAM_BINARY_TYPE_NONE : CL_PROGRAM_BINARY_TYPE_EXECUTABLE);

@@ -50,7 +50,9 @@ typedef struct fake_code {
 struct _cl_program { /* NOLINT(bugprone-reserved-identifier) */
     fake_object base;
     enum { FAKE_FROM_SOURCE, FAKE_FROM_BINARY, FAKE_FROM_IL } origin;
-    cl_device_id device;
+    cl_device_id device; /* The first that it was last built for, whose code stands for all. */
+    unsigned listed;     /* These two have a bit for each of the context's devices. */
+    unsigned built;
     cl_build_status status;
     char *source;
     char *given_options;
@@ -60,6 +62,8 @@ struct _cl_program { /* NOLINT(bugprone-reserved-identifier) */
     fake_code code;
     size_t kernel_count;
 };
+
+bool fake_is_built_for(cl_program program, cl_device_id device);
 
 typedef struct fake_binding {
     fake_object *object; /* A memory object, sampler or SVM allocation. It is not held. */
