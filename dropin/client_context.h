@@ -38,6 +38,7 @@ typedef struct clutch__client_context {
     bool has_fills;              /* There are fills on that queue past `fills_end`. */
     cl_event fills_end;
     uint64_t released_queues;
+    uint64_t large_bytes; /* Of the transfers so far that could have been staged. */
 } clutch__client_context;
 
 /* One lock guards all of this. A driver may call the client back while we hold it, so a thread may take it

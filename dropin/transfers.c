@@ -155,6 +155,10 @@ static clutch__client_context *hold_for_staging(const clutch__staged_copy *copy)
     clutch__client_context *context = clutch__memory_lock() ? clutch__hold_context_of(copy->queue) : NULL;
     bool pays =
         context && clutch__is_worth_staging(context->library.device, copy->size) && !is_drivers(copy->host);
+    if (pays) {
+        context->large_bytes += copy->size;
+        pays = context->large_bytes >> 20 >= context->library.device->quirks[CLUTCH__STAGE_AFTER_MIB];
+    }
     clutch__memory_unlock();
     if (pays)
         return context;

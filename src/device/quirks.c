@@ -85,6 +85,8 @@ static const row table[] = {
         .drivers = "pocl intel oclgrind apple", .kind = CLUTCH_DEVICE_CPU),
     ROW(STAGE_FROM_KIB, 16384, "a discrete GPU's bus is faster than the driver's one copying thread",
         .kind = CLUTCH_DEVICE_DISCRETE_GPU),
+    ROW(STAGE_AFTER_MIB, 256, "to pin and free the staging takes NVIDIA as long as to move this much plainly",
+        .drivers = "nvidia"),
     ROW(DROP_IN_POOL, 1, "to allocate on a discrete GPU costs far more than to clear",
         .kind = CLUTCH_DEVICE_DISCRETE_GPU),
     ROW(NATIVE_REPLAY, 1, "Adreno's recordings spare the driver most of a launch's work",

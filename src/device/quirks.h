@@ -47,6 +47,8 @@
     X(NO_QUOTED_FOLDERS, "no_quoted_folders", 1,                                                            \
       "an -I folder that needs quotes is given only if it must be")                                         \
     X(DROP_IN_POOL, "drop_in_pool", 1, "the drop-in reuses the buffers that a program releases")            \
+    X(STAGE_AFTER_MIB, "stage_after_mib", 1 << 20,                                                          \
+      "the drop-in stages once large transfers have come to this much")                                     \
     X(NATIVE_CODE, "native_code", 1, "the cache keeps machine code beside a binary that is PTX")            \
     X(TRUST_DRIVER_CACHE, "trust_driver_cache", 1, "what the driver's own cache serves better is left to it")
 

@@ -47,6 +47,7 @@ def test_another_thread_never_sees_half_of_a_staged_write(sequence):
         ({"CLUTCH_POOL": "off"}, {"staged_transfers", "staged_bytes"}),
         ({"CLUTCH_QUIRKS": "drop_in_pool=0"}, {"staged_transfers", "staged_bytes"}),
         ({"CLUTCH_QUIRKS": "stage_from_kib=0"}, {"pool_hits", "pool_misses"}),
+        ({"CLUTCH_QUIRKS": "stage_after_mib=100000"}, {"pool_hits", "pool_misses"}),
         ({"CLUTCH_FAKE": "integrated"}, set()),
     ],
 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-ON = {"client": "DROPIN_SEQUENCES", "CLUTCH_QUIRKS": "drop_in_pool=1,stage_from_kib=16384"}
+ON = {"client": "DROPIN_SEQUENCES", "CLUTCH_QUIRKS": "drop_in_pool=1,stage_from_kib=16384,stage_after_mib=0"}
 
 
 @pytest.fixture(autouse=True)
