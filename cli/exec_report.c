@@ -174,6 +174,8 @@ outcome exec_print_report(FILE *report, const request *asked)
         if (sum_of(all.other, "recipe_lost") > 0)
             fputs("clutch: warning: the recipe is incomplete, as a write to it failed; is the disk full?\n",
                   stderr);
+        if (sum_of(all.other, "recipe_left_out") > 0)
+            fputs("clutch: warning: a program is left out of the recipe; CLUTCH_LOG=warn says why\n", stderr);
         if (sum_of(all.cache, "pool_hits") > 0)
             add(all.cache, "pool_misses", sum_of(all.other, "pool_misses"));
         if (asked->stats)

@@ -32,7 +32,7 @@ static cl_int clear(const clutch_context *library, const clutch__block *block, c
 
 bool clutch__fence_client_block(clutch_context *library, clutch__block *block)
 {
-    const clutch__client_context *context = (const clutch__client_context *)library;
+    clutch__client_context *context = (clutch__client_context *)library;
     if (context->only_queue)
         return true;
     /* A flush may call the client back, which may release a queue. */
@@ -53,10 +53,13 @@ bool clutch__fence_client_block(clutch_context *library, clutch__block *block)
         }
         clutch__next.clReleaseCommandQueue(queues[i]);
     }
-    cl_command_queue service = error ? NULL : clutch__service_queue(library, &error);
+    if (!error && !context->clearing_queue)
+        context->clearing_queue = clutch__plain_queue(library, &error);
     cl_event cleared = NULL;
-    if (service && !clear(library, block, service, marked, markers, &cleared)) {
-        clutch__next.clFlush(service);
+    if (!error && !clear(library, block, context->clearing_queue, marked, markers, &cleared)) {
+        clutch__next.clRetainEvent(cleared);
+        clutch__replace_event(&context->last_clearing, cleared);
+        clutch__next.clFlush(context->clearing_queue);
         clutch__usage_replace_fences(library, &block->usage, cleared);
     }
     while (marked)

@@ -55,13 +55,19 @@ clutch__client_context *clutch__hold_context_of(cl_command_queue queue)
     return known ? hold(&known->context->node) : NULL;
 }
 
-static void drop_service_queue(clutch_context *library)
+/* The service queue only pins memory, so a wait for it never depends on the client. One for the other would.
+ */
+static void drop_own_queues(clutch__client_context *context)
 {
-    cl_command_queue queue = atomic_exchange(&library->service_queue, NULL);
-    if (queue) {
-        clutch__next.clFinish(queue);
-        clutch__next.clReleaseCommandQueue(queue);
+    cl_command_queue service = atomic_exchange(&context->library.service_queue, NULL);
+    if (service) {
+        clutch__next.clFinish(service);
+        clutch__next.clReleaseCommandQueue(service);
     }
+    clutch__replace_event(&context->last_clearing, NULL);
+    if (context->clearing_queue)
+        clutch__next.clReleaseCommandQueue(context->clearing_queue);
+    context->clearing_queue = NULL;
 }
 
 void clutch__let_go_of_context(clutch__client_context *context)
@@ -77,46 +83,9 @@ void clutch__let_go_of_context(clutch__client_context *context)
         return;
     clutch__pool_close(&context->library);
     clutch__staging_close(&context->library);
-    drop_service_queue(&context->library);
-    if (context->fills_end)
-        clutch__next.clReleaseEvent(context->fills_end);
+    drop_own_queues(context);
+    free(context->fills);
     free(context);
-}
-
-/* Hold the lock. No user event is open while there are fills to mark, so a wait for them ends. */
-static void mark_fills(clutch__client_context *context)
-{
-    if (!context->has_fills)
-        return;
-    context->has_fills = false;
-    if (context->fills_end)
-        clutch__next.clReleaseEvent(context->fills_end);
-    context->fills_end = NULL;
-    if (clutch__next.clEnqueueMarkerWithWaitList(context->only_queue, 0, NULL, &context->fills_end))
-        clutch__next.clFinish(context->only_queue);
-    else
-        clutch__next.clFlush(context->only_queue);
-}
-
-void clutch__await_fills(clutch__client_context *context)
-{
-    clutch__memory_lock();
-    mark_fills(context);
-    cl_event end = context->fills_end;
-    if (end)
-        clutch__next.clRetainEvent(end);
-    clutch__memory_unlock();
-    if (!end)
-        return;
-    clutch__next.clWaitForEvents(1, &end);
-    clutch__memory_lock();
-    bool latest = context->fills_end == end;
-    if (latest)
-        context->fills_end = NULL;
-    clutch__memory_unlock();
-    if (latest)
-        clutch__next.clReleaseEvent(end);
-    clutch__next.clReleaseEvent(end);
 }
 
 /* Hold the lock. The idle buffers have neither a fence nor been cleared. */
@@ -124,7 +93,7 @@ static void end_only_queue(clutch__client_context *context)
 {
     if (!context->only_queue)
         return;
-    mark_fills(context);
+    clutch__mark_fills(context);
     context->only_queue = NULL;
     clutch__pool_trim(&context->library, 0);
 }
@@ -140,6 +109,7 @@ static void stop_following(clutch__client_context *context)
     context->queue_count = 0;
     context->released_queues++;
     context->holds--;
+    clutch__park_fills(context);
 }
 
 void clutch__stand_aside_from_memory(void)
@@ -152,10 +122,10 @@ void clutch__stand_aside_from_memory(void)
         if (context)
             stop_following(context);
         clutch__memory_unlock();
-        if (context)
-            clutch__await_fills(context);
-        else
+        if (!context) {
+            clutch__await_parked_fills();
             atomic_store(&done, true);
+        }
         clutch__let_go_of_context(context);
     }
 }
@@ -167,7 +137,7 @@ static bool give_back(clutch__client_context *context)
     if (context->holds == 1) {
         freed |= context->library.staging->lanes[0].handle != NULL;
         clutch__staging_trim(&context->library);
-        drop_service_queue(&context->library);
+        drop_own_queues(context);
     }
     return freed;
 }
@@ -198,7 +168,8 @@ static clutch__client_context *start_following(cl_context handle, const clutch_d
     clutch__usage_open(library);
     context->node.key = clutch__handle_key(handle);
     context->holds = 1;
-    if (clutch__pool_open(library, &(clutch_context_desc){0}) ||
+    context->fills = calloc(1, sizeof *context->fills);
+    if (!context->fills || clutch__pool_open(library, &(clutch_context_desc){0}) ||
         clutch__staging_open(library, &(clutch_context_desc){0})) {
         clutch__let_go_of_context(context);
         return NULL;
@@ -242,12 +213,11 @@ static bool add_queue(cl_context handle, const clutch_device *device, cl_command
         clutch__table_insert(&queues, &known->node);
         clutch__list_append(&context->queues, &known->link);
         context->queue_count++;
+        clutch__order_after_fills(context, queue);
     }
     clutch__memory_unlock();
     if (!noted)
         free(known);
-    if (context)
-        clutch__await_fills(context);
     clutch__let_go_of_context(context);
     return noted;
 }
@@ -314,8 +284,6 @@ static void drop_queue(cl_command_queue queue)
         context->released_queues++;
     }
     clutch__memory_unlock();
-    if (context)
-        clutch__await_fills(context);
     clutch__let_go_of_context(context);
 }
 
@@ -344,7 +312,7 @@ static cl_event CL_API_CALL create_user_event(cl_context handle, cl_int *error)
     clutch__memory_lock();
     open_user_events++;
     for (clutch__node *node = NULL; (node = clutch__table_next(&contexts, node)) != NULL;)
-        mark_fills(CLUTCH__LINKED(node, clutch__client_context, node));
+        clutch__mark_fills(CLUTCH__LINKED(node, clutch__client_context, node));
     clutch__memory_unlock();
     return event;
 }

@@ -5,11 +5,11 @@
  * 1. A context is followed while the client holds a queue of it. The release of its last queue gives
  * everything back to the driver, so the context ends when it would have.
  * 2. While the context has had only one queue, which is in order, a released buffer is reused at once. It is
- *    cleared on that queue, behind its last owner's work and ahead of the next one's. A second queue is not
- *    handed to the client until those fills have run.
+ *    cleared on that queue, behind its last owner's work and ahead of the next one's. A later queue starts
+ *    with a barrier on those fills.
  * 3. Otherwise a released buffer is cleared on a queue of ours, behind a marker on each of the client's, and
- * is reused once that has ended. A queue that has been released cannot be marked, so the buffers that were
- * alive at the time are never reused.
+ *    is reused once that has ended. A queue that has been released cannot be marked, so the buffers that were
+ *    alive at the time are never reused.
  * 4. While a user event is open, nothing is kept or reused. So no command of ours ever waits for the client.
  */
 #ifndef CLUTCH_DROPIN_CLIENT_CONTEXT_H
@@ -27,6 +27,13 @@ typedef struct clutch__client_queue {
     size_t references; /* The client's. */
 } clutch__client_queue;
 
+/* The fills of rule 2. They can outlive the context's last queue, and so our record of the context. */
+typedef struct clutch__fills {
+    clutch__link link;
+    cl_context context;
+    cl_event end; /* May be NULL. */
+} clutch__fills;
+
 typedef struct clutch__client_context {
     clutch_context library; /* It has only a pool, the staging and a service queue. */
     clutch__node node;
@@ -34,9 +41,11 @@ typedef struct clutch__client_context {
     clutch__list queues;
     size_t queue_count;
     clutch__list buffers;
-    cl_command_queue only_queue; /* NULL once rule 2 has ceased to apply. */
-    bool has_fills;              /* There are fills on that queue past `fills_end`. */
-    cl_event fills_end;
+    cl_command_queue only_queue;     /* NULL once rule 2 has ceased to apply. */
+    bool has_fills;                  /* There are fills on that queue past their `end`. */
+    clutch__fills *fills;            /* NULL once the context is no longer followed. */
+    cl_command_queue clearing_queue; /* For rule 3. */
+    cl_event last_clearing;
     uint64_t released_queues;
     uint64_t large_bytes; /* Of the transfers so far that could have been staged. */
 } clutch__client_context;
@@ -58,9 +67,19 @@ clutch__client_context *clutch__hold_context(cl_context handle);
 clutch__client_context *clutch__hold_context_of(cl_command_queue queue);
 bool clutch__user_event_is_open(void);
 
-/* Hold no lock for these. Letting go takes NULL. */
+/* Hold no lock. It takes NULL. */
 void clutch__let_go_of_context(clutch__client_context *context);
+
+/* In fills.c. Hold the lock. Marking gives the fills so far an `end`, and parking keeps that for the queues
+ * that the client may yet make. */
+void clutch__mark_fills(clutch__client_context *context);
+void clutch__order_after_fills(clutch__client_context *context, cl_command_queue queue);
+void clutch__park_fills(clutch__client_context *context);
+void clutch__replace_event(cl_event *place, cl_event event);
+
+/* Hold no lock. The first only makes reference counts exact, so it gives up after a second. */
 void clutch__await_fills(clutch__client_context *context);
+void clutch__await_parked_fills(void);
 
 /* Gives the idle buffers and the staging of every context back to the driver. True if there was any. */
 bool clutch__give_back_memory(void);

@@ -31,7 +31,7 @@ static cl_context CL_API_CALL create_context(const cl_context_properties *proper
     struct clutch_batch *batch = clutch__recipe_begin(device_count && devices ? devices[0] : NULL);
     errno = system_error;
     cl_context context = clutch__next.clCreateContext(properties, device_count, devices, notify, user, error);
-    clutch__recipe_lend(batch, context);
+    clutch__recipe_go_on(batch);
     return context;
 }
 
@@ -47,7 +47,7 @@ static cl_context CL_API_CALL create_context_from_type(
         *error_out = error;
     int system_error = errno;
     if (!error && getenv("CLUTCH_RECIPE"))
-        clutch__recipe_lend(clutch__recipe_begin(first_device_of(context)), context);
+        clutch__recipe_go_on(clutch__recipe_begin(first_device_of(context)));
     errno = system_error;
     return error ? NULL : context;
 }

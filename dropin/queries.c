@@ -79,13 +79,24 @@ static cl_int CL_API_CALL get_info(cl_program program, cl_program_info name, siz
     return error;
 }
 
+/* A driver may build for a sub-device's parent, as PoCL does. Gives the count for a device that is neither.
+ */
+static cl_uint index_of(const clutch__shadow *shadow, cl_device_id device)
+{
+    size_t index = clutch__device_index(shadow->devices, shadow->device_count, device);
+    while (
+        index == shadow->device_count &&
+        !clutch__next.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &device, NULL) &&
+        device)
+        index = clutch__device_index(shadow->devices, shadow->device_count, device);
+    return (cl_uint)index;
+}
+
 static cl_int CL_API_CALL get_build_info(cl_program program, cl_device_id device, cl_program_build_info name,
                                          size_t size, void *value, size_t *size_out)
 {
     const clutch__shadow *shadow = clutch__shadow_of(program);
-    cl_uint index = shadow && shadow->twin && device
-                        ? (cl_uint)clutch__device_index(shadow->devices, shadow->device_count, device)
-                        : 0;
+    cl_uint index = shadow && shadow->twin && device ? index_of(shadow, device) : 0;
     if (!shadow || !shadow->twin || index == shadow->device_count || !clutch__is_build_query(name))
         return clutch__next.clGetProgramBuildInfo(program, device, name, size, value, size_out);
     cl_build_status state = CL_BUILD_NONE;

@@ -59,10 +59,10 @@ clutch_batch *clutch__recipe_begin(cl_device_id device)
     return batch;
 }
 
-void clutch__recipe_lend(clutch_batch *batch, cl_context context)
+void clutch__recipe_go_on(clutch_batch *batch)
 {
     if (batch)
-        clutch__batch_lend(batch, batch->compiles.count ? context : NULL);
+        clutch__batch_allow_context(batch);
 }
 
 void clutch__recipe_await(clutch_context *context, const clutch__prepared *prepared)
@@ -97,7 +97,14 @@ void clutch__recipe_note(const clutch__shadow *shadow, const clutch__prepared *p
 {
     clutch__recipe_item item;
     clutch__recipe_writer *writer = find_writer();
-    if (writer &&
-        clutch__item_of_client(clutch__bytes_of(shadow->input.data, shadow->input.size), prepared, &item))
+    if (!writer || prepared->uncacheable)
+        return;
+    const char *unfit =
+        clutch__item_of_client(clutch__bytes_of(shadow->input.data, shadow->input.size), prepared, &item);
+    if (!unfit) {
         clutch__recipe_add(writer, &item, &(clutch__logger){CLUTCH_LOG_WARN, report_loss, NULL});
+        return;
+    }
+    clutch__log(&clutch__dropin_logger, CLUTCH_LOG_WARN, "a program is left out of the recipe, as %s", unfit);
+    clutch__report("recipe_left_out 1");
 }

@@ -5,9 +5,9 @@
 #include "shadow.h"
 
 /* Starts on $CLUTCH_RECIPE for a device that is about to get its first context. Give the result, which may be
- * NULL, to the second along with that context, or with NULL if there came none. */
+ * NULL, to the second once the driver has answered. */
 struct clutch_batch *clutch__recipe_begin(cl_device_id device);
-void clutch__recipe_lend(struct clutch_batch *batch, cl_context context);
+void clutch__recipe_go_on(struct clutch_batch *batch);
 
 /* Waits if the recipe's batch is at work on a program, and otherwise takes it from the batch. */
 void clutch__recipe_await(clutch_context *context, const clutch__prepared *prepared);

@@ -124,7 +124,7 @@ class Project:
     def check_names(self, source: Source) -> Iterator[str]:
         """Report names that could clash with a host's in a static link."""
         for offset, name in source.definitions():
-            entry_point = source.module == "dropin/" and OPENCL.match(name)
+            entry_point = source.module == "dropin/" and (OPENCL.match(name) or name.startswith("la_"))
             if not (name.startswith("clutch__") or name in self.public or entry_point):
                 yield source.at(offset, f"{name} is not public, so make it static or start it with clutch__")
 

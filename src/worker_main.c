@@ -44,10 +44,9 @@ static bool open_context(clutch_context *context, clutch__bytes greeting)
     /* NVIDIA otherwise sets up eight channels to the GPU, for work that never comes. */
     clutch__os_set_variable("CUDA_DEVICE_MAX_CONNECTIONS", "1", false);
     /* The drop-in may be in this process too, and must leave the work to the parent. */
-    static const char *const for_dropin[][2] = {{"CLUTCH_CACHE", "off"},
-                                                {"CLUTCH_RECIPE", ""},
-                                                {"CLUTCH_SAVE_RECIPE", ""},
-                                                {"CLUTCH_EXEC_REPORT", ""}};
+    static const char *const for_dropin[][2] = {{"CLUTCH_CACHE", "off"},    {"CLUTCH_RECIPE", ""},
+                                                {"CLUTCH_SAVE_RECIPE", ""}, {"CLUTCH_TRACE", ""},
+                                                {"CLUTCH_EXEC_TRACE", ""},  {"CLUTCH_EXEC_REPORT", ""}};
     for (size_t i = 0; i < CLUTCH__COUNT(for_dropin); i++)
         clutch__os_set_variable(for_dropin[i][0], for_dropin[i][1], true);
     if (strcmp(clutch__string_field(greeting, CLUTCH__SAYS_RELEASE), clutch_version()) != 0 ||

@@ -64,7 +64,7 @@ def tinygrad(name: str) -> Work:
 
 
 def measure(work: Work) -> dict[str, float | str]:
-    """Give the median milliseconds of each piece of work, over a third of a second or ten runs, after three."""
+    """Give each job's median milliseconds, over a third of a second or ten runs, after three."""
     figures: dict[str, float | str] = {}
     digest = hashlib.sha256()
     for name, run in work.items():

@@ -40,8 +40,10 @@ static inline void clutch__list_remove(clutch__list *list, clutch__link *link)
 static inline clutch__link *clutch__list_take(clutch__list *list)
 {
     clutch__link *first = list->first;
-    if (first)
-        clutch__list_remove(list, first);
+    if (first) {
+        list->first = first->next;
+        *(first->next ? &first->next->previous : &list->last) = NULL;
+    }
     return first;
 }
 

@@ -149,6 +149,13 @@ static int spawn(pid_t *id, const char *program, const char *argument, int chann
         error = posix_spawn_file_actions_adddup2(&actions, channel, CLUTCH__PARENT_CHANNEL);
         for (int stream = 0; stream < 3 && !error; stream++)
             error = posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+#ifdef __GLIBC__
+#if __GLIBC_PREREQ(2, 34)
+        /* A pipe of the host's would not reach its end while a worker held it open. */
+        if (!error)
+            error = posix_spawn_file_actions_addclosefrom_np(&actions, CLUTCH__PARENT_CHANNEL + 1);
+#endif
+#endif
         char *arguments[] = {(char *)program, (char *)argument, NULL};
         if (!error)
             error = posix_spawnp(id, program, &actions, &attributes, arguments, environ);

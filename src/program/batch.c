@@ -64,8 +64,10 @@ static clutch_status build(clutch_batch *batch, clutch__batch_item *item, bool *
     clutch_status status = clutch__context_check(context);
     if (status)
         return status;
+    if (batch->in_dropin && !batch->own_context)
+        batch->own_context = context->api->clCreateContext(NULL, 1, &context->device->id, NULL, NULL, NULL);
     if (item->prepared.for_client)
-        return clutch__program_fill_cache(context, batch->in_dropin ? batch->lent : context->handle,
+        return clutch__program_fill_cache(context, batch->in_dropin ? batch->own_context : context->handle,
                                           &item->prepared, batch->in_dropin, cached);
     status = clutch__program_obtain(context, &item->prepared, &item->program);
     *cached = !status && item->program->info.origin != CLUTCH_PROGRAM_COMPILED;
@@ -110,7 +112,7 @@ static void build_item(clutch_batch *batch, clutch__batch_item *item)
 static bool give_way(clutch_batch *batch)
 {
     clutch__programs *programs = batch->context->programs;
-    if (batch->in_dropin && (!batch->lending_settled || batch->live_workers)) {
+    if (batch->in_dropin && (!batch->client_has_opened || batch->live_workers)) {
         clutch__condition_wait(&batch->changed, &batch->mutex);
         return true;
     }
@@ -137,14 +139,14 @@ static void run_lane(void *user)
             item = clutch__batch_find(batch, CLUTCH__ITEM_TWIN);
         if (item)
             build_item(batch, item);
-        else if (batch->in_state[CLUTCH__ITEM_REMOTE] || (batch->in_dropin && !batch->lending_settled))
+        else if (batch->in_state[CLUTCH__ITEM_REMOTE] || (batch->in_dropin && !batch->client_has_opened))
             clutch__condition_wait(&batch->changed, &batch->mutex);
         else
             break;
     }
     clutch__unlock(&batch->mutex);
-    if (batch->lent && clutch__background_enter(false)) {
-        batch->context->api->clReleaseContext(batch->lent);
+    if (batch->own_context && clutch__background_enter(false)) {
+        batch->context->api->clReleaseContext(batch->own_context);
         clutch__background_leave();
     }
 }

@@ -37,8 +37,8 @@ struct clutch_batch {
     clutch_batch_desc desc;
     bool of_recipe; /* A program that fails is passed over. */
     bool holds_context;
-    /* In the drop-in, it compiles here only where there is no worker, in an OpenCL context that the client
-     * lends. */
+    /* In the drop-in, it compiles here only where there is no worker, in an OpenCL context of its own,
+     * which it opens after the client has opened one. */
     bool in_dropin;
     uint64_t usual_compile; /* A guess, in nanoseconds. */
     clutch__mutex mutex;    /* Guards all that follows. */
@@ -48,8 +48,8 @@ struct clutch_batch {
     size_t reported;                      /* Items whose end the progress callback has seen. */
     clutch_batch_stats stats;
     clutch__table compiles;
-    bool lending_settled;
-    cl_context lent; /* Retained. */
+    bool client_has_opened;
+    cl_context own_context; /* Only the one thread of a batch in the drop-in uses this. */
     size_t live_workers;
     bool cancelled;
     bool workers_failed;

@@ -125,12 +125,10 @@ void clutch__recipes_close(clutch_context *context)
     clutch__recipe_writer_close(context->programs->recipe);
 }
 
-void clutch__batch_lend(clutch_batch *batch, cl_context context)
+void clutch__batch_allow_context(clutch_batch *batch)
 {
-    bool retained = context && !batch->context->api->clRetainContext(context);
     clutch__lock(&batch->mutex);
-    batch->lent = retained ? context : NULL;
-    batch->lending_settled = true;
+    batch->client_has_opened = true;
     clutch__condition_wake_all(&batch->changed);
     clutch__unlock(&batch->mutex);
 }
@@ -143,7 +141,9 @@ void clutch__batch_yield(clutch_batch *batch, const clutch__digest *key)
         clutch__prepared_free(&item->prepared);
         clutch__batch_end(batch, item, true, false);
     }
-    while (item && item->state != CLUTCH__ITEM_ENDED)
+    /* The client may exit as soon as it has the program, so the progress must have been reported. */
+    while (item &&
+           (item->state != CLUTCH__ITEM_ENDED || batch->reported < batch->in_state[CLUTCH__ITEM_ENDED]))
         clutch__condition_wait(&batch->changed, &batch->mutex);
     clutch__unlock(&batch->mutex);
 }

@@ -21,8 +21,8 @@ clutch_status clutch__batch_of_recipe(clutch_context *context, const clutch_reci
                                       clutch__recipe_part part, const clutch_batch_desc *desc,
                                       clutch_batch **batch);
 
-/* The drop-in's batch waits for this. The context may be NULL. */
-void clutch__batch_lend(clutch_batch *batch, cl_context context);
+/* The drop-in's batch opens no context before this, as that would hold up the client's own. */
+void clutch__batch_allow_context(clutch_batch *batch);
 
 /* A client is about to build a program. If the batch is at work on it, this waits; else the batch gives it
  * up. */

@@ -1,9 +1,11 @@
 /* A recipe as it is stored.
  *
- *   recipe  = magic:"CLUTCH-R" checksum:byte[16] version:u32 size:u32 (field(TEXT, bytes) | field(PROGRAM,
- * program))* program = field(FORM, number) field(INPUT, index:u32*) field(ORIGINAL, index:u32*)?
- * field(OPTIONS, string) field(CONSTANTS, (id:u32 size:u32 value:u64)*) field(PRECISION, number) field(FLAGS,
- * number) field(FILE, string) field(LABEL, string)
+ *   recipe  = magic:"CLUTCH-R" checksum:byte[16] version:u32 size:u32
+ *             (field(TEXT, bytes) | field(PROGRAM, program))*
+ *   program = field(FORM, number) field(INPUT, index:u32*) field(ORIGINAL, index:u32*)?
+ *             field(OPTIONS, string) field(CONSTANTS, (id:u32 size:u32 value:u64)*)
+ *             field(PRECISION, number) field(FLAGS, number) field(FILE, string)
+ *             field(RECODED, byte[16])? field(LABEL, string)
  *
  * An index counts the TEXT fields, and names an earlier one. A program's input is those texts end to end.
  *
@@ -36,6 +38,7 @@ enum {
     CLUTCH__ITEM_FLAGS,
     CLUTCH__ITEM_FILE,
     CLUTCH__ITEM_LABEL,
+    CLUTCH__ITEM_RECODED,
 };
 
 /* The bits of FORM. */
@@ -51,6 +54,7 @@ typedef struct clutch__recipe_item {
     uint64_t form;
     clutch__bytes input;    /* The source with its headers in place, or the SPIR-V. */
     clutch__bytes original; /* A client's own text, if it has headers; else empty. */
+    clutch__bytes recoded; /* If a client's headers needed decoding, the digest of their bytes; else empty. */
     const char *options;
     clutch__bytes constants;
     uint64_t precision;

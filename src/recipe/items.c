@@ -34,15 +34,44 @@ bool clutch__item_of_program(const clutch__target *target, const clutch_program_
     return true;
 }
 
-bool clutch__item_of_client(clutch__bytes original, const clutch__prepared *prepared,
-                            clutch__recipe_item *item)
+/* Decoding changes what a program means only inside a literal, so this looks for a line that has both a quote
+ * and a byte past ASCII. */
+static bool may_have_recoded_literal(const char *text)
 {
-    if (prepared->uncacheable || prepared->ambiguous)
-        return false;
+    bool quote = false;
+    bool past_ascii = false;
+    for (const char *at = text; *at && !(quote && past_ascii); at++) {
+        bool same_line = *at != '\n' || (at > text && at[-1] == '\\');
+        quote = same_line && (quote || *at == '"' || *at == '\'');
+        past_ascii = same_line && (past_ascii || (unsigned char)*at > 0x7F);
+    }
+    return quote && past_ascii;
+}
+
+/* A recipe compiles the source with its headers in place, and stores the result under the client's key. */
+static const char *why_it_would_differ(const clutch__prepared *prepared, bool has_headers)
+{
+    static const char *const macros[] = {"__FILE__", "__FILE_NAME__", "__BASE_FILE__", "__INCLUDE_LEVEL__"};
+    if (prepared->ambiguous)
+        return "the working folder and a folder of -I have different headers of one name";
+    if (prepared->recoded && may_have_recoded_literal(prepared->input.data))
+        return "a header is not plain UTF-8, and may have more than ASCII in a literal";
+    for (size_t i = 0; has_headers && i < CLUTCH__COUNT(macros); i++)
+        if (strstr(prepared->input.data, macros[i]) ||
+            strstr(clutch__text_string(&prepared->options), macros[i]))
+            return "it has headers and a macro such as __FILE__, whose value depends on where they lie";
+    return NULL;
+}
+
+const char *clutch__item_of_client(clutch__bytes original, const clutch__prepared *prepared,
+                                   clutch__recipe_item *item)
+{
     *item = item_of(prepared);
     if (original.size != item->input.size || memcmp(original.data, item->input.data, original.size) != 0)
         item->original = original;
-    return true;
+    if (prepared->recoded)
+        item->recoded = clutch__bytes_of(&prepared->recoded_bytes, sizeof prepared->recoded_bytes);
+    return why_it_would_differ(prepared, item->original.size);
 }
 
 static clutch_status prepare_for_client(const clutch__target *target, const clutch__recipe_item *item,
@@ -111,7 +140,8 @@ clutch_status clutch__prepare_item(clutch__target *target, const clutch__recipe_
         item->form & CLUTCH__FORM_SPIRV
             ? clutch__device_require(target->device, CLUTCH_FEATURE_SPIRV, CLUTCH_UNSUPPORTED)
             : CLUTCH_OK;
-    const clutch__expanded expanded = {item->input, item->form & CLUTCH__FORM_MAY_SKIP_INCLUDE};
+    const clutch__expanded expanded = {item->input, item->form & CLUTCH__FORM_MAY_SKIP_INCLUDE,
+                                       item->recoded};
     if (!status)
         status = (item->form & CLUTCH__FORM_CLIENT ? prepare_for_client(target, item, &expanded, prepared)
                                                    : prepare_for_library(target, item, &expanded, prepared));

@@ -61,14 +61,27 @@ static clutch_status index_bytes(clutch__recipe_reader *reader, clutch__bytes by
     return status;
 }
 
+static clutch_status read_file(const char *path, clutch__text *contents)
+{
+    /* A writer that appends between our look at the size and our read leaves a new header on a short body. */
+    enum { MOST_TRIES = 8 };
+    clutch_status status = CLUTCH_OK;
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        clutch__file_facts facts = {0};
+        clutch__text_free(contents);
+        status = clutch__file_read(path, CLUTCH__MAX_RECIPE_SIZE, contents);
+        if (status || clutch__os_path_facts(path, &facts) || facts.size == contents->size)
+            break;
+    }
+    return status;
+}
+
 clutch_status clutch__recipe_open(const clutch_recipe *recipe, clutch__recipe_reader *reader)
 {
     *reader = (clutch__recipe_reader){0};
     if (!recipe || !recipe->file == !recipe->data)
         return CLUTCH__FAIL(CLUTCH_INVALID, "a recipe needs a file, or else data and its size");
-    clutch_status status = recipe->file
-                               ? clutch__file_read(recipe->file, CLUTCH__MAX_RECIPE_SIZE, &reader->contents)
-                               : CLUTCH_OK;
+    clutch_status status = recipe->file ? read_file(recipe->file, &reader->contents) : CLUTCH_OK;
     if (status)
         return status;
     status = index_bytes(reader, recipe->file ? clutch__bytes_of(reader->contents.data, reader->contents.size)
@@ -107,6 +120,7 @@ clutch_status clutch__recipe_read(clutch__recipe_reader *reader, size_t index, c
         .form = clutch__number_field(fields, CLUTCH__ITEM_FORM),
         .input = put_together(reader, clutch__field(fields, CLUTCH__ITEM_INPUT), &reader->input),
         .original = put_together(reader, clutch__field(fields, CLUTCH__ITEM_ORIGINAL), &reader->original),
+        .recoded = clutch__field(fields, CLUTCH__ITEM_RECODED),
         .options = clutch__string_field(fields, CLUTCH__ITEM_OPTIONS),
         .constants = clutch__bytes_of(constants.data, constants.size),
         .precision = clutch__number_field(fields, CLUTCH__ITEM_PRECISION),

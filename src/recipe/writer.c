@@ -195,6 +195,8 @@ static void encode(clutch__recipe_writer *writer, const clutch__recipe_item *ite
     clutch__put_number_field(&program, CLUTCH__ITEM_PRECISION, item->precision);
     clutch__put_number_field(&program, CLUTCH__ITEM_FLAGS, item->flags);
     clutch__put_string_field(&program, CLUTCH__ITEM_FILE, item->file);
+    if (item->recoded.size)
+        clutch__put_field(&program, CLUTCH__ITEM_RECODED, item->recoded.data, item->recoded.size);
     clutch__put_string_field(&program, CLUTCH__ITEM_LABEL, item->label);
     fields->failed |= program.failed;
     clutch__digest identity = identity_of(clutch__bytes_of(program.data, program.size));

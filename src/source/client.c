@@ -51,7 +51,8 @@ static void expand(const clutch__client_build *build, bool here_first, clutch__t
     /* The driver reads a header's own bytes, and not our decoding of them. */
     if (expansion.recoded)
         clutch__put_field(fields, RECODED, &expansion.recoded_bytes, sizeof expansion.recoded_bytes);
-    prepared->ambiguous |= expansion.recoded;
+    prepared->recoded |= expansion.recoded;
+    prepared->recoded_bytes = expansion.recoded_bytes;
     prepared->uncacheable = reason;
     prepared->may_skip_include |= expansion.may_skip_include;
     clutch__options_free(&list);
@@ -71,13 +72,15 @@ static void prepare_input(const clutch__client_build *build, clutch__text *field
     put_digest(fields, HERE_LAST, text->data, text->size);
     if (!prepared->uncacheable && strstr(build->input.data, "include")) {
         clutch__text other = {0};
+        const clutch__digest recoded_bytes = prepared->recoded_bytes;
         expand(build, true, &other, fields, prepared);
         put_digest(fields, HERE_FIRST, other.data, other.size);
-        prepared->ambiguous |= strcmp(clutch__text_string(text), clutch__text_string(&other)) != 0;
+        prepared->ambiguous |= strcmp(clutch__text_string(text), clutch__text_string(&other)) != 0 ||
+                               memcmp(&recoded_bytes, &prepared->recoded_bytes, sizeof recoded_bytes) != 0;
         clutch__text_free(&other);
     }
     /* The text that we would ask the driver about may not be the one that it reads. */
-    if (!prepared->uncacheable && prepared->ambiguous && prepared->may_skip_include)
+    if (!prepared->uncacheable && (prepared->ambiguous || prepared->recoded) && prepared->may_skip_include)
         prepared->uncacheable = CLUTCH__UNSURE_INCLUDE;
     if (build->is_il || (!build->expanded && clutch__is_self_contained(build->input.data))) {
         clutch__text_truncate(text, 0);

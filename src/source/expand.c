@@ -373,6 +373,10 @@ clutch_status clutch__expand(clutch__expansion *expansion, clutch__text *out)
     if (expansion->known) {
         clutch__text_append(out, expansion->known->text.data, expansion->known->text.size);
         expansion->may_skip_include = expansion->known->may_skip_include;
+        expansion->recoded = expansion->known->recoded.size == sizeof expansion->recoded_bytes;
+        if (expansion->recoded)
+            memcpy(&expansion->recoded_bytes, expansion->known->recoded.data,
+                   sizeof expansion->recoded_bytes);
         return clutch__text_status(out);
     }
     /* From the heap, so large a block takes longer to get than a small source takes to expand. */

@@ -22,6 +22,7 @@ typedef enum clutch__source_place {
 typedef struct clutch__expanded {
     clutch__bytes text;
     bool may_skip_include;
+    clutch__bytes recoded; /* The digest `recoded_bytes`, or empty. */
 } clutch__expanded;
 
 typedef struct clutch__expansion {

@@ -43,7 +43,9 @@ typedef struct clutch__prepared {
     bool may_skip_include;      /* As in clutch__expansion. */
     uint32_t omitted_macros;    /* For clutch__key_in_float; 0 if the program has a precision. */
     bool for_client;            /* An unmodified program builds it, through the drop-in. */
-    bool ambiguous; /* A client's driver may read other headers, or other bytes, than `input` has. */
+    bool ambiguous;             /* A client's driver may read other headers than `input` has. */
+    bool recoded;               /* It reads other bytes than `input` has, of which this is the digest. */
+    clutch__digest recoded_bytes;
     bool half;
     bool fell_back; /* Half was preferred, and the device has none. */
     bool non_uniform;

@@ -17,7 +17,8 @@ static void take_compiler_apart(void)
 
 static bool exit_is_from(const char *thread)
 {
-    return strcmp(getenv("TEST_EXIT_FROM"), thread) == 0;
+    const char *from = getenv("TEST_EXIT_FROM");
+    return from && strcmp(from, thread) == 0;
 }
 
 static const char *begin_batch(size_t index, void *user)

@@ -52,7 +52,8 @@ static bool put(void *user, const char *key, const void *value, size_t size)
 
 static bool place_has(const char *word)
 {
-    return strstr(getenv("TEST_PLACE"), word);
+    const char *place = getenv("TEST_PLACE");
+    return place && strstr(place, word);
 }
 
 static clutch_cache_stats start_in_place(void)

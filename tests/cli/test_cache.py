@@ -84,7 +84,9 @@ def test_an_export_to_standard_output_keeps_what_the_file_held(clutch):
     clutch("cache", "export", "all.bundle")
     Path("log").write_bytes(b"before\n")
     with Path("log").open("ab") as output:
-        subprocess.run([os.environ["CLUTCH_COMMAND"], "cache", "export", "/dev/stdout"], stdout=output, check=True)
+        subprocess.run(
+            [os.environ["CLUTCH_COMMAND"], "cache", "export", "/dev/stdout"], stdout=output, check=True
+        )
     assert Path("log").read_bytes() == b"before\n" + Path("all.bundle").read_bytes()
 
 

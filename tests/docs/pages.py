@@ -1,4 +1,4 @@
-"""Reads the manual: the README, the changelog and docs/*.md, each split into its prose and its blocks of code."""
+"""Reads the README, the changelog and docs/*.md, each split into its prose and its blocks of code."""
 
 import re
 import textwrap
@@ -57,4 +57,7 @@ def assert_none(faults):
 
 
 def manual():
-    return [Page.read(path) for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]]
+    return [
+        Page.read(path)
+        for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
+    ]

@@ -74,7 +74,11 @@ def play(tmp_path):
         lines = re.sub(r"tempfile[-\w]+|(?<=\\0a)\d+(?=:\d+:\d+: )", "FILE", done.stdout).splitlines()
         stats = json.loads(done.stderr.splitlines()[-1]) if form else {}
         # The scenes' own buffers are beside their point.
-        hidden = ("misses", "bypassed", *(() if client == "DROPIN_SEQUENCES" else ("pool_hits", "pool_misses")))
+        hidden = (
+            "misses",
+            "bypassed",
+            *(() if client == "DROPIN_SEQUENCES" else ("pool_hits", "pool_misses")),
+        )
         return Run(
             [line for line in lines if not line.startswith("errno ")],
             [line.split()[1] for line in lines if line.startswith("errno ")],

@@ -2,7 +2,7 @@
  * queues, checks every byte that it reads against a model, and prints all else that it can see.
  *
  * usage: dropin_sequences SEED STEPS MOST_QUEUES
- *        dropin_sequences full | threads */
+ *        dropin_sequences full | threads | release_in_callback | count_beside_callback */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <pthread.h>
@@ -359,6 +359,62 @@ static void write_beside_a_thread(void)
     CHECK(clReleaseMemObject(buffer));
 }
 
+static void CL_CALLBACK release_queue(cl_event event, cl_int status, void *queue)
+{
+    (void)event;
+    CHECK(status | clReleaseCommandQueue(queue));
+    callbacks++;
+}
+
+static void CL_CALLBACK release_buffer(cl_event event, cl_int status, void *buffer)
+{
+    (void)event;
+    CHECK(status | clReleaseMemObject(buffer));
+    callbacks++;
+}
+
+/* Queues slow work, and has a buffer released and asked for again behind it. Gives the event of the work. */
+static cl_event reuse_behind_slow_work(cl_mem large, cl_mem *reused)
+{
+    cl_event last = NULL;
+    CHECK(clReleaseMemObject(clCreateBuffer(context, 0, 4096, NULL, NULL)));
+    for (int round = 0; round < 30; round++)
+        CHECK(
+            clEnqueueFillBuffer(queues[0], large, &round, 1, 0, LARGE, 0, NULL, round == 29 ? &last : NULL));
+    *reused = clCreateBuffer(context, 0, 4096, NULL, NULL);
+    CHECK(clReleaseMemObject(clCreateBuffer(context, 0, 64, NULL, NULL)));
+    return last;
+}
+
+/* Where a callback holds up the commands behind its event, nothing that it calls may wait for those. */
+static void call_from_a_callback(bool releases_queue)
+{
+    if (!releases_queue)
+        add_queue();
+    cl_mem reused = NULL;
+    cl_mem large = clCreateBuffer(context, 0, LARGE, NULL, NULL);
+    cl_event last = reuse_behind_slow_work(large, &reused);
+    cl_uint number = 7;
+    CHECK(clFlush(queues[0]));
+    if (releases_queue) {
+        CHECK(clSetEventCallback(last, CL_COMPLETE, release_queue, queues[--queue_count]));
+        CHECK(clReleaseMemObject(large));
+    } else {
+        CHECK(clSetEventCallback(last, CL_COMPLETE, release_buffer, large));
+        CHECK(clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof(cl_uint), host, NULL));
+    }
+    CHECK(clWaitForEvents(1, &last));
+    while (!callbacks)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    add_queue();
+    cl_command_queue later = queues[queue_count - 1];
+    CHECK(clEnqueueWriteBuffer(later, reused, CL_TRUE, 0, sizeof number, &number, 0, NULL, NULL));
+    CHECK(clEnqueueReadBuffer(later, reused, CL_TRUE, 0, sizeof number, host, 0, NULL, NULL));
+    printf("read %u\n", host[0]);
+    CHECK(clReleaseEvent(last));
+    CHECK(clReleaseMemObject(reused));
+}
+
 int main(int count, char **words)
 {
     cl_platform_id platforms[16];
@@ -377,6 +433,8 @@ int main(int count, char **words)
         play(strtoul(words[2], NULL, 10), strtoul(words[3], NULL, 10));
     else if (strcmp(words[1], "full") == 0)
         fill_the_device();
+    else if (strstr(words[1], "callback"))
+        call_from_a_callback(strcmp(words[1], "release_in_callback") == 0);
     else
         write_beside_a_thread();
     finish_all();

@@ -36,9 +36,11 @@ def test_a_disk_that_cannot_be_written_is_only_a_miss(fake, form, folder):
 
 
 @pytest.mark.parametrize("profile", ["discrete+discrete", "discrete+integrated", "nvidia+nvidia"])
-@pytest.mark.parametrize(("scene", "compiles"), [("several_devices", 0), ("one_of_several", 0), ("devices_in_turn", 2)])
+@pytest.mark.parametrize(
+    ("scene", "compiles"), [("several_devices", 0), ("one_of_several", 0), ("devices_in_turn", 2)]
+)
 def test_a_context_of_several_devices_is_cached(fake, form, profile, scene, compiles):
-    """A second build for another device must leave the first device built, so that one is compiled after all."""
+    """A second build for another device must leave the first built, so that one is compiled after all."""
     variables = {"CLUTCH_FAKE": profile, "LD_LIBRARY_PATH": os.environ["FAKE_PTX_FOLDER"]}
     bare, _ = fake(scene, **variables)
     for _ in range(3):

@@ -11,7 +11,13 @@ def sequence(fake, play):
     """A function that runs the sequences' client, and gives the run and the driver's counts."""
 
     def call(words, form=None, settings="", **variables):
-        run = play(words, form, client="DROPIN_SEQUENCES", CLUTCH_FAKE_SET=f"report=report.json;{settings}", **variables)
+        run = play(
+            words,
+            form,
+            client="DROPIN_SEQUENCES",
+            CLUTCH_FAKE_SET=f"report=report.json;{settings}",
+            **variables,
+        )
         return run, json.loads(Path("report.json").read_text().splitlines()[-1])
 
     return call

@@ -1,4 +1,4 @@
-"""Recipes of a client that knows only OpenCL: saved by `clutch exec`, and built ahead of time or as it starts."""
+"""Recipes of a client that knows only OpenCL: saved by `clutch exec`, and built ahead or as it starts."""
 
 import os
 import shutil
@@ -13,7 +13,9 @@ IL = "extensions+=cl_khr_il_program;il_versions=SPIR-V_1.0"
 
 def clutch(*words, status=0, **variables):
     command = [os.environ["CLUTCH_COMMAND"], *words]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120, env={**os.environ, **variables})
+    done = subprocess.run(
+        command, capture_output=True, text=True, timeout=120, env={**os.environ, **variables}
+    )
     assert done.returncode == status, done.stderr
     return done
 
@@ -66,7 +68,14 @@ def test_a_recipe_is_built_as_the_client_starts_and_nothing_is_built_twice(saved
 
 def test_a_program_that_does_not_build_here_is_passed_over(saved):
     saved("layer", "header", "queues")
-    done = clutch("build", "-j1", "--recipe", "app.recipe", CLUTCH_CACHE_DIR="layer", CLUTCH_FAKE_SET="fail_entry=clBuildProgram;fail_call=1;fail_code=-11")
+    done = clutch(
+        "build",
+        "-j1",
+        "--recipe",
+        "app.recipe",
+        CLUTCH_CACHE_DIR="layer",
+        CLUTCH_FAKE_SET="fail_entry=clBuildProgram;fail_call=1;fail_code=-11",
+    )
     assert done.stdout == "app.recipe: 1 compiled, 0 cached, 1 passed over\n"
     assert "number 1 is passed over" in done.stderr
 
@@ -95,3 +104,21 @@ def test_a_program_of_the_library_saves_each_build_once_under_exec(fake, monkeyp
     monkeypatch.setenv("CLUTCH_CACHE_DIR", "second")
     assert "1 compiled, 0 cached" in clutch("build", "--recipe", "app.recipe").stdout
     assert "k.cl: cached" in clutch("build", "k.cl").stdout
+
+
+@pytest.mark.parametrize("text", [b"\xef\xbb\xbf#define VALUE 20\n", b"// caf\xe9\n#define VALUE 20\n"])
+def test_a_header_as_people_save_it_is_in_the_recipe(fake, play, text):
+    play("header")
+    Path("headers/inner.h").write_bytes(text)
+    play("header", "layer", "--save-recipe", "app.recipe")
+    shutil.rmtree("layer")
+    assert "1 compiled" in clutch("build", "--recipe", "app.recipe", CLUTCH_CACHE_DIR="layer").stdout
+    assert play("header", "layer").stats == {"hits": 1}
+
+
+@pytest.mark.parametrize("text", [b"#define VALUE sizeof(__FILE__)\n", b'#define VALUE sizeof("\xe9")\n'])
+def test_a_source_that_would_mean_something_else_is_left_out_with_a_warning(fake, play, text):
+    play("header")
+    Path("headers/inner.h").write_bytes(text)
+    assert "left out of the recipe" in play("header", "layer", "--save-recipe", "app.recipe").messages
+    assert "0 compiled, 0 cached" in clutch("build", "--recipe", "app.recipe").stdout

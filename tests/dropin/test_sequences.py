@@ -1,4 +1,4 @@
-"""On a real driver, with the pool and the staging forced on, random sequences of calls see what they see bare."""
+"""On a real driver, with the pool and the staging forced on, random calls see what they see bare."""
 
 import pytest
 
@@ -14,7 +14,9 @@ def capable(isolated, play):
 def steady(run):
     """CPU drivers' threads let go of finished commands late, and their new memory is malloc's."""
     exact = run.lines[0].startswith("NVIDIA")
-    return [line for line in run.lines if not line.startswith("stale") and (exact or not line.startswith("count"))]
+    return [
+        line for line in run.lines if not line.startswith("stale") and (exact or not line.startswith("count"))
+    ]
 
 
 @pytest.mark.parametrize(("seed", "queues"), [(1, 1), (2, 2), (3, 3)])
@@ -28,3 +30,8 @@ def test_a_random_sequence_sees_the_same(play, seed, queues):
 
 def test_another_thread_never_sees_half_of_a_staged_write(play):
     assert play("threads", "layer", **ON).stats["staged_transfers"] > 0
+
+
+@pytest.mark.parametrize("scene", ["release_in_callback", "count_beside_callback"])
+def test_a_callback_is_never_held_up_by_the_pool(play, scene):
+    assert play(scene, "layer", **ON).lines[-1] == "read 7"

@@ -30,6 +30,13 @@ target_link_libraries(exec_vendor PRIVATE "$<TARGET_FILE:fake_opencl>" clutch_op
 add_dependencies(exec_vendor fake_opencl)
 clutch_strict(exec_vendor)
 
+# A library with more thread-local storage than glibc has to spare.
+file(CONFIGURE OUTPUT storage.c CONTENT [[
+static _Thread_local char storage[100000] __attribute__((tls_model("initial-exec")));
+char *find_storage(void) { return storage; }
+]])
+add_library(exec_storage MODULE "${CMAKE_CURRENT_BINARY_DIR}/storage.c")
+
 clutch_add_tests(layer SOURCES layer.c LABELS exec)
 target_link_libraries(test_layer PRIVATE clutch_fake clutch_opencl_headers)
 target_compile_definitions(test_layer PRIVATE CL_TARGET_OPENCL_VERSION=300 "LAYER=\"$<TARGET_FILE:clutch_layer>\"")
@@ -40,7 +47,7 @@ clutch_add_pytests(exec ENVIRONMENT
     "CLUTCH_COMMAND=$<TARGET_FILE:clutch_command>" "DROPIN_FOLDER=$<TARGET_FILE_DIR:clutch_opencl>"
     "FAKE_FOLDER=$<TARGET_FILE_DIR:fake_opencl>" "CLIENT=$<TARGET_FILE:exec_client>"
     "STATIC_CLIENT=$<TARGET_FILE:exec_client_static>" "USER_LAYER=$<TARGET_FILE:exec_user_layer>"
-    "WRAPPER=$<TARGET_FILE:exec_wrapper>" "VENDOR=$<TARGET_FILE:exec_vendor>")
+    "WRAPPER=$<TARGET_FILE:exec_wrapper>" "VENDOR=$<TARGET_FILE:exec_vendor>" "STORAGE=$<TARGET_FILE:exec_storage>")
 # Python cannot load a drop-in that was built with a sanitizer.
 if(TEST exec.openers AND CMAKE_C_FLAGS MATCHES "-fsanitize")
     set_property(TEST exec.openers PROPERTY DISABLED ON)

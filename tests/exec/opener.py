@@ -1,5 +1,6 @@
 """A program that opens its loader itself, as tinygrad does. usage: opener.py LOADER SCENE [VALUE]"""
 
+import contextlib
 import ctypes as c
 import os
 import sys
@@ -12,10 +13,22 @@ P = c.c_void_p
 def open_loader(name):
     """The name "scan" stands for the first loader in the folders of LD_LIBRARY_PATH, and then of SCANNED."""
     if name == "scan":
-        folders = [Path(folder) for key in ("LD_LIBRARY_PATH", "SCANNED") for folder in os.environ.get(key, "").split(":") if folder]
+        folders = [
+            Path(folder)
+            for key in ("LD_LIBRARY_PATH", "SCANNED")
+            for folder in os.environ.get(key, "").split(":")
+            if folder
+        ]
         name = next(str(path) for folder in folders for path in folder.glob("libOpenCL.so*"))
     library = c.CDLL(name)
-    for function in ("clCreateContext", "clCreateProgramWithSource", "clCreateProgramWithIL", "clCreateKernel", "clCreateCommandQueue", "clGetExtensionFunctionAddressForPlatform"):
+    for function in (
+        "clCreateContext",
+        "clCreateProgramWithSource",
+        "clCreateProgramWithIL",
+        "clCreateKernel",
+        "clCreateCommandQueue",
+        "clGetExtensionFunctionAddressForPlatform",
+    ):
         getattr(library, function).restype = P
     return library
 
@@ -50,7 +63,9 @@ def with_kernel(program):
 def constant():
     module = b"\x03\x02\x23\x07" + SOURCE
     program = P(cl.clCreateProgramWithIL(context, module, c.c_size_t(len(module)), None))
-    look_up(b"clSetProgramSpecializationConstant", P, c.c_uint, c.c_size_t, P)(program, 7, 4, c.byref(c.c_int(int(sys.argv[3]))))
+    look_up(b"clSetProgramSpecializationConstant", P, c.c_uint, c.c_size_t, P)(
+        program, 7, 4, c.byref(c.c_int(int(sys.argv[3])))
+    )
     build(program)
 
 
@@ -68,7 +83,16 @@ def reopened():
     return bool(again.clCreateKernel(program, b"k", None))
 
 
+def platform_of_another():
+    text, other = c.create_string_buffer(256), P()
+    again = open_loader(sys.argv[3])
+    assert again.clGetPlatformIDs(1, c.byref(other), None) == 0
+    again.clGetPlatformInfo(other, 0x902, c.c_size_t(256), text, None)
+    return text.value.decode()
+
+
 SCENES = {
+    "platform_of_another": platform_of_another,
     "name": name,
     "reopened": reopened,
     "constant": constant,
@@ -81,6 +105,9 @@ SCENES = {
     "recordable": lambda: bool(cl.clCreateCommandQueue(context, device, c.c_uint64(1 << 30), None)),
 }
 
+if "TRIED_FIRST" in os.environ:
+    with contextlib.suppress(OSError):
+        c.CDLL(os.environ["TRIED_FIRST"])
 cl = open_loader(sys.argv[1])
 platform, device = P(), P()
 assert cl.clGetPlatformIDs(1, c.byref(platform), None) == 0

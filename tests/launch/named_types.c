@@ -94,8 +94,7 @@ TEST(a_type_that_cannot_be_read_from_the_text_is_never_refused)
     static const char *const rows[] = {
         "typedef struct { char a; int b; } __attribute__((packed)) T;",
         "typedef struct __attribute__((packed)) { char a; int b; } T;",
-        "#define PACKED(x) __attribute__((x))\nstruct s { char a; int b; } PACKED(packed);\ntypedef struct s "
-        "T;",
+        "#define PACKED(x) __attribute__((x))\nstruct s{char a;int b;} PACKED(packed);typedef struct s T;",
         "#pragma pack(1)\ntypedef struct { char a; int b; } T;",
         "typedef struct { char a; int b __attribute__((aligned(16))); } T;",
         "#pragma options align=packed\ntypedef struct { char a; int b; } T;",

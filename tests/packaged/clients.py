@@ -1,4 +1,4 @@
-"""Has PyOpenCL or CLBlast build some of its kernels. It runs under the system's Python, which has Debian's PyOpenCL."""
+"""Has PyOpenCL or CLBlast build some kernels. It runs under the system's Python, for Debian's PyOpenCL."""
 
 import ctypes
 import sys

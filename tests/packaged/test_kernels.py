@@ -1,4 +1,4 @@
-"""Each program builds bare and through Clutch to the same kernels and signatures, and hits on the second start.
+"""Each program builds bare and through Clutch to the same kernels and signatures, and then hits.
 
 Set CLUTCH_TEST_ALL_KERNELS for all of darktable's programs, which take many minutes on a CPU.
 """
@@ -51,9 +51,19 @@ def compare_all_of(client):
         pytest.skip("Debian's python3-pyopencl is not installed")
     # The client only has to give its sources, so it runs on PoCL, whichever driver is under test.
     variables = {name: value for name, value in os.environ.items() if name != "OCL_ICD_FILENAMES"}
-    variables |= {"LD_PRELOAD": os.environ["CAPTURE"], "OCL_ICD_VENDORS": "pocl.icd", "PYOPENCL_NO_CACHE": "1"}
-    subprocess.run([python, "-B", HERE / "clients.py", client], env=variables | {"XDG_CACHE_HOME": os.getcwd()}, check=True)
-    programs = {(path.read_text(), path.with_suffix(".options").read_text()): path for path in Path().glob("*.cl")}
+    variables |= {
+        "LD_PRELOAD": os.environ["CAPTURE"],
+        "OCL_ICD_VENDORS": "pocl.icd",
+        "PYOPENCL_NO_CACHE": "1",
+    }
+    subprocess.run(
+        [python, "-B", HERE / "clients.py", client],
+        env=variables | {"XDG_CACHE_HOME": os.getcwd()},
+        check=True,
+    )
+    programs = {
+        (path.read_text(), path.with_suffix(".options").read_text()): path for path in Path().glob("*.cl")
+    }
     assert len(programs) >= 3
     return {size for (_, options), path in programs.items() for size in compare(path, options)}
 

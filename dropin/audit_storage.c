@@ -1,0 +1,76 @@
+#include "audit_storage.h"
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#define TUNABLE "glibc.rtld.optional_static_tls="
+
+/* The tunable's default, and what may be taken without it, of glibc's reserve for libraries that load late.
+ */
+enum { USUAL_RESERVE = 512, SPARE = 1024 };
+
+static char **arguments;
+static size_t needed;
+
+/* glibc gives constructors the arguments of main. */
+__attribute__((constructor)) static void keep_arguments(int count, char **words)
+{
+    /* A program that was given to the linker as an argument cannot be started again from these. */
+    arguments = count && getauxval(AT_BASE) ? words : NULL;
+}
+
+static size_t static_storage_of(const struct link_map *map)
+{
+    bool is_static = false;
+    for (const ElfW(Dyn) *entry = map->l_ld; entry && entry->d_tag != DT_NULL; entry++)
+        is_static |= entry->d_tag == DT_FLAGS && entry->d_un.d_val & DF_STATIC_TLS;
+    /* The program itself has no name, and its storage is counted in time. */
+    if (!is_static || !*map->l_name || !map->l_addr)
+        return 0;
+    const char *base = (const char *)map->l_addr; /* NOLINT(performance-no-int-to-ptr) */
+    const ElfW(Ehdr) *header = (const void *)base;
+    const ElfW(Phdr) *segments = (const void *)(base + header->e_phoff);
+    for (size_t i = 0; i < header->e_phnum; i++)
+        if (segments[i].p_type == PT_TLS)
+            return segments[i].p_memsz + segments[i].p_align;
+    return 0;
+}
+
+/* The last setting counts. */
+static size_t reserve_in(const char *tunables)
+{
+    size_t reserve = USUAL_RESERVE;
+    for (const char *at = tunables; (at = strstr(at, TUNABLE)) != NULL; at++)
+        reserve = strtoul(at + strlen(TUNABLE), NULL, 0);
+    return reserve;
+}
+
+void clutch__note_static_storage(const struct link_map *map)
+{
+    if (!arguments)
+        return;
+    const char *tunables = getenv("GLIBC_TUNABLES");
+    needed += static_storage_of(map);
+    if (needed + USUAL_RESERVE <= SPARE + reserve_in(tunables ? tunables : ""))
+        return;
+    char program[PATH_MAX] = "";
+    char *longer = NULL;
+    if (readlink("/proc/self/exe", program, sizeof program - 1) > 0 &&
+        asprintf(&longer, "%s%s" TUNABLE "%zu", tunables ? tunables : "", tunables ? ":" : "",
+                 needed + USUAL_RESERVE) > 0 &&
+        !setenv("GLIBC_TUNABLES", longer, 1))
+        execv(program, arguments);
+    free(longer);
+}
+
+void clutch__stop_noting_static_storage(void)
+{
+    /* The auditor's own namespace comes to rest before the C library of the program is counted. */
+    if (needed)
+        arguments = NULL;
+}
