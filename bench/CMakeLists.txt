@@ -71,11 +71,12 @@ if(TARGET clutch_layer)
     add_dependencies(clutch-bench clutch_layer clutch_opencl)
 endif()
 
-# The suite "size" measures this copy.
-if(CMAKE_STRIP)
-    set(stripped "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clutch-bench-stripped.so")
-    add_custom_command(OUTPUT "${stripped}"
-        COMMAND "${CMAKE_STRIP}" -o "${stripped}" $<TARGET_FILE:clutch> DEPENDS clutch VERBATIM)
-    add_custom_target(clutch_stripped DEPENDS "${stripped}")
-    add_dependencies(clutch-bench clutch_stripped)
-endif()
+# The suite "size" measures these two, which are linked statically and stripped.
+file(CONFIGURE OUTPUT empty.c CONTENT "int main(void) { return 0; }\n")
+add_executable(clutch-bench-empty "${CMAKE_CURRENT_BINARY_DIR}/empty.c")
+add_executable(clutch-bench-first ../examples/first.c)
+foreach(target clutch-bench-empty clutch-bench-first)
+    target_link_libraries(${target} PRIVATE clutch::static)
+    target_link_options(${target} PRIVATE -s LINKER:--gc-sections)
+    add_dependencies(clutch-bench ${target})
+endforeach()

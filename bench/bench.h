@@ -34,6 +34,7 @@ typedef struct bench_session {
 
 /* The suites. One returns false, through bench_fail, if something broke. A figure that this machine cannot
  * give is no failure: that is bench_absent. */
+bool bench_again(bench_session *session);
 bool bench_dropin(bench_session *session);
 bool bench_launch(bench_session *session);
 bool bench_memory(bench_session *session);

@@ -20,7 +20,8 @@ static const suite suites[] = {
 #ifdef BENCH_HAS_RESNET
     {"resnet", bench_resnet, "ResNet-18, against PyTorch"},
 #endif
-    {"size", bench_size, "the shared library, stripped"},
+    {"size", bench_size, "what the first program adds to a static link"},
+    {"again", bench_again, "asking again for a program and for a tuning result"},
     {"tune", bench_tune, "the tuner, against an exhaustive search"},
     /* Last, as they set the caches' variables for the processes that they start. */
     {"start", bench_start, "warm and cold starts, against bare OpenCL, Boost.Compute and PyOpenCL"},

@@ -38,7 +38,9 @@ static void print_limits(const clutch_device_info *info)
     print_bytes(info->cache_size, " of cache\n");
     if (info->features & CLUTCH_FEATURE_IMAGES) {
         describe_label("images");
-        printf("up to %zu x %zu\n", info->max_image_width, info->max_image_height);
+        printf("up to %zu x %zu; %zu layers; %zu x %zu x %zu in 3D; %zu in a buffer\n", info->max_image_width,
+               info->max_image_height, info->max_image_layers, info->max_image_3d_sizes[0],
+               info->max_image_3d_sizes[1], info->max_image_3d_sizes[2], info->max_image_buffer_width);
     }
     describe_label("features");
     const char *separator = "";
@@ -111,6 +113,10 @@ static bool add_numbers(cJSON *object, const clutch_device_info *info)
                    {MEMBER(max_image_height)},
                    {MEMBER(image_pitch_alignment)},
                    {MEMBER(image_base_alignment)},
+                   {MEMBER(max_image_layers)},
+                   {MEMBER(max_image_buffer_width)},
+                   {MEMBER(platform_index)},
+                   {MEMBER(device_index)},
                    {MEMBER(max_group_size)}};
 #undef MEMBER
     bool whole = true;
@@ -122,11 +128,13 @@ static bool add_numbers(cJSON *object, const clutch_device_info *info)
 static bool add_lists(cJSON *object, const clutch_device_info *info)
 {
     cJSON *sizes = cJSON_AddArrayToObject(object, "max_group_sizes");
+    cJSON *volume = cJSON_AddArrayToObject(object, "max_image_3d_sizes");
     cJSON *features = cJSON_AddArrayToObject(object, "features");
     cJSON *extensions = cJSON_AddArrayToObject(object, "extensions");
-    bool whole = sizes && features && extensions;
+    bool whole = sizes && volume && features && extensions;
     for (size_t axis = 0; whole && axis < COUNT_OF(info->max_group_sizes); axis++)
-        whole = json_add_number(sizes, NULL, info->max_group_sizes[axis]);
+        whole = json_add_number(sizes, NULL, info->max_group_sizes[axis]) &&
+                json_add_number(volume, NULL, info->max_image_3d_sizes[axis]);
     for (uint32_t bit = 1; whole && bit; bit <<= 1)
         if ((info->features & bit) && clutch_feature_name(bit))
             whole = json_add_string(features, NULL, clutch_feature_name(bit));

@@ -2,3 +2,4 @@
 # a compiler cache shares those objects.
 add_link_options(--coverage)
 cmake_language(DEFER CALL target_compile_options clutch_objects PRIVATE -O0 --coverage -fprofile-update=atomic)
+cmake_language(DEFER CALL target_compile_options clutch_static_objects PRIVATE -O0 --coverage -fprofile-update=atomic)

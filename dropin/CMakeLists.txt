@@ -6,6 +6,8 @@ add_library(clutch_dropin_objects OBJECT
     queries.c queues.c recipes.c save.c tracer.c transfers.c)
 add_library(clutch_dropin_exports OBJECT exports.c)
 add_library(clutch_dropin_vendors OBJECT vendor_exports.c)
+add_library(clutch_dropin_hidden OBJECT exports.c vendor_exports.c)
+target_compile_definitions(clutch_dropin_hidden PRIVATE CLUTCH_STATIC_DROPIN)
 add_library(clutch_layer MODULE layer.c $<TARGET_OBJECTS:clutch_dropin_objects>)
 set(modules clutch_layer)
 
@@ -21,7 +23,7 @@ if(CLUTCH_HAS_AUDITOR)
     endforeach()
     list(APPEND modules clutch_audit ${fronts})
 endif()
-foreach(target clutch_dropin_objects clutch_dropin_exports clutch_dropin_vendors ${modules})
+foreach(target clutch_dropin_objects clutch_dropin_exports clutch_dropin_vendors clutch_dropin_hidden ${modules})
     target_include_directories(${target} PRIVATE ../src ../include)
     target_link_libraries(${target} PRIVATE clutch_opencl_headers)
     target_compile_definitions(${target} PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64 "CLUTCH_REAL_LOADER=\"libclutch_loader.so\"")
@@ -29,9 +31,10 @@ foreach(target clutch_dropin_objects clutch_dropin_exports clutch_dropin_vendors
     clutch_strict(${target})
 endforeach()
 
-set(opencl_objects $<TARGET_OBJECTS:clutch_dropin_vendors> $<TARGET_OBJECTS:clutch_dropin_exports> $<TARGET_OBJECTS:clutch_dropin_objects>)
-add_library(clutch_opencl SHARED ${opencl_objects})
-add_library(clutch_opencl_static STATIC ${opencl_objects} $<TARGET_OBJECTS:clutch_objects>)
+add_library(clutch_opencl SHARED
+    $<TARGET_OBJECTS:clutch_dropin_vendors> $<TARGET_OBJECTS:clutch_dropin_exports> $<TARGET_OBJECTS:clutch_dropin_objects>)
+add_library(clutch_opencl_static STATIC
+    $<TARGET_OBJECTS:clutch_dropin_hidden> $<TARGET_OBJECTS:clutch_dropin_objects> $<TARGET_OBJECTS:clutch_static_objects>)
 add_library(clutch::opencl_static ALIAS clutch_opencl_static)
 target_link_libraries(clutch_opencl_static PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(clutch_opencl PROPERTIES OUTPUT_NAME OpenCL SOVERSION 1)

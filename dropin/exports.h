@@ -4,7 +4,12 @@
 
 #include "dropin.h"
 
+/* A library that links the static drop-in must not offer OpenCL to the rest of its process. */
+#ifdef CLUTCH_STATIC_DROPIN
+#define EXPORT __attribute__((visibility("hidden")))
+#else
 #define EXPORT __attribute__((visibility("default")))
+#endif
 
 /* The name by which the real library is opened; NULL if it is to be searched for. */
 extern const char *const clutch__real_library;

@@ -3,7 +3,7 @@
 #include "memory/staging.h"
 #include "program/recipes.h"
 #include "program/saver.h"
-#include "tune/results.h"
+#include "tune/notes.h"
 
 #include <clutch/opencl.h>
 
@@ -13,7 +13,7 @@
 static void destroy(clutch_context *context)
 {
     clutch__recipes_close(context);
-    clutch__results_close(context);
+    clutch__notes_close(context);
     clutch__saver_close(context);
     clutch__programs_close(context);
     clutch__staging_close(context);
@@ -22,6 +22,7 @@ static void destroy(clutch_context *context)
     clutch_cache_release(context->cache);
     clutch__named_close(&context->target.named);
     clutch_driver_release(context->driver);
+    clutch_context_release(context->first);
     free(context);
 }
 
@@ -32,10 +33,33 @@ typedef struct handles {
     cl_command_queue queue;
 } handles;
 
+static clutch_status join(clutch_context *context, const clutch_context_desc *desc)
+{
+    clutch_context *first = clutch__first_context(desc->share_with);
+    if (desc->driver && desc->driver != first->driver)
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "a context with `share_with` has that one's driver, and takes no other");
+    clutch_context_retain(context->first = first);
+    clutch_driver_retain(context->driver = first->driver);
+    const clutch_device *device = NULL;
+    clutch_status status = clutch__context_check(first);
+    if (!status)
+        status = clutch_driver_choose(first->driver, desc->device, clutch__required_features(desc), &device);
+    if (!status &&
+        (status = clutch__context_adopt(context, first->handle, device->id, NULL, desc)) == CLUTCH_INVALID)
+        clutch__error_prefix("%s cannot share with %s, which may need `all_devices`", device->info.name,
+                             first->device->info.name);
+    return status;
+}
+
 static clutch_status open_device(clutch_context *context, const clutch_context_desc *desc,
                                  const handles *wrapped)
 {
+    if (desc->share_with)
+        return wrapped ? CLUTCH__FAIL(CLUTCH_INVALID, "a wrapped context takes no `share_with`")
+                       : join(context, desc);
     clutch_status status = CLUTCH_OK;
+    context->all_devices = desc->all_devices;
     context->driver = desc->driver;
     if (desc->driver)
         clutch_driver_retain(desc->driver);
@@ -146,8 +170,9 @@ static clutch_status create(const clutch_context_desc *desc, size_t desc_size, c
                             clutch_context **context)
 {
     clutch_context_desc wanted;
-    clutch_status status =
-        clutch__forked() ? CLUTCH__FORK_ERROR() : clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    clutch_status status = clutch__forked()
+                               ? CLUTCH__FORK_ERROR()
+                               : CLUTCH__GROWN_IN(clutch_context_desc, all_devices, &wanted, desc, desc_size);
     if (status)
         return status;
     clutch_context *made = calloc(1, sizeof *made);

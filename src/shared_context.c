@@ -59,7 +59,7 @@ clutch_status clutch_context_shared_sized(const clutch_context_desc *desc, size_
         return CLUTCH__FORK_ERROR();
     clutch_context_desc wanted;
     clutch_context *taken = NULL;
-    clutch_status status = clutch__struct_in(&wanted, sizeof wanted, desc, desc_size);
+    clutch_status status = CLUTCH__GROWN_IN(clutch_context_desc, all_devices, &wanted, desc, desc_size);
     if (!status)
         status = take_or_make(&wanted, &taken);
     if (status)

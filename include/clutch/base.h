@@ -59,6 +59,7 @@ typedef struct clutch_program clutch_program;
 typedef struct clutch_kernel clutch_kernel;
 typedef struct clutch_buffer clutch_buffer;
 typedef struct clutch_image clutch_image;
+typedef struct clutch_pool clutch_pool;
 typedef struct clutch_pinned clutch_pinned;
 typedef struct clutch_recording clutch_recording;
 
@@ -107,7 +108,7 @@ typedef void (*clutch_log_fn)(void *user, clutch_log_level level, const char *me
 /* Told how many of `total` steps are done, with no lock held. Returning false cancels the rest. */
 typedef bool (*clutch_progress_fn)(void *user, size_t done, size_t total);
 
-/* What the other side does with memory while it has it: the host in a map, or kernels with GL's object. */
+/* What is done with some memory: by the host while it is mapped, or by kernels. */
 typedef enum clutch_access {
     CLUTCH_ACCESS_READ_WRITE,
     CLUTCH_ACCESS_READ,      /* It only reads, so nothing is copied back. */

@@ -21,6 +21,13 @@ typedef struct clutch_buffer_desc {
     bool host_visible; /* In memory that the host can map with no copy. */
     clutch_svm svm;
     const char *label; /* Shown in errors and traces. Optional. */
+    /* What kernels may do: CLUTCH_ACCESS_READ makes read-only memory, and CLUTCH_ACCESS_OVERWRITE write-only
+     * memory. Transfers and maps work either way. */
+    clutch_access access;
+    /* Takes new memory even if `pool` has some free, as for a tensor that must outlast earlier layers' work.
+     */
+    bool fresh;
+    clutch_pool *pool; /* The pool to take it from; see clutch/pool.h. Default: the context's own. */
 } clutch_buffer_desc;
 
 CLUTCH_API clutch_status clutch_buffer_create_sized(clutch_context *context, const clutch_buffer_desc *desc,
@@ -48,6 +55,12 @@ CLUTCH_API const clutch_buffer_info *clutch_buffer_get_info(const clutch_buffer 
  * bytes through another. */
 CLUTCH_API clutch_status clutch_buffer_view(clutch_buffer *buffer, size_t offset, size_t size,
                                             clutch_buffer **view);
+
+/* Gives a buffer of `context` for the same memory as `buffer`, whose context shares one OpenCL context with
+ * it; see `share_with` in clutch_context_desc. Order the two devices' work with events. The result holds the
+ * memory, and needs a release of its own. SVM, and objects from GL, are CLUTCH_UNSUPPORTED. */
+CLUTCH_API clutch_status clutch_buffer_share(clutch_context *context, clutch_buffer *buffer,
+                                             clutch_buffer **shared);
 
 /* Where and when a transfer happens. It moves `size` bytes, or `rows` runs of that many; a size of 0 moves
  * nothing, but still waits and gives its event. All measures are bytes, and a pitch of 0 means `size`.

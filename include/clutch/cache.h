@@ -110,6 +110,43 @@ CLUTCH_API clutch_status clutch_cache_import(clutch_cache *cache, const clutch_b
  * `data` must outlive the cache. Binaries are code: attach and import only bundles that you trust. */
 CLUTCH_API clutch_status clutch_cache_attach(clutch_cache *cache, const clutch_bundle *bundle);
 
+typedef struct clutch_export_desc {
+    /* The programs to export, with their tuning results. Default: all that the context has, and every result
+     * that it has used. */
+    clutch_program *const *programs;
+    size_t program_count;
+} clutch_export_desc;
+
+/* Bundles what a context has used, as the cache of one model: its programs, its tuning results, and always
+ * the choices that it has put or got. It works whatever the cache's storage or mode, and blocks while it
+ * fetches any binary that the cache lacks. A program that the cache would bypass is left out. `bundle` and
+ * `count` are as in clutch_cache_export, and `desc` may be NULL. */
+CLUTCH_API clutch_status clutch_context_export_sized(clutch_context *context, const clutch_export_desc *desc,
+                                                     size_t desc_size, clutch_bundle *bundle, size_t *count);
+static inline clutch_status clutch_context_export(clutch_context *context, const clutch_export_desc *desc,
+                                                  clutch_bundle *bundle, size_t *count)
+{
+    return clutch_context_export_sized(context, desc, sizeof *desc, bundle, count);
+}
+
+/* Checks a whole bundle, and attaches a copy of it to the context's cache, so the caller may free its own. It
+ * writes nothing. Entries for another device or driver are never used, and nor is any while the cache is off.
+ */
+CLUTCH_API clutch_status clutch_context_import(clutch_context *context, const clutch_bundle *bundle,
+                                               size_t *count);
+
+enum { CLUTCH_MAX_CHOICE_SIZE = 1 << 20 };
+
+/* Keeps a choice of the caller's own, such as a kernel's variant, under a name, for this device and driver.
+ * The context has it from now on, and the cache stores it if it can, as a tuning entry. `size` may be 0. */
+CLUTCH_API clutch_status clutch_context_put_choice(clutch_context *context, const char *name,
+                                                   const void *value, size_t size);
+
+/* Copies a choice into `value`, and gives its size unless `size` is NULL. CLUTCH_NOT_FOUND if there is none
+ * that is sound, and CLUTCH_INVALID, with the size, if it has more than `capacity` bytes. */
+CLUTCH_API clutch_status clutch_context_get_choice(clutch_context *context, const char *name, void *value,
+                                                   size_t capacity, size_t *size);
+
 /* Blocks until the context's programs are saved. Only a driver whose binaries are slow to fetch, as PoCL's
  * are, leaves any for the background. The context's end waits too, but an exit drops them, even if a
  * static's destructor then ends the context. */

@@ -18,6 +18,7 @@
 #include <clutch/memory.h>
 #include <clutch/options.h>
 #include <clutch/plan.h>
+#include <clutch/pool.h>
 #include <clutch/profile.h>
 #include <clutch/program.h>
 #include <clutch/queue.h>

@@ -98,6 +98,7 @@ CLUTCH_HANDLE_(image);
 CLUTCH_HANDLE_(kernel);
 CLUTCH_HANDLE_(options);
 CLUTCH_HANDLE_(pinned);
+CLUTCH_HANDLE_(pool);
 CLUTCH_HANDLE_(program);
 CLUTCH_HANDLE_(queue);
 CLUTCH_HANDLE_(recording);
@@ -207,7 +208,14 @@ inline clutch_launch launch(clutch_range global, clutch_range local = {}) noexce
 template <size_t Count> void launch(const size_t (&)[Count], clutch_range = {}) = delete;
 template <size_t Count> void launch(clutch_range, const size_t (&)[Count]) = delete;
 
-/* clutch_run, with the kernel's arguments last. */
+/* clutch_kernel_set_args, with the arguments last. */
+template <typename... Values>
+[[nodiscard]] clutch_status set_args(clutch_kernel *of, size_t first, const Values &...values) noexcept
+{
+    return clutch_kernel_set_args(of, first, clutch::args(values...).data(), sizeof...(Values));
+}
+
+/* clutch_run, with the kernel's arguments last. With none, it takes those that are kept. */
 template <typename... Values>
 [[nodiscard]] clutch_status run(clutch_queue *on, clutch_kernel *what, const clutch_launch &how,
                                 const Values &...values) noexcept

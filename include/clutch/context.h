@@ -91,6 +91,16 @@ typedef struct clutch_context_desc {
     void *egl_display;
     void *egl_context;
     clutch_egl_lookup_fn egl_lookup;
+
+    /* Several devices in one OpenCL context. Each has a clutch_context of its own. They take each other's
+     * events in wait lists, and each other's memory through clutch_buffer_share and clutch_image_share. */
+
+    /* For the first: its OpenCL context also covers the other devices of its platform that are GPUs, if it is
+     * one, or else that are not. */
+    bool all_devices;
+    /* For the others: uses the OpenCL context and the driver of this one, which it holds. `device` must be
+     * among its devices. */
+    clutch_context *share_with;
 } clutch_context_desc;
 
 CLUTCH_API clutch_status clutch_context_create_sized(const clutch_context_desc *desc, size_t desc_size,
@@ -121,6 +131,11 @@ CLUTCH_API const clutch_device *clutch_context_device(const clutch_context *cont
 CLUTCH_API clutch_queue *clutch_context_queue(const clutch_context *context);
 
 CLUTCH_API clutch_cache *clutch_context_cache(const clutch_context *context);
+
+/* Changes Adreno's performance hint for all the context's queues, as an engine does to save power between
+ * bursts. Their info goes on giving the hint that they were made with. CLUTCH_UNSUPPORTED without
+ * cl_qcom_perf_hint, and CLUTCH_INVALID for CLUTCH_HINT_NONE. */
+CLUTCH_API clutch_status clutch_context_set_performance(clutch_context *context, clutch_hint performance);
 
 typedef struct clutch_context_info {
     bool half;      /* FLT is half in its programs, unless they choose for themselves. */

@@ -67,6 +67,14 @@ typedef struct clutch_device_info {
     size_t max_image_height;
     uint32_t image_pitch_alignment; /* For images over buffers; 0 without them. */
     uint32_t image_base_alignment;
+    /* Pixels or layers; 0 for a kind of image that the device lacks. A 1D image, and each layer of an array,
+     * has the limits of a 2D image. */
+    size_t max_image_3d_sizes[3];
+    size_t max_image_layers;
+    size_t max_image_buffer_width;
+    /* Where OpenCL lists it: the selector "P:D" takes device D of platform P, each counted from 0. */
+    uint32_t platform_index;
+    uint32_t device_index;
 } clutch_device_info;
 
 CLUTCH_API const clutch_device_info *clutch_device_get_info(const clutch_device *device);

@@ -46,7 +46,8 @@ CLUTCH_API size_t clutch_driver_device_count(const clutch_driver *driver);
 CLUTCH_API const clutch_device *clutch_driver_device(const clutch_driver *driver, size_t index);
 
 /* Chooses the best device that matches `selector` and has all the features (clutch_feature bits). The
- * selector is "gpu", "cpu", an index, or part of a device's or platform's name in any case. NULL means
+ * selector is "gpu", "cpu", an index, "P:D" for device D of platform P in OpenCL's own order, or part of a
+ * device's or platform's name in any case. NULL means
  * $CLUTCH_DEVICE, or any device. If none fits, CLUTCH_UNAVAILABLE lists the choices. */
 CLUTCH_API clutch_status clutch_driver_choose(const clutch_driver *driver, const char *selector,
                                               uint32_t required_features, const clutch_device **device);

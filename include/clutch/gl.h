@@ -37,6 +37,24 @@ static inline clutch_status clutch_buffer_from_gl(clutch_context *context, const
  * out)). They may be used only until they are given back. On failure none is taken. */
 CLUTCH_API clutch_status clutch_gl_acquire(clutch_queue *queue, const clutch_arg *objects, size_t count);
 
+typedef struct clutch_gl_order {
+    /* One of the events ends when GL has finished with the objects, as an event made from an EGL fence does.
+     * Where the driver shares, the call then does not wait for GL. */
+    bool covers_gl;
+    clutch_event *const *wait; /* Events that must be done before the objects are taken. */
+    size_t wait_count;
+} clutch_gl_order;
+
+/* As clutch_gl_acquire, after some events. Where objects are copied, it blocks until those are done. */
+CLUTCH_API clutch_status clutch_gl_acquire_after_sized(clutch_queue *queue, const clutch_arg *objects,
+                                                       size_t count, const clutch_gl_order *order,
+                                                       size_t order_size);
+static inline clutch_status clutch_gl_acquire_after(clutch_queue *queue, const clutch_arg *objects,
+                                                    size_t count, const clutch_gl_order *order)
+{
+    return clutch_gl_acquire_after_sized(queue, objects, count, order, sizeof *order);
+}
+
 /* Waits for the queue, and gives the objects back to GL, even if it fails. An object's last release gives it
  * back too, but copies nothing. */
 CLUTCH_API clutch_status clutch_gl_release(clutch_queue *queue, const clutch_arg *objects, size_t count);

@@ -1,4 +1,4 @@
-/* 2D images, and transfers to and from them. */
+/* Images, and transfers to and from them. */
 #ifndef CLUTCH_IMAGE_H
 #define CLUTCH_IMAGE_H
 
@@ -6,16 +6,38 @@
 
 CLUTCH_BEGIN_DECLARATIONS
 
+/* Each kind goes to the kernel parameter of its name, such as image2d_array_t. All but 2D and 3D images need
+ * OpenCL 1.2. */
+typedef enum clutch_image_kind {
+    CLUTCH_IMAGE_2D,
+    CLUTCH_IMAGE_1D,
+    CLUTCH_IMAGE_1D_BUFFER, /* It lies in a buffer, and may be far longer than any other. */
+    CLUTCH_IMAGE_1D_ARRAY,
+    CLUTCH_IMAGE_2D_ARRAY,
+    CLUTCH_IMAGE_3D,
+} clutch_image_kind;
+
+/* The limits of the sizes are among the device's facts. A size that the kind lacks is 0 or 1. */
 typedef struct clutch_image_desc {
-    size_t width; /* Pixels; from 1 to the device's max_image_width. */
+    size_t width; /* Pixels. */
     size_t height;
-    clutch_type type;  /* F32, the default, F16, I8, U8 or I32. */
-    uint32_t channels; /* 1 or 4. 0 means 4. */
+    clutch_type type;  /* F32, the default, F16, or an integer of 8, 16 or 32 bits. */
+    uint32_t channels; /* 1, 2 or 4. 0 means 4. */
     const void *data;  /* Copied before the call returns. NULL leaves the contents undefined. */
     size_t row_pitch;  /* Bytes from one row of `data` to the next. 0 means no gap. */
     bool host_visible; /* In memory that the host can map with no copy. */
-    bool unorm;        /* With U8: kernels see floats from 0 to 1, rather than integers. */
+    bool unorm;        /* With U8 or U16: kernels see floats from 0 to 1, rather than integers. */
     const char *label; /* Shown in errors and traces. Optional. */
+    clutch_image_kind kind;
+    clutch_access access; /* As in clutch_buffer_desc. A view has its buffer's by default. */
+    size_t depth;         /* The slices of a 3D image, or the layers of either kind of array. */
+    size_t slice_pitch;   /* Bytes from one slice or layer of `data` to the next. 0 means no gap. */
+    /* OpenCL's own constants, such as CL_BGRA and CL_SNORM_INT8, for any format that the device lists. An
+     * order takes the place of `channels`, and a channel type takes the place of `type` and `unorm`. */
+    uint32_t channel_order;
+    uint32_t channel_type;
+    bool fresh; /* As in clutch_buffer_desc, as is the next. */
+    clutch_pool *pool;
 } clutch_image_desc;
 
 /* CLUTCH_UNSUPPORTED if the device has no images, or none of this format. */
@@ -34,12 +56,17 @@ CLUTCH_API void clutch_image_release(clutch_image *image);
 
 typedef struct clutch_image_info {
     size_t width;
-    size_t height;
-    clutch_type type;
-    uint32_t channels;
+    size_t height;    /* 1 for the 1D kinds. */
+    clutch_type type; /* How each channel is stored. */
+    uint32_t
+        channels; /* 0 if the pixel is packed, as in CL_UNORM_SHORT_565, or its format is a vendor's own. */
     bool unorm;
     size_t pixel_size; /* Bytes. */
     size_t row_pitch;  /* Bytes from row to row in a view's buffer; 0 for other images. */
+    size_t depth;      /* Slices or layers; 1 for a kind that has neither. */
+    clutch_image_kind kind;
+    uint32_t channel_order; /* The format, as OpenCL names it. */
+    uint32_t channel_type;
 } clutch_image_info;
 
 CLUTCH_API const clutch_image_info *clutch_image_get_info(const clutch_image *image);
@@ -54,9 +81,9 @@ static inline clutch_status clutch_image_fits(clutch_context *context, const clu
     return clutch_image_fits_sized(context, desc, sizeof *desc, row_pitch);
 }
 
-/* Makes an image over a buffer's bytes, and holds the buffer. A `row_pitch` of 0 means the least that the
- * device allows. It needs CLUTCH_FEATURE_IMAGE_FROM_BUFFER. One kernel must not write one of the two and read
- * the other. */
+/* Makes a 2D image or a 1D buffer image over a buffer's bytes, and holds the buffer. A 2D view needs
+ * CLUTCH_FEATURE_IMAGE_FROM_BUFFER, and its `row_pitch` of 0 means the least that the device allows. One
+ * kernel must not write one of the two and read the other. */
 CLUTCH_API clutch_status clutch_image_view_sized(clutch_buffer *buffer, const clutch_image_desc *desc,
                                                  size_t desc_size, clutch_image **view);
 static inline clutch_status clutch_image_view(clutch_buffer *buffer, const clutch_image_desc *desc,
@@ -64,6 +91,10 @@ static inline clutch_status clutch_image_view(clutch_buffer *buffer, const clutc
 {
     return clutch_image_view_sized(buffer, desc, sizeof *desc, view);
 }
+
+/* As clutch_buffer_share. */
+CLUTCH_API clutch_status clutch_image_share(clutch_context *context, clutch_image *image,
+                                            clutch_image **shared);
 
 /* Where and when a transfer happens. The default is the whole image. Setting a field that does not apply to
  * the call is CLUTCH_INVALID. An unmap may take the options of its map. */
@@ -80,6 +111,13 @@ typedef struct clutch_image_transfer {
     clutch_event *const *wait; /* Events that must be done first. */
     size_t wait_count;
     clutch_event **event; /* Receives an event, and the call then does not block. */
+    size_t z;             /* The first slice, or the first layer of either kind of array. */
+    size_t depth;         /* As for `width`. */
+    size_t source_z;
+    /* Bytes from one slice or layer to the next in the host's memory, a multiple of the row pitch. 0 means no
+     * gap. */
+    size_t host_slice_pitch;
+    size_t *mapped_slice_pitch; /* For a map: receives the same of the mapped region. Optional. */
 } clutch_image_transfer;
 
 CLUTCH_API clutch_status clutch_image_read_sized(clutch_queue *queue, clutch_image *image, void *host,
@@ -98,7 +136,7 @@ static inline clutch_status clutch_image_write(clutch_queue *queue, clutch_image
     return clutch_image_write_sized(queue, image, host, how, sizeof *how);
 }
 
-/* Copies from `source` to `image`, which has the same format. */
+/* Copies from `source` to `image`, which has the same format and may be of another kind. */
 CLUTCH_API clutch_status clutch_image_copy_sized(clutch_queue *queue, clutch_image *image,
                                                  clutch_image *source, const clutch_image_transfer *how,
                                                  size_t how_size);
@@ -131,8 +169,9 @@ static inline clutch_status clutch_buffer_copy_from_image(clutch_queue *queue, c
     return clutch_buffer_copy_from_image_sized(queue, buffer, image, how, sizeof *how);
 }
 
-/* `pixel` is one pixel, in the image's own format. OpenCL 1.1 has no fill, so there it is a blocking write,
- * which is logged. */
+/* `pixel` is one pixel, in the image's own format. Where OpenCL's fill could not give those very bytes, as
+ * with a packed, signed-normalised or sRGB format, and on OpenCL 1.1, it is a blocking write, which is
+ * logged. */
 CLUTCH_API clutch_status clutch_image_fill_sized(clutch_queue *queue, clutch_image *image, const void *pixel,
                                                  const clutch_image_transfer *how, size_t how_size);
 static inline clutch_status clutch_image_fill(clutch_queue *queue, clutch_image *image, const void *pixel,

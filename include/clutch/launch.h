@@ -54,7 +54,8 @@ typedef struct clutch_launch {
 
 /* Queues the kernel with all its arguments, and waits only where the queue has a max_in_flight. It allocates
  * nothing, unless it gives an event, waits for more than 16, is profiled, or takes memory to its fifth queue
- * or a later one. A wrong argument or an illegal size is CLUTCH_INVALID, and nothing runs. */
+ * or a later one. A wrong argument or an illegal size is CLUTCH_INVALID, and nothing runs. With NULL and 0
+ * for the list, it takes the kernel's kept arguments; see clutch_kernel_set_args. */
 CLUTCH_API clutch_status clutch_run_sized(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args,
                                           size_t arg_count, const clutch_launch *launch, size_t launch_size);
 static inline clutch_status clutch_run(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args,

@@ -1,8 +1,8 @@
 /* A context's memory as a whole: the pool, its figures, and pinned host memory.
  *
  * Released buffers and images wait in the pool for the next of their size, and none is reused while a queue,
- * a map, a view or a recording can still touch it. Memory that is made with `data` is counted, but not
- * pooled. The settings are in clutch_context_desc. */
+ * a map, a view, a recording or a kept argument can still touch it. Memory that is made with `data` is
+ * counted, but not pooled. The settings are in clutch_context_desc. */
 #ifndef CLUTCH_MEMORY_H
 #define CLUTCH_MEMORY_H
 

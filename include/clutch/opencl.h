@@ -40,7 +40,7 @@ CLUTCH_API clutch_status clutch_kernel_wrap(clutch_context *context, cl_kernel h
                                             clutch_kernel **kernel);
 CLUTCH_API clutch_status clutch_buffer_wrap(clutch_context *context, cl_mem handle, clutch_buffer **buffer);
 
-/* The image must be 2D, in a format that clutch_image_desc can describe. */
+/* The image may be of any kind and format. */
 CLUTCH_API clutch_status clutch_image_wrap(clutch_context *context, cl_mem handle, clutch_image **image);
 
 CLUTCH_API cl_platform_id clutch_device_platform_handle(const clutch_device *device);
@@ -50,9 +50,19 @@ CLUTCH_API cl_command_queue clutch_queue_handle(clutch_queue *queue);
 CLUTCH_API cl_event clutch_event_handle(const clutch_event *event);
 CLUTCH_API cl_program clutch_program_handle(const clutch_program *program);
 
-/* From here on every launch sets all the arguments, since the caller may have changed them. The caller must
- * not set arguments while another thread launches the kernel. The same holds for a wrapped kernel. */
+/* From here on every launch with a list sets all the arguments, since the caller may have changed them. A
+ * launch with no list runs with whatever was set last, through Clutch or on the handle. The library cannot
+ * see memory that is set on the handle, so the caller keeps it alive, and unreleased unless it is from a
+ * clutch_pool. The caller must not set arguments there while another thread launches the kernel. The same
+ * holds for a wrapped kernel. */
 CLUTCH_API cl_kernel clutch_kernel_handle(clutch_kernel *kernel);
+
+/* As clutch_kernel_set_arg, with the parameters of clSetKernelArg: `value` points to the bytes or to the
+ * cl_mem, and is NULL for local memory. The kernel holds a cl_mem as it would a buffer or an image, whoever
+ * made it. The caller keeps a cl_sampler alive. Where the kernel's signature is not known, it also keeps
+ * alive a cl_mem that is not from Clutch, which looks like any other bytes. */
+CLUTCH_API clutch_status clutch_kernel_set_raw_arg(clutch_kernel *kernel, size_t index, size_t size,
+                                                   const void *value);
 
 /* The library cannot see work on a raw handle, so say which queue will use it; for several, call this once
  * with each. The memory then returns to the pool at its release, so queue that work first, and

@@ -27,6 +27,8 @@ typedef struct clutch_queue_desc {
     /* Launches that may be unfinished; past it a launch waits, unless a user event is open. Default: the
      * device's quirk. SIZE_MAX is no limit. */
     size_t max_in_flight;
+    bool profile;    /* clutch_event_time works for its events, even if the context does not profile. */
+    void *reserved_; /* Leave it NULL. A struct that may grow must not end in padding. */
 } clutch_queue_desc;
 
 CLUTCH_API clutch_status clutch_queue_create_sized(clutch_context *context, const clutch_queue_desc *desc,

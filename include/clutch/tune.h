@@ -41,6 +41,10 @@ typedef struct clutch_tune_problem {
     size_t parameter_count;
     clutch_tune_shape_fn shape; /* Optional. */
     void *shape_user;
+    /* A kernel whose kept arguments clutch_tune takes when it is given no list. With no `program`, it also
+     * stands for that and for `kernel_name`, and there can be no parameters. Results are then kept apart from
+     * those of the same program by its description. The kernel itself is never launched or changed. */
+    clutch_kernel *kernel;
 } clutch_tune_problem;
 
 typedef struct clutch_tune_settings {

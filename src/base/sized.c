@@ -43,3 +43,13 @@ clutch_status clutch__struct_out(void *theirs, size_t their_size, const void *ou
     }
     return status;
 }
+
+clutch_status clutch__grown_struct_in(void *ours, size_t our_size, size_t first_size, const void *theirs,
+                                      size_t their_size)
+{
+    if (!theirs || their_size != first_size)
+        return clutch__struct_in(ours, our_size, theirs, their_size);
+    memset(ours, 0, our_size);
+    memcpy(ours, theirs, first_size);
+    return CLUTCH_OK;
+}

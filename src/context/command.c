@@ -16,7 +16,8 @@ static clutch_status gather_waits(clutch__command *command, clutch_event *const 
 
     const clutch_queue *flushed = command->queue;
     for (size_t i = 0; i < wait_count; i++) {
-        if (!wait[i] || wait[i]->context != command->queue->context)
+        if (!wait[i] ||
+            clutch__first_context(wait[i]->context) != clutch__first_context(command->queue->context))
             return CLUTCH__FAIL(CLUTCH_INVALID, "event %zu of the wait list %s", i,
                                 wait[i] ? "belongs to another context" : "is NULL");
         command->wait[i] = wait[i]->handle;

@@ -70,7 +70,7 @@ void clutch__command_abandon(clutch__command *command);
 /* Has the command timed, if its queue is profiled. Call it just before the driver. */
 static inline void clutch__command_profile(clutch__command *command)
 {
-    if (command->queue->info.profiled) {
+    if (command->queue->collected) {
         command->signal = &command->handle;
         command->begun = clutch__os_now();
     }

@@ -20,6 +20,8 @@ struct clutch_context {
     clutch_device *own_device; /* A wrapped sub-device, which the driver does not list. */
     clutch_device overridden;  /* The device with the caller's quirks; it borrows its strings. */
     cl_context handle;
+    clutch_context *first; /* The context that made the handle, if this one shares it. It is held. */
+    bool all_devices;
     clutch_queue *queue;
     clutch_context_info info;
     clutch__logger logger;
@@ -48,7 +50,7 @@ struct clutch_context {
     struct clutch__staging *staging;
     clutch__profiler *profiler; /* NULL unless it profiles. */
     clutch__trace *trace;       /* The profiler's; NULL unless it traces. */
-    clutch__table tunings;      /* Guarded by `mutex`. */
+    clutch__table notes;        /* See tune/notes.h. Guarded by `mutex`. */
     bool polite;
     bool sleeps;
     /* For the library's own maps, which must not wait behind the caller. */
@@ -97,6 +99,12 @@ static inline clutch_status clutch__same_context(const clutch_context *context, 
                                                  const char *what)
 {
     return context == owner ? CLUTCH_OK : CLUTCH__FAIL(CLUTCH_INVALID, "%s belongs to another context", what);
+}
+
+/* Contexts that share one OpenCL context give the same answer. */
+static inline clutch_context *clutch__first_context(const clutch_context *context)
+{
+    return context->first ? context->first : (clutch_context *)context;
 }
 
 /* Fails unless a query for a raw handle's context succeeded, and gave ours. */

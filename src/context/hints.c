@@ -1,9 +1,10 @@
 /* Makes contexts and queues with their hints. A refused hint is dropped, whatever the error code. */
 #include "context/hints.h"
 
-#include "context/queue.h"
+#include "context/command.h"
 
 enum { PERFORMANCE, PRIORITY, HINT_COUNT };
+enum { MOST_DEVICES = 64 };
 
 typedef struct hint_form {
     const char *extension;
@@ -67,6 +68,22 @@ static void CL_CALLBACK ignore_notice(const char *message, const void *details, 
     (void)message, (void)details, (void)size, (void)user;
 }
 
+/* The context's own device comes first. */
+static cl_uint list_devices(const clutch_context *context, cl_device_id ids[MOST_DEVICES])
+{
+    const clutch_device *own = context->device;
+    cl_uint count = 1;
+    ids[0] = own->id;
+    for (size_t i = 0;
+         context->all_devices && i < context->driver->search.device_count && count < MOST_DEVICES; i++) {
+        const clutch_device *other = &context->driver->devices[i];
+        if (other->platform == own->platform && other->id != own->id &&
+            clutch__device_is_gpu(other) == clutch__device_is_gpu(own))
+            ids[count++] = other->id;
+    }
+    return count;
+}
+
 static cl_int try_context(clutch_context *context, const clutch_hint wanted[HINT_COUNT], unsigned hints)
 {
     enum { PRINTF_CALLBACK_ARM = 0x40B0, PRINTF_BUFFER_SIZE_ARM = 0x40B1, PRINT_BUFFER = 1 << 20 };
@@ -92,8 +109,11 @@ static cl_int try_context(clutch_context *context, const clutch_hint wanted[HINT
         list[count++] = PRINT_BUFFER;
     }
     cl_int error = CL_SUCCESS;
-    context->handle = context->api->clCreateContext(
-        list, 1, &device->id, context->print ? ignore_notice : NULL, context->print ? context : NULL, &error);
+    cl_device_id ids[MOST_DEVICES];
+    const cl_uint device_count = list_devices(context, ids);
+    context->handle =
+        context->api->clCreateContext(list, device_count, ids, context->print ? ignore_notice : NULL,
+                                      context->print ? context : NULL, &error);
     return error;
 }
 
@@ -129,6 +149,26 @@ clutch_status clutch__create_context_handle(clutch_context *context)
         return status;
     context->info.shares_gl = false;
     return create_with_hints(context);
+}
+
+clutch_status clutch_context_set_performance(clutch_context *context, clutch_hint performance)
+{
+    if (!context)
+        return CLUTCH__NULL("context");
+    if (!performance || (unsigned)performance > CLUTCH_HINT_HIGH)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "performance %u is not low, normal or high",
+                            (unsigned)performance);
+    clutch_status status = clutch__context_check(context);
+    if (status)
+        return status;
+    cl_int(CL_API_CALL * set)(cl_context, cl_uint) = NULL;
+    CLUTCH__SET_FUNCTION(set, context->device->extensions[CLUTCH__SET_PERFORMANCE]);
+    if (!set)
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
+                            "%s cannot change its performance, which needs cl_qcom_perf_hint",
+                            context->device->info.name);
+    cl_int error = set(context->handle, context_forms[PERFORMANCE].values[performance]);
+    return clutch__note_loss(context, clutch__opencl_check(error, "clSetPerfHintQCOM"));
 }
 
 static cl_int try_queue(clutch_queue *queue, const clutch_hint wanted[HINT_COUNT], unsigned hints)

@@ -28,8 +28,8 @@ static const char *why_untimed(const clutch_queue *queue)
 void clutch__profile_queue(clutch_queue *queue)
 {
     const clutch_context *context = queue->context;
-    queue->info.profiled = context->profiler && queue->timestamps;
-    if (queue->info.profiled)
+    queue->info.profiled = queue->collected = context->profiler && queue->timestamps;
+    if (queue->collected)
         queue->track = clutch__trace_add_queue(context->trace, context->device->info.name, queue->label);
     else if (context->profiler)
         clutch__log(&context->logger, CLUTCH_LOG_WARN, "a queue's work is not timed, as %s",
@@ -52,7 +52,7 @@ clutch_status clutch_event_time(clutch_event *event, uint64_t *nanoseconds)
     if (event->from_host)
         return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "an event that the host signals has no time on the device");
     if (event->queue && !event->queue->timestamps)
-        return event->queue->wrapped || event->context->profiler
+        return event->queue->wrapped || event->context->device->quirks[CLUTCH__NO_PROFILING]
                    ? CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "the queue's work is not timed, as %s",
                                   why_untimed(event->queue))
                    : not_profiled();

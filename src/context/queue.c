@@ -45,7 +45,7 @@ clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_des
     if (!made)
         return CLUTCH__NO_MEMORY();
     made->info.out_of_order = desc->out_of_order;
-    made->timestamps = context->profiler && !context->device->quirks[CLUTCH__NO_PROFILING];
+    made->timestamps = (context->profiler || desc->profile) && !context->device->quirks[CLUTCH__NO_PROFILING];
     set_pace(made, desc);
     clutch_status status = clutch__check_hints(desc->performance, desc->priority);
     if (!status)
@@ -55,6 +55,7 @@ clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_des
         return status;
     }
     clutch__profile_queue(made);
+    made->info.profiled = made->timestamps;
     *queue = made;
     return CLUTCH_OK;
 }
@@ -156,7 +157,9 @@ clutch_status clutch_queue_create_sized(clutch_context *context, const clutch_qu
     if (!CLUTCH__CLEAR(queue) || !context)
         return CLUTCH__NULL("context and queue");
     clutch_queue_desc wanted;
-    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
+    clutch_status status = CLUTCH__GROWN_IN(clutch_queue_desc, profile, &wanted, desc, desc_size);
+    if (!status)
+        status = clutch__context_check(context);
     if (!status)
         status = clutch__usage_admit_queue(context);
     if (!status)

@@ -16,6 +16,7 @@ struct clutch_queue {
     _Atomic(cl_event) pace_marker;
     bool wrapped;
     bool timestamps; /* The driver stamps its events. */
+    bool collected;  /* The context's profiler gathers the times of all its work. */
     uint64_t track;
     char label[];
 };

@@ -197,18 +197,18 @@ void clutch__usage_close(clutch_context *context)
 
 void clutch__usage_user_event_opened(clutch_context *context)
 {
-    context->usage.open_user_events++;
+    clutch__first_context(context)->usage.open_user_events++;
 }
 
 void clutch__usage_user_event_closed(clutch_context *context)
 {
-    assert(atomic_load(&context->usage.open_user_events));
-    context->usage.open_user_events--;
+    assert(atomic_load(&clutch__first_context(context)->usage.open_user_events));
+    clutch__first_context(context)->usage.open_user_events--;
 }
 
 bool clutch__usage_has_open_user_event(const clutch_context *context)
 {
-    return atomic_load(&context->usage.open_user_events) != 0;
+    return atomic_load(&clutch__first_context(context)->usage.open_user_events) != 0;
 }
 
 bool clutch__usage_has_several_queues(const clutch_context *context)

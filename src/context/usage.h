@@ -56,7 +56,9 @@ typedef struct clutch__context_usage {
     clutch__list retired;
     atomic_bool several_queues;
     _Atomic(cl_event) end_of_solo;
-    atomic_size_t open_user_events; /* Events that only the host can end, or that may be such. */
+    /* Events that only the host can end, or that may be such. Contexts that share events count them in the
+     * first. */
+    atomic_size_t open_user_events;
 } clutch__context_usage;
 
 /* The part of a queue. */

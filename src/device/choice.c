@@ -13,8 +13,12 @@ static bool selects(const clutch_driver *driver, const char *selector, size_t in
         return kind == 0 ? clutch__device_is_gpu(device) : device->info.kind == CLUTCH_DEVICE_CPU;
     const char *end = selector;
     uint64_t number = 0;
-    if (clutch__parse_number(&end, &number) && !*end &&
-        (number < SMALLEST_MODEL_NUMBER || number < driver->search.device_count))
+    uint64_t second = 0;
+    bool has_number = clutch__parse_number(&end, &number);
+    const char *rest = has_number && *end == ':' ? end + 1 : NULL;
+    if (rest && clutch__parse_number(&rest, &second) && !*rest)
+        return number == device->info.platform_index && second == device->info.device_index;
+    if (has_number && !*end && (number < SMALLEST_MODEL_NUMBER || number < driver->search.device_count))
         return number == index;
     return clutch__find(device->info.name, selector) || clutch__find(device->info.platform_name, selector);
 }

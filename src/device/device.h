@@ -11,6 +11,7 @@
 /* X(identifier, extension, function): the extensions' functions that the library calls. */
 #define CLUTCH__EXTENSION_FUNCTIONS(X)                                          \
     X(IMPORT_MEMORY_ARM, "cl_arm_import_memory", "clImportMemoryARM")           \
+    X(SET_PERFORMANCE, "cl_qcom_perf_hint", "clSetPerfHintQCOM")                \
     X(CREATE_COMMANDS, "cl_khr_command_buffer", "clCreateCommandBufferKHR")     \
     X(ADD_COMMAND, "cl_khr_command_buffer", "clCommandNDRangeKernelKHR")        \
     X(FINALIZE_COMMANDS, "cl_khr_command_buffer", "clFinalizeCommandBufferKHR") \

@@ -169,6 +169,13 @@ static uint32_t image_features(reader *in)
         info->image_pitch_alignment = optional_uint(in, CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
         info->image_base_alignment = optional_uint(in, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT);
     }
+    for (size_t i = 0; i < 3; i++)
+        query(in, CL_DEVICE_IMAGE3D_MAX_WIDTH + (cl_uint)i, true, &info->max_image_3d_sizes[i],
+              sizeof(size_t));
+    if (info->opencl_version >= 120 && device->api.clCreateImage) {
+        query(in, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, true, &info->max_image_layers, sizeof(size_t));
+        query(in, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, true, &info->max_image_buffer_width, sizeof(size_t));
+    }
     bool over_buffers = info->image_pitch_alignment && device->api.clCreateImage;
     return CLUTCH_FEATURE_IMAGES | (over_buffers ? CLUTCH_FEATURE_IMAGE_FROM_BUFFER : 0U);
 }

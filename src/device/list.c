@@ -11,7 +11,8 @@
 
 enum { MAX_PLATFORM_DEVICES = 256 };
 
-static clutch_status add_device(clutch_driver *driver, const clutch__platform *platform, cl_device_id id)
+static clutch_status add_device(clutch_driver *driver, const clutch__platform *platform, cl_device_id id,
+                                size_t index)
 {
     clutch__search *search = &driver->search;
     if (!clutch__array_grow(&driver->devices, search->device_count, &driver->capacity,
@@ -25,6 +26,9 @@ static clutch_status add_device(clutch_driver *driver, const clutch__platform *p
         clutch__text_format(&search->report, "    a device is passed over: %s\n", clutch_last_error());
         return CLUTCH_OK;
     }
+    device.info.device_index = (uint32_t)index;
+    for (const clutch__platform *other = search->platforms; other && other != platform; other = other->next)
+        device.info.platform_index++;
     clutch__text_format(&search->report, "    device \"%s\"\n", device.info.name);
     size_t place = search->device_count++;
     for (; place && clutch__ranks_above(&device, &driver->devices[place - 1]); place--)
@@ -52,7 +56,7 @@ static clutch_status take_platform(clutch__search *search, const clutch__platfor
 
     clutch_status status = CLUTCH_OK;
     for (size_t i = 0; !error && !status && i < count && i < MAX_PLATFORM_DEVICES; i++)
-        status = add_device(search->user, platform, ids[i]);
+        status = add_device(search->user, platform, ids[i], i);
     return status;
 }
 

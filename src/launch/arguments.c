@@ -5,6 +5,7 @@
 #include "memory/memory.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { MAX_VALUE_SIZE = 1 << 16 };
 
@@ -110,7 +111,10 @@ static bool fits(const clutch__parameter *parameter, const clutch_arg *arg)
     case CLUTCH__TAKES_LOCAL:
         return arg->kind == CLUTCH_ARG_LOCAL;
     case CLUTCH__TAKES_IMAGE:
-        return arg->kind == CLUTCH_ARG_IMAGE;
+        if (arg->kind == CLUTCH_ARG_IMAGE)
+            return arg->value.image->info.kind == parameter->image_kind;
+        return arg->kind == CLUTCH_ARG_BYTES && arg->size == sizeof(cl_mem) &&
+               !clutch__has_word(parameter->type_name, "image2d_t");
     case CLUTCH__TAKES_NUMBER:
         return number_fits(parameter, arg);
     case CLUTCH__TAKES_FLOATING:
@@ -130,9 +134,6 @@ static bool fits(const clutch__parameter *parameter, const clutch_arg *arg)
 
 static clutch_status explain_mismatch(const clutch__parameter *parameter, const clutch_arg *arg)
 {
-    static const char *const kinds[] = {[CLUTCH_ARG_BUFFER] = "a buffer",
-                                        [CLUTCH_ARG_IMAGE] = "an image",
-                                        [CLUTCH_ARG_LOCAL] = "local memory"};
     if (parameter->size && value_size(arg))
         return CLUTCH__FAIL(CLUTCH_INVALID, "it has %u bytes, but was given %zu", (unsigned)parameter->size,
                             value_size(arg));
@@ -144,8 +145,14 @@ static clutch_status explain_mismatch(const clutch__parameter *parameter, const 
                             parameter->kind == CLUTCH__TAKES_POINTER || parameter->kind == CLUTCH__TAKES_IMAGE
                                 ? "; wrap a cl_mem with clutch_buffer_wrap or clutch_image_wrap"
                                 : "");
+    if (arg->kind == CLUTCH_ARG_IMAGE)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %s",
+                            parameter->kind == CLUTCH__TAKES_IMAGE
+                                ? clutch__image_kinds[arg->value.image->info.kind].name
+                                : "an image");
     if (!is_number(arg))
-        return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %s", kinds[arg->kind]);
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it was given %s",
+                            arg->kind == CLUTCH_ARG_BUFFER ? "a buffer" : "local memory");
 
     const clutch__type *given = &clutch__types[arg->type];
     const clutch__type *wanted = &clutch__types[parameter->type];
@@ -174,4 +181,25 @@ size_t clutch__pointed_size(const clutch_arg *arg)
     if (arg->kind == CLUTCH_ARG_VECTOR)
         return (size_t)clutch__types[arg->type].size * (arg->size == 3 ? 4 : arg->size);
     return arg->kind == CLUTCH_ARG_BYTES ? arg->size : 0;
+}
+
+char *clutch__argument_hold(clutch_arg *arg, char *room)
+{
+    size_t size = clutch__pointed_size(arg);
+    if (clutch__memory_of(arg))
+        clutch__reference(&clutch__memory_of(arg)->references);
+    if (size) {
+        memset(room, 0, size);
+        arg->value.data =
+            memcpy(room, arg->value.data,
+                   arg->kind == CLUTCH_ARG_VECTOR ? (size_t)clutch__types[arg->type].size * arg->size : size);
+    }
+    return room + size;
+}
+
+void clutch__arguments_free(clutch_arg *args, size_t count)
+{
+    for (size_t i = 0; args && i < count; i++)
+        clutch__memory_release(clutch__memory_of(&args[i]));
+    free(args);
 }

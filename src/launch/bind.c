@@ -54,16 +54,10 @@ clutch_status clutch__argument_refused(clutch_kernel *kernel, size_t index, cl_i
     return clutch__argument_blame(clutch__opencl_fail(error, "clSetKernelArg"), kernel, index);
 }
 
-/* The last of the local arguments answers for their sum. */
-static clutch_status check_local_memory(const clutch_kernel *kernel, const clutch_arg *args, size_t index)
+clutch_status clutch__check_local_memory(const clutch_kernel *kernel, uint64_t in_arguments)
 {
     /* For a caller's own kernel the driver may have counted its local arguments already. */
-    uint64_t total = atomic_load(&kernel->exposed) ? 0 : kernel->info.local_memory;
-    for (size_t i = 0; i < kernel->info.arg_count; i++) {
-        if (args[i].kind == CLUTCH_ARG_LOCAL && i > index)
-            return CLUTCH_OK;
-        total += args[i].kind == CLUTCH_ARG_LOCAL ? args[i].size : 0;
-    }
+    uint64_t total = in_arguments + (atomic_load(&kernel->exposed) ? 0 : kernel->info.local_memory);
     const clutch_device_info *device = &kernel->context->device->info;
     if (total <= device->local_memory)
         return CLUTCH_OK;
@@ -72,7 +66,7 @@ static clutch_status check_local_memory(const clutch_kernel *kernel, const clutc
 }
 
 /* The short cut in clutch__bind_arguments sets a cl_mem, so it is not for SVM. */
-static clutch_status make_ready(clutch__memory *memory, clutch_queue *queue)
+clutch_status clutch__bind_ready(clutch__memory *memory, clutch_queue *queue)
 {
     clutch_status status = clutch__usage_note(&memory->usage, queue);
     if (!status && !memory->svm && !memory->gl)
@@ -110,20 +104,18 @@ static bool sum_up(const clutch__slot *slot, const clutch_arg *arg, uint64_t val
     return true;
 }
 
-clutch_status clutch__bind_argument(clutch_kernel *kernel, clutch_queue *queue, const clutch_arg *args,
-                                    size_t index)
+clutch_status clutch__bind_value(clutch_kernel *kernel, clutch_queue *queue, const clutch_arg *arg,
+                                 size_t index)
 {
-    const clutch_arg *arg = &args[index];
     clutch__slot *slot = &kernel->slots[index];
     clutch__memory *memory = clutch__memory_of(arg);
     const bool alike = clutch__argument_form(arg) == slot->form;
-    const bool checked = alike && (memory ? memory->context == kernel->context
-                                          : slot->trust == CLUTCH__TRUSTS_BYTES && arg->value.data);
+    const bool checked =
+        alike && (memory ? memory->context == kernel->context && memory->image_kind == slot->image_kind
+                         : slot->trust == CLUTCH__TRUSTS_BYTES && arg->value.data);
     clutch_status status = checked ? CLUTCH_OK : clutch__check_argument(kernel, index, arg);
     if (!status && memory && queue)
-        status = make_ready(memory, queue);
-    if (!status && arg->kind == CLUTCH_ARG_LOCAL)
-        status = check_local_memory(kernel, args, index);
+        status = clutch__bind_ready(memory, queue);
     if (status)
         return status;
 
@@ -135,8 +127,25 @@ clutch_status clutch__bind_argument(clutch_kernel *kernel, clutch_queue *queue, 
     slot->form = clutch__argument_form(arg);
     slot->size = arg->kind == CLUTCH_ARG_SCALAR ? clutch__types[arg->type].size : sizeof(cl_mem);
     slot->trust = trust_after(slot, arg);
+    slot->image_kind = memory ? memory->image_kind : CLUTCH_IMAGE_2D;
     cl_int error = set_argument(kernel, (cl_uint)index, arg);
     return error ? clutch__argument_refused(kernel, index, error) : CLUTCH_OK;
+}
+
+clutch_status clutch__bind_argument(clutch_kernel *kernel, clutch_queue *queue, const clutch_arg *args,
+                                    size_t index)
+{
+    clutch_status status = clutch__bind_value(kernel, queue, &args[index], index);
+    if (status || args[index].kind != CLUTCH_ARG_LOCAL)
+        return status;
+    /* The last of the local arguments answers for their sum. */
+    uint64_t total = 0;
+    for (size_t i = 0; i < kernel->info.arg_count; i++) {
+        if (args[i].kind == CLUTCH_ARG_LOCAL && i > index)
+            return CLUTCH_OK;
+        total += args[i].kind == CLUTCH_ARG_LOCAL ? args[i].size : 0;
+    }
+    return clutch__check_local_memory(kernel, total);
 }
 
 clutch_status clutch__bind_batch_modifier(clutch_kernel *kernel, int32_t modifier)

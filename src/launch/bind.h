@@ -9,7 +9,17 @@
 /* What clSetKernelArg takes for a checked argument. A vector of three must already have the room of four. */
 const void *clutch__argument_bytes(const clutch_arg *arg, size_t *size);
 
-/* One of the arguments, whatever it is. With no queue, the memory's use is not noted. */
+/* Notes that a launch on the queue will use the memory. */
+clutch_status clutch__bind_ready(clutch__memory *memory, clutch_queue *queue);
+
+/* Fails unless the device has room for the kernel's local memory, with so many bytes of it in arguments. */
+clutch_status clutch__check_local_memory(const clutch_kernel *kernel, uint64_t in_arguments);
+
+/* One argument, whatever it is. With no queue, the memory's use is not noted. */
+clutch_status clutch__bind_value(clutch_kernel *kernel, clutch_queue *queue, const clutch_arg *arg,
+                                 size_t index);
+
+/* The same for one of a whole list, whose local memory it checks too. */
 clutch_status clutch__bind_argument(clutch_kernel *kernel, clutch_queue *queue, const clutch_arg *args,
                                     size_t index);
 
@@ -31,6 +41,7 @@ static inline clutch_status clutch__bind_arguments(clutch_kernel *kernel, clutch
 {
     const uint64_t exposed = atomic_load_explicit(&kernel->exposed, memory_order_relaxed);
     const uint64_t queue_serial = clutch__usage_serial(&queue->usage);
+    kernel->kept_ready_on = CLUTCH__KEPT_DISPLACED;
     clutch__slot *slot = kernel->slots;
     const clutch_arg *arg = args;
     for (cl_uint i = 0, count = (cl_uint)kernel->info.arg_count; i < count; i++, slot++, arg++) {
@@ -39,7 +50,7 @@ static inline clutch_status clutch__bind_arguments(clutch_kernel *kernel, clutch
         uint64_t value = arg->value.u64;
         const void *bytes = &arg->value;
         if (alike && slot->trust == CLUTCH__TRUSTS_MEMORY && memory &&
-            clutch__usage_remembers(&memory->usage, queue_serial)) {
+            memory->image_kind == slot->image_kind && clutch__usage_remembers(&memory->usage, queue_serial)) {
             value = memory->serial;
             bytes = &memory->handle;
         } else if (!alike || slot->trust != CLUTCH__TRUSTS_SCALAR) {

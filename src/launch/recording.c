@@ -1,6 +1,7 @@
 /* The recording object, and putting steps in it. */
 #include "launch/recording.h"
 
+#include "launch/kept.h"
 #include "launch/run.h"
 
 #include <stdlib.h>
@@ -59,13 +60,6 @@ static clutch__step *keeper_of(clutch_recording *recording, size_t step)
     return first + recording->steps[first].native.length > step ? &recording->steps[first] : NULL;
 }
 
-static void free_args(clutch_arg *args, size_t count)
-{
-    for (size_t i = 0; args && i < count; i++)
-        clutch__memory_release(clutch__memory_of(&args[i]));
-    free(args);
-}
-
 void clutch__recording_forget(clutch_recording *recording, size_t step)
 {
     clutch__step *first = keeper_of(recording, step);
@@ -74,7 +68,7 @@ void clutch__recording_forget(clutch_recording *recording, size_t step)
     recording->native->release(recording->context, &first->native);
     clutch__queue_drop(first->native.queue);
     for (size_t i = 0; i < first->native.length; i++) {
-        free_args(first[i].original, first[i].arg_count);
+        clutch__arguments_free(first[i].original, first[i].arg_count);
         first[i].original = NULL;
     }
     first->native = (clutch__native){0};
@@ -82,7 +76,7 @@ void clutch__recording_forget(clutch_recording *recording, size_t step)
 
 static void free_step(clutch__step *step)
 {
-    free_args(step->args, step->arg_count);
+    clutch__arguments_free(step->args, step->arg_count);
     clutch_kernel_release(step->kernel);
 }
 
@@ -142,15 +136,7 @@ static clutch_status hold(clutch__step *step, const clutch_arg *args, size_t cou
     for (size_t i = 0; i < total; i++) {
         clutch_arg *arg = &step->args[i];
         *arg = i < count ? args[i] : clutch_arg_buffer(launch->reached[i - count]);
-        if (clutch__memory_of(arg))
-            clutch__reference(&clutch__memory_of(arg)->references);
-        if (clutch__pointed_size(arg)) {
-            arg->value.data =
-                memcpy(bytes, arg->value.data,
-                       arg->kind == CLUTCH_ARG_VECTOR ? arg->size * clutch_type_size((clutch_type)arg->type)
-                                                      : arg->size);
-            bytes += clutch__pointed_size(arg);
-        }
+        bytes = clutch__argument_hold(arg, bytes);
     }
     step->arg_count = total;
     step->label = label_size ? memcpy(bytes, launch->label, label_size) : NULL;
@@ -257,7 +243,13 @@ clutch_status clutch_record_run_sized(clutch_recording *recording, size_t step, 
         return CLUTCH__NULL("recording, kernel and args");
     clutch_launch wanted;
     clutch__step made = {.kind = CLUTCH__STEP_RUN};
+    clutch_arg *kept = NULL;
     clutch_status status = clutch__struct_in(&wanted, sizeof wanted, launch, launch_size);
+    if (!status && clutch__uses_kept(kernel, arg_count)) {
+        status = clutch__kept_copy(kernel, &kept);
+        args = kept;
+        arg_count = kernel->info.arg_count;
+    }
     if (!status)
         status = clutch__launch_check(recording->context, kernel, arg_count, &wanted, &made.grid);
     if (!status)
@@ -266,6 +258,7 @@ clutch_status clutch_record_run_sized(clutch_recording *recording, size_t step, 
         status = end(
             recording, step, &made,
             make_run(&made, step < recording->count ? &recording->steps[step] : NULL, kernel, args, &wanted));
+    clutch__arguments_free(kept, arg_count);
     return status ? clutch__launch_blame(status, kernel, &wanted) : CLUTCH_OK;
 }
 

@@ -126,13 +126,12 @@ static clutch_status play_in_order(clutch_recording *recording, clutch_queue *qu
     if (status)
         return status;
     for (size_t index = 0; index < recording->count;) {
-        size_t played = recording->native && !queue->info.profiled
-                            ? play_natively(recording, queue, index, &recorded)
-                            : 0;
+        size_t played =
+            recording->native && !queue->collected ? play_natively(recording, queue, index, &recorded) : 0;
         clutch__step *step = &recording->steps[index];
         if (played)
             recording->taken = recording->wanted;
-        else if (step->kind == CLUTCH__STEP_RUN && !step->grid.empty && !queue->info.profiled)
+        else if (step->kind == CLUTCH__STEP_RUN && !step->grid.empty && !queue->collected)
             status = play_plainly(queue, step);
         else
             status = play_step(queue, step, NULL, NULL);

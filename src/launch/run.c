@@ -1,6 +1,8 @@
 /* Launching a kernel. */
 #include "launch/run.h"
 
+#include "launch/kept.h"
+
 #include <stdio.h>
 
 clutch_status clutch__launch_blame(clutch_status status, const clutch_kernel *kernel,
@@ -67,13 +69,20 @@ inline clutch_status clutch__launch_end(clutch__command *command, cl_int error, 
     return status;
 }
 
+static inline clutch_status bind(clutch_kernel *kernel, clutch_queue *queue, const clutch_arg *args,
+                                 size_t arg_count)
+{
+    return arg_count ? clutch__bind_arguments(kernel, queue, args) : clutch__kept_bind(kernel, queue);
+}
+
 __attribute__((noinline)) static clutch_status run_any(clutch_queue *queue, clutch_kernel *kernel,
                                                        const clutch_arg *args, size_t arg_count,
                                                        const clutch_launch *launch)
 {
     clutch__grid grid;
     clutch__command command;
-    clutch_status status = clutch__launch_check(queue->context, kernel, arg_count, launch, &grid);
+    clutch_status status = clutch__launch_check(
+        queue->context, kernel, arg_count ? arg_count : kernel->info.arg_count, launch, &grid);
     if (!status)
         status = clutch__command_begin(&command, queue, launch->wait, launch->wait_count, launch->event);
     if (status)
@@ -81,7 +90,7 @@ __attribute__((noinline)) static clutch_status run_any(clutch_queue *queue, clut
 
     cl_int error = CL_SUCCESS;
     clutch__lock_in_order(&kernel->mutex, CLUTCH__KERNEL_LOCK);
-    status = clutch__bind_arguments(kernel, queue, args);
+    status = bind(kernel, queue, args, arg_count);
     if (!status && (launch->reached_count || kernel->reaches))
         status = clutch__bind_reached(kernel, queue, launch->reached, launch->reached_count);
     if (!status && grid.batch_modifier != kernel->batch_modifier)
@@ -102,20 +111,20 @@ static inline bool is_plain(const clutch_queue *queue, const clutch_kernel *kern
 {
     return !(launch->wait_count | launch->reached_count | (uintptr_t)launch->event |
              (uint32_t)launch->batch_modifier) &&
-           queue->context == kernel->context && arg_count == kernel->info.arg_count &&
-           !queue->info.profiled && clutch__context_works(queue->context);
+           queue->context == kernel->context && (arg_count == kernel->info.arg_count || !arg_count) &&
+           !queue->collected && clutch__context_works(queue->context);
 }
 
 /* Nearly every launch of a frame comes this way, which spares it a command. */
 static inline clutch_status run_plain(clutch_queue *queue, clutch_kernel *kernel, const clutch_arg *args,
-                                      const clutch_launch *launch, const clutch__grid *grid)
+                                      size_t arg_count, const clutch_launch *launch, const clutch__grid *grid)
 {
     clutch__lock_in_order(&kernel->mutex, CLUTCH__KERNEL_LOCK);
     if (kernel->reaches || kernel->batch_modifier) {
         clutch__unlock_in_order(&kernel->mutex, CLUTCH__KERNEL_LOCK);
-        return run_any(queue, kernel, args, kernel->info.arg_count, launch);
+        return run_any(queue, kernel, args, arg_count, launch);
     }
-    clutch_status status = clutch__bind_arguments(kernel, queue, args);
+    clutch_status status = bind(kernel, queue, args, arg_count);
     cl_int error = status ? CL_SUCCESS : clutch__launch_call(queue, kernel, grid, 0, NULL, NULL);
     clutch__unlock_in_order(&kernel->mutex, CLUTCH__KERNEL_LOCK);
     if (status)
@@ -141,6 +150,6 @@ clutch_status clutch_run_sized(clutch_queue *queue, clutch_kernel *kernel, const
         return CLUTCH__NULL("queue, kernel and args");
     clutch__grid grid;
     return is_plain(queue, kernel, arg_count, launch) && clutch__grid_as_given(kernel, launch, &grid)
-               ? run_plain(queue, kernel, args, launch, &grid)
+               ? run_plain(queue, kernel, args, arg_count, launch, &grid)
                : run_any(queue, kernel, args, arg_count, launch);
 }

@@ -3,19 +3,30 @@
 
 #include <stdlib.h>
 
+clutch_status clutch__memory_flags(clutch_access access, bool host_visible, uint32_t *flags)
+{
+    static const uint32_t by_access[] = {[CLUTCH_ACCESS_READ_WRITE] = CL_MEM_READ_WRITE,
+                                         [CLUTCH_ACCESS_READ] = CL_MEM_READ_ONLY,
+                                         [CLUTCH_ACCESS_OVERWRITE] = CL_MEM_WRITE_ONLY};
+    if ((size_t)access >= CLUTCH__COUNT(by_access))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a kind of access", (unsigned)access);
+    *flags = by_access[access] | (host_visible ? CL_MEM_ALLOC_HOST_PTR : 0U);
+    return CLUTCH_OK;
+}
+
 cl_int clutch__block_open_handle(const clutch_context *context, clutch__block *block)
 {
     cl_int error = CL_SUCCESS;
     if (!block->handle)
-        block->handle = context->api->clCreateBuffer(context->handle, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
-                                                     block->shape.size, block->svm, &error);
+        block->handle = context->api->clCreateBuffer(
+            context->handle, block->shape.flags | CL_MEM_USE_HOST_PTR, block->shape.size, block->svm, &error);
     return error;
 }
 
 static cl_int create_svm(const clutch_context *context, clutch__block *block, const void *data)
 {
     const clutch__shape *shape = &block->shape;
-    cl_svm_mem_flags flags = CL_MEM_READ_WRITE |
+    cl_svm_mem_flags flags = shape->flags |
                              (shape->svm >= CLUTCH_SVM_FINE ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0U) |
                              (shape->svm == CLUTCH_SVM_ATOMIC ? CL_MEM_SVM_ATOMICS : 0U);
     block->svm = context->api->clSVMAlloc(context->handle, flags, shape->size, 0);
@@ -30,22 +41,43 @@ static cl_int create_svm(const clutch_context *context, clutch__block *block, co
     return queue && !error ? context->api->clFinish(queue) : error;
 }
 
+static cl_int create_image(const clutch_context *context, clutch__block *block, cl_mem_flags flags,
+                           void *data)
+{
+    const clutch__api *api = context->api;
+    const clutch__shape *shape = &block->shape;
+    cl_image_desc layout = clutch__image_layout(shape->kind, CLUTCH__SIZES_OF(shape));
+    cl_int error = CL_INVALID_OPERATION;
+    if (shape->kind == CLUTCH_IMAGE_1D_BUFFER) {
+        layout.buffer = block->storage =
+            api->clCreateBuffer(context->handle, flags, shape->size, data, &error);
+        if (block->storage)
+            block->handle = api->clCreateImage(
+                context->handle, flags & ~(cl_mem_flags)(CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR),
+                &shape->format, &layout, NULL, &error);
+    } else if (api->clCreateImage) {
+        block->handle = api->clCreateImage(context->handle, flags, &shape->format, &layout, data, &error);
+    } else if (shape->kind == CLUTCH_IMAGE_2D) {
+        block->handle = api->clCreateImage2D(context->handle, flags, &shape->format, shape->width,
+                                             shape->height, 0, data, &error);
+    } else if (api->clCreateImage3D) {
+        block->handle = api->clCreateImage3D(context->handle, flags, &shape->format, shape->width,
+                                             shape->height, shape->depth, 0, 0, data, &error);
+    }
+    return error;
+}
+
 static cl_int create_handle(const clutch_context *context, clutch__block *block, void *data)
 {
     static const cl_mem_properties large_buffer_qcom[] = {0x41A6, 1, 0};
     const clutch__api *api = context->api;
     const clutch__shape *shape = &block->shape;
     cl_mem_flags flags = shape->flags | (data ? CL_MEM_COPY_HOST_PTR : 0U);
-    cl_image_desc image = {
-        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = shape->width, .image_height = shape->height};
     cl_int error = CL_SUCCESS;
     if (shape->svm)
         error = create_svm(context, block, data);
-    else if (shape->width && api->clCreateImage)
-        block->handle = api->clCreateImage(context->handle, flags, &shape->format, &image, data, &error);
     else if (shape->width)
-        block->handle = api->clCreateImage2D(context->handle, flags, &shape->format, shape->width,
-                                             shape->height, 0, data, &error);
+        error = create_image(context, block, flags, data);
     else if (shape->size > context->device->info.max_allocation &&
              clutch__uses_qcom_large_buffers(context->device))
         block->handle = api->clCreateBufferWithProperties(context->handle, large_buffer_qcom, flags,
@@ -80,16 +112,11 @@ void clutch__block_destroy(clutch_context *context, clutch__block *block)
     clutch__usage_end_block(context, &block->usage);
     if (block->handle)
         context->api->clReleaseMemObject(block->handle);
+    if (block->storage)
+        context->api->clReleaseMemObject(block->storage);
     if (block->svm)
         context->api->clSVMFree(context->handle, block->svm);
     free(block);
-}
-
-/* The channel of a fill's colour that sets every bit. A unorm image takes it as a float. */
-static uint32_t colour_of_ones(cl_channel_type type)
-{
-    enum { FLOAT_ONE = 0x3F800000 };
-    return type == CL_UNORM_INT8 ? FLOAT_ONE : type == CL_UNSIGNED_INT8 ? UINT8_MAX : UINT32_MAX;
 }
 
 bool clutch__block_poison(clutch_context *context, clutch__block *block)
@@ -107,13 +134,18 @@ bool clutch__block_poison(clutch_context *context, clutch__block *block)
     if (!queue)
         return false;
     cl_event done = NULL;
-    uint32_t ones = colour_of_ones(shape->format.image_channel_data_type);
+    const bool is_image = shape->width && !block->storage;
+    uint32_t ones = is_image ? clutch__channel_of_ones(shape->format.image_channel_data_type) : UINT32_MAX;
     _Alignas(16) const uint32_t colour[4] = {ones, ones, ones, ones};
-    error = shape->width ? api->clEnqueueFillImage(queue, block->handle, colour, (size_t[3]){0},
-                                                   (size_t[3]){shape->width, shape->height, 1}, count,
-                                                   count ? fences : NULL, &done)
-                         : api->clEnqueueFillBuffer(queue, block->handle, colour, 1, 0, shape->size, count,
-                                                    count ? fences : NULL, &done);
+    size_t region[3] = {shape->width, shape->height, shape->depth};
+    clutch__to_opencl_axes(shape->kind, region);
+    const cl_event *wait = count ? fences : NULL;
+    if (is_image)
+        error =
+            api->clEnqueueFillImage(queue, block->handle, colour, (size_t[3]){0}, region, count, wait, &done);
+    else
+        error = api->clEnqueueFillBuffer(queue, block->storage ? block->storage : block->handle, colour, 1, 0,
+                                         shape->size, count, wait, &done);
     api->clFlush(queue);
     api->clReleaseCommandQueue(queue);
     if (!error)

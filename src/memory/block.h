@@ -3,17 +3,18 @@
 #define CLUTCH_MEMORY_BLOCK_H
 
 #include "context/command.h"
-
-#include <clutch/buffer.h>
+#include "memory/image_format.h"
 
 /* Blocks of equal shape can stand in for each other. It has no padding, and is compared as bytes. */
 typedef struct clutch__shape {
     size_t size;  /* Bytes. */
     size_t width; /* 0 for a buffer. */
     size_t height;
+    size_t depth;
     cl_image_format format;
     uint32_t flags; /* The cl_mem_flags, less CL_MEM_COPY_HOST_PTR. */
-    uint32_t svm;   /* A clutch_svm. */
+    uint16_t svm;   /* A clutch_svm. */
+    uint16_t kind;  /* A clutch_image_kind. */
 } clutch__shape;
 
 typedef struct clutch__block {
@@ -21,17 +22,16 @@ typedef struct clutch__block {
     clutch__link by_age;   /* In the pool's list of idle blocks, or of those that wait to be freed. */
     clutch__link by_shape; /* In one of the pool's buckets, while it is idle. */
     clutch__shape shape;
-    cl_mem handle; /* For SVM, NULL until it is needed. */
+    cl_mem handle;  /* For SVM, NULL until it is needed. */
+    cl_mem storage; /* The buffer under a 1D buffer image. */
     void *svm;
     uint64_t serial;
     bool pooled; /* It may go to the pool when it is released. */
     bool reused; /* It has had an earlier owner. */
 } clutch__block;
 
-static inline uint32_t clutch__memory_flags(bool host_visible)
-{
-    return CL_MEM_READ_WRITE | (host_visible ? CL_MEM_ALLOC_HOST_PTR : 0U);
-}
+/* Checks the access. */
+clutch_status clutch__memory_flags(clutch_access access, bool host_visible, uint32_t *flags);
 
 /* `data` may be NULL. */
 clutch_status clutch__block_create(clutch_context *context, const clutch__shape *shape, const void *data,

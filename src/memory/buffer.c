@@ -1,7 +1,5 @@
 /* The buffer object. */
-#include "memory/memory.h"
-
-#include <clutch/opencl.h>
+#include "memory/lease.h"
 
 static clutch_status create_handle(clutch__memory *memory, const clutch_buffer_desc *desc)
 {
@@ -18,12 +16,13 @@ static clutch_status create_handle(clutch__memory *memory, const clutch_buffer_d
         memory->context, desc->size, large ? device->info.global_memory : device->info.max_allocation);
     if (!status && desc->svm)
         status = clutch__device_require(device, needs[desc->svm], CLUTCH_UNSUPPORTED);
+    clutch__shape shape = {.size = desc->size, .svm = (uint16_t)desc->svm};
+    if (!status)
+        status = clutch__memory_flags(desc->access, desc->host_visible && !desc->svm, &shape.flags);
     if (status)
         return status;
-    clutch__shape shape = {.size = desc->size,
-                           .flags = clutch__memory_flags(desc->host_visible && !desc->svm),
-                           .svm = desc->svm};
-    status = clutch__memory_obtain(memory, &shape, desc->data);
+    status = desc->pool ? clutch__lease_take(desc->pool, memory, &shape, desc->data, desc->fresh)
+                        : clutch__memory_obtain(memory, &shape, desc->data);
     if (status)
         clutch__error_prefix("%zu bytes", desc->size);
     return status;
@@ -35,7 +34,9 @@ clutch_status clutch_buffer_create_sized(clutch_context *context, const clutch_b
     if (!CLUTCH__CLEAR(buffer) || !context)
         return CLUTCH__NULL("context and buffer");
     clutch_buffer_desc wanted;
-    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
+    clutch_status status = CLUTCH__GROWN_IN(clutch_buffer_desc, access, &wanted, desc, desc_size);
+    if (!status)
+        status = clutch__context_check(context);
     if (status)
         return status;
     clutch_buffer *made = clutch__memory_allocate(context, sizeof *made, wanted.label);
@@ -46,37 +47,17 @@ clutch_status clutch_buffer_create_sized(clutch_context *context, const clutch_b
     return CLUTCH_OK;
 }
 
-clutch_status clutch_buffer_wrap(clutch_context *context, cl_mem handle, clutch_buffer **buffer)
-{
-    if (!CLUTCH__CLEAR(buffer) || !context || !handle)
-        return CLUTCH__NULL("context, handle and buffer");
-    clutch_buffer *made = clutch__memory_allocate(context, sizeof *made, NULL);
-    clutch_status status =
-        made ? clutch__memory_adopt(&made->memory, handle, CL_MEM_OBJECT_BUFFER) : CLUTCH__NO_MEMORY();
-    if (status)
-        clutch_buffer_release(made);
-    else
-        *buffer = clutch__buffer_complete(made);
-    return status;
-}
-
 void clutch_buffer_retain(clutch_buffer *buffer)
 {
-    if (buffer)
-        clutch__reference(&buffer->memory.references);
+    clutch__memory_own((clutch__memory *)buffer);
 }
 
 void clutch_buffer_release(clutch_buffer *buffer)
 {
-    clutch__memory_release((clutch__memory *)buffer);
+    clutch__memory_disown((clutch__memory *)buffer);
 }
 
 const clutch_buffer_info *clutch_buffer_get_info(const clutch_buffer *buffer)
 {
     return buffer ? &buffer->info : NULL;
-}
-
-cl_mem clutch_buffer_handle(clutch_buffer *buffer, clutch_queue *queue)
-{
-    return clutch__memory_expose((clutch__memory *)buffer, queue);
 }

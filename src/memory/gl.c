@@ -5,21 +5,17 @@
 
 enum { MOST_OBJECTS = 64 };
 
-static clutch_status share(clutch__memory *memory, bool texture)
+static clutch_status share(clutch__memory *memory, cl_mem_flags flags, bool texture)
 {
-    static const cl_mem_flags flags[] = {[CLUTCH_ACCESS_READ_WRITE] = CL_MEM_READ_WRITE,
-                                         [CLUTCH_ACCESS_READ] = CL_MEM_READ_ONLY,
-                                         [CLUTCH_ACCESS_OVERWRITE] = CL_MEM_WRITE_ONLY};
     const clutch_context *context = memory->context;
     const clutch__api *api = context->api;
     cl_int error = CL_INVALID_OPERATION;
     cl_mem handle = NULL;
     if (!texture)
-        handle =
-            api->clCreateFromGLBuffer(context->handle, flags[memory->gl->access], memory->gl->name, &error);
+        handle = api->clCreateFromGLBuffer(context->handle, flags, memory->gl->name, &error);
     else if (api->clCreateFromGLTexture || api->clCreateFromGLTexture2D)
         handle = (api->clCreateFromGLTexture ? api->clCreateFromGLTexture : api->clCreateFromGLTexture2D)(
-            context->handle, flags[memory->gl->access], CLUTCH__GL_TEXTURE_2D, 0, memory->gl->name, &error);
+            context->handle, flags, CLUTCH__GL_TEXTURE_2D, 0, memory->gl->name, &error);
     if (!handle) {
         clutch_status status =
             clutch__opencl_fail(error, texture ? "clCreateFromGLTexture" : "clCreateFromGLBuffer");
@@ -41,8 +37,9 @@ static clutch_status create(clutch_context *context, const clutch_gl_desc *desc,
         return status;
     if (!context->gl.lookup)
         return CLUTCH__FAIL(CLUTCH_INVALID, "the context was made with no EGL context");
-    if ((unsigned)wanted.access > CLUTCH_ACCESS_OVERWRITE)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a kind of access", (unsigned)wanted.access);
+    uint32_t flags = 0;
+    if (clutch__memory_flags(wanted.access, false, &flags))
+        return CLUTCH_INVALID;
 
     clutch__memory *made = clutch__memory_allocate(
         context, texture ? sizeof(clutch_image) : sizeof(clutch_buffer), wanted.label);
@@ -50,7 +47,7 @@ static clutch_status create(clutch_context *context, const clutch_gl_desc *desc,
     if (!status) {
         *made->gl = (clutch__gl_object){.name = wanted.name, .access = wanted.access};
         clutch__usage_set_with_gl(&made->usage, true);
-        status = context->info.shares_gl ? share(made, texture)
+        status = context->info.shares_gl ? share(made, flags, texture)
                  : texture               ? clutch__gl_mirror_texture((clutch_image *)made)
                                          : clutch__gl_mirror_buffer((clutch_buffer *)made);
     }
@@ -163,26 +160,51 @@ void clutch__gl_end(clutch__memory *memory)
     free(memory->gl);
 }
 
-static clutch_status take(const clutch_queue *queue, const cl_mem *handles, size_t count)
+static clutch_status take(clutch_queue *queue, const cl_mem *handles, size_t count,
+                          const clutch_gl_order *order)
 {
-    clutch_status status = clutch__gl_finish(queue->context);
-    return status ? status
-                  : clutch__opencl_check(queue->context->api->clEnqueueAcquireGLObjects(
-                                             queue->handle, (cl_uint)count, handles, 0, NULL, NULL),
-                                         "clEnqueueAcquireGLObjects");
+    clutch__command command;
+    clutch_status status = order->covers_gl ? CLUTCH_OK : clutch__gl_finish(queue->context);
+    if (!status)
+        status = clutch__command_begin(&command, queue, order->wait, order->wait_count, NULL);
+    if (status)
+        return status;
+    cl_int error = queue->context->api->clEnqueueAcquireGLObjects(queue->handle, (cl_uint)count, handles,
+                                                                  CLUTCH__EVENTS(&command));
+    return clutch__command_end(&command, error, "taking objects from GL", NULL, "clEnqueueAcquireGLObjects");
+}
+
+static clutch_status copy_after(clutch_queue *queue, const clutch_arg *objects, size_t count,
+                                const clutch_gl_order *order)
+{
+    clutch_status status =
+        order->wait_count ? clutch_queue_barrier(queue, order->wait, order->wait_count, NULL) : CLUTCH_OK;
+    if (!status && order->wait_count)
+        status = clutch_queue_finish(queue);
+    return status ? status : copy_all(queue, objects, count, true);
 }
 
 clutch_status clutch_gl_acquire(clutch_queue *queue, const clutch_arg *objects, size_t count)
 {
+    return clutch_gl_acquire_after(queue, objects, count, NULL);
+}
+
+clutch_status clutch_gl_acquire_after_sized(clutch_queue *queue, const clutch_arg *objects, size_t count,
+                                            const clutch_gl_order *order, size_t order_size)
+{
     cl_mem handles[MOST_OBJECTS];
+    clutch_gl_order wanted;
     clutch_status status = gather(queue, objects, count, true, handles);
     if (!status)
-        status = clutch__context_check(queue->context);
+        status = clutch__context_read_desc(queue->context, &wanted, sizeof wanted, order, order_size);
+    if (!status && wanted.covers_gl && !wanted.wait_count)
+        status = CLUTCH__FAIL(CLUTCH_INVALID, "`covers_gl` is set, but there is no event to wait for");
     if (status)
         return status;
     clutch_context *context = queue->context;
     mark(objects, count, queue);
-    status = context->info.shares_gl ? take(queue, handles, count) : copy_all(queue, objects, count, true);
+    status = context->info.shares_gl ? take(queue, handles, count, &wanted)
+                                     : copy_after(queue, objects, count, &wanted);
     if (!status) {
         status = keep_order(queue);
         if (status && context->info.shares_gl)

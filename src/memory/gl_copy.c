@@ -206,7 +206,7 @@ clutch_status clutch__gl_mirror_texture(clutch_image *image)
                               .type = (clutch_type)format->type,
                               .channels = format->channels,
                               .unorm = format->readable == UNSIGNED_BYTE};
-    status = clutch__image_describe(memory->context->device, &desc, &image->info, &shape);
+    status = clutch__image_describe(memory->context, &desc, &image->info, &shape);
     return status ? status : clutch__memory_obtain(memory, &shape, NULL);
 }
 

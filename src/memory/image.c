@@ -1,16 +1,8 @@
 /* The image object. */
-#include "base/types.h"
-#include "memory/memory.h"
-
-#include <clutch/opencl.h>
+#include "memory/lease.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-static const cl_channel_type channel_types[CLUTCH__TYPE_COUNT] = {
-    [CLUTCH_F32] = CL_FLOAT,        [CLUTCH_F16] = CL_HALF_FLOAT,   [CLUTCH_I8] = CL_SIGNED_INT8,
-    [CLUTCH_U8] = CL_UNSIGNED_INT8, [CLUTCH_I32] = CL_SIGNED_INT32,
-};
 
 static clutch_status check_quirks(const clutch_device *device, const clutch_image_info *info)
 {
@@ -21,68 +13,30 @@ static clutch_status check_quirks(const clutch_device *device, const clutch_imag
                         device->info.name);
 }
 
-clutch_status clutch__image_describe(const clutch_device *device, const clutch_image_desc *desc,
-                                     clutch_image_info *info, clutch__shape *shape)
+static clutch_status check_sizes(const clutch_device_info *device, const clutch_image_info *info)
 {
-    const clutch_device_info *limits = &device->info;
-    *info = (clutch_image_info){desc->width, desc->height, desc->type, desc->channels ? desc->channels : 4,
-                                .unorm = desc->unorm};
-    if ((size_t)info->type >= CLUTCH__TYPE_COUNT || !channel_types[info->type])
-        return CLUTCH__FAIL(CLUTCH_INVALID, "its type must be F32, F16, I8, U8 or I32, not number %u",
-                            (unsigned)info->type);
-    if (info->unorm && info->type != CLUTCH_U8)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "only U8 can be unorm, and its type is %s",
-                            clutch__types[info->type].name);
-    if (info->channels != 1 && info->channels != 4)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "it must have 1 or 4 channels, not %u", (unsigned)info->channels);
-    clutch_status status = clutch__device_require(device, CLUTCH_FEATURE_IMAGES, CLUTCH_UNSUPPORTED);
-    if (!status)
-        status = check_quirks(device, info);
-    if (status)
-        return status;
-    if (!info->width || !info->height || info->width > limits->max_image_width ||
-        info->height > limits->max_image_height)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "it is %zu x %zu, but %s allows from 1 x 1 to %zu x %zu%s",
-                            info->width, info->height, limits->name, limits->max_image_width,
-                            limits->max_image_height,
-                            info->width && info->height ? "; use a buffer or split the tensor" : "");
-    info->pixel_size = info->channels * clutch_type_size(info->type);
-
-    *shape = (clutch__shape){.width = info->width,
-                             .height = info->height,
-                             .flags = clutch__memory_flags(desc->host_visible),
-                             .format = {info->channels == 1 ? CL_R : CL_RGBA,
-                                        info->unorm ? CL_UNORM_INT8 : channel_types[info->type]}};
-    size_t *size = &shape->size;
-    if (!clutch__multiply(info->width, info->pixel_size, size) ||
-        !clutch__multiply(*size, info->height, size) || *size > limits->max_allocation)
-        return CLUTCH__FAIL(
-            CLUTCH_INVALID, "it is %zu x %zu pixels of %zu bytes, but %s allows %" PRIu64 " bytes at once",
-            info->width, info->height, info->pixel_size, limits->name, limits->max_allocation);
+    const clutch__image_kind *kind = &clutch__image_kinds[info->kind];
+    /* OpenCL has no 3D image of one slice. */
+    const size_t least[3] = {1, 1, info->kind == CLUTCH_IMAGE_3D ? 2 : 1};
+    size_t most[3] = {device->max_image_width, kind->has_height ? device->max_image_height : 1,
+                      kind->has_depth ? device->max_image_layers : 1};
+    if (info->kind == CLUTCH_IMAGE_3D)
+        memcpy(most, device->max_image_3d_sizes, sizeof most);
+    else if (info->kind == CLUTCH_IMAGE_1D_BUFFER)
+        most[0] = device->max_image_buffer_width;
+    if (!most[0] || !most[2] || (info->kind == CLUTCH_IMAGE_1D && device->opencl_version < 120))
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s cannot make %s", device->name, kind->name);
+    const size_t sizes[3] = {info->width, info->height, info->depth};
+    char text[3][CLUTCH__IMAGE_TEXT_SIZE];
+    for (size_t i = 0; i < 3; i++)
+        if (sizes[i] < least[i] || sizes[i] > most[i])
+            return CLUTCH__FAIL(CLUTCH_INVALID, "it is %s, but %s allows from %s to %s for %s%s",
+                                clutch__image_sizes_text(info->kind, sizes, " x ", text[0]), device->name,
+                                clutch__image_sizes_text(info->kind, least, " x ", text[1]),
+                                clutch__image_sizes_text(info->kind, most, " x ", text[2]), kind->name,
+                                sizes[i] > most[i] && most[i] > 1 ? "; use a buffer or split the tensor"
+                                                                  : "");
     return CLUTCH_OK;
-}
-
-size_t clutch__least_pitch(const clutch_device *device, const clutch_image_info *info)
-{
-    size_t pixels = 0;
-    clutch__round_up(info->width, clutch__max(device->info.image_pitch_alignment, 1), &pixels);
-    return pixels * info->pixel_size;
-}
-
-static const char *channel_name(const clutch_image_info *info)
-{
-    return info->unorm ? "unorm bytes" : clutch__types[info->type].name;
-}
-
-static clutch_status create_handle(clutch_image *image, const clutch__shape *shape, const void *data)
-{
-    const clutch_image_info *info = &image->info;
-    clutch_status status = clutch__memory_obtain(&image->memory, shape, data);
-    if (status)
-        clutch__error_prefix("%zu x %zu with %u channels of %s, on %s", info->width, info->height,
-                             (unsigned)info->channels, channel_name(info),
-                             image->memory.context->device->info.name);
-    return status;
 }
 
 static clutch_status check_format(const clutch_context *context, const clutch__shape *shape,
@@ -91,14 +45,89 @@ static clutch_status check_format(const clutch_context *context, const clutch__s
     cl_image_format formats[512];
     cl_uint count = 0;
     cl_int error = context->api->clGetSupportedImageFormats(
-        context->handle, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, CLUTCH__COUNT(formats), formats, &count);
+        context->handle, shape->flags & ~(uint32_t)CL_MEM_ALLOC_HOST_PTR,
+        clutch__image_kinds[info->kind].type, CLUTCH__COUNT(formats), formats, &count);
     if (error)
         return clutch__opencl_fail(error, "clGetSupportedImageFormats");
     for (size_t i = 0; i < clutch__min(count, CLUTCH__COUNT(formats)); i++)
         if (memcmp(&formats[i], &shape->format, sizeof formats[i]) == 0)
             return CLUTCH_OK;
-    return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s has no images with %u channels of %s",
-                        context->device->info.name, (unsigned)info->channels, channel_name(info));
+    char text[CLUTCH__IMAGE_TEXT_SIZE];
+    return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s has no images with %s for %s", context->device->info.name,
+                        clutch__format_text(info, text), clutch__image_kinds[info->kind].name);
+}
+
+/* For a packed format, or a vendor's own, the driver tells the pixel's size of a small image. */
+static clutch_status measure_pixel(const clutch_context *context, clutch__shape shape,
+                                   clutch_image_info *info)
+{
+    /* Formats with shared chroma need even sizes. The room is for the largest pixel, under a 1D buffer image.
+     */
+    enum { SIDE = 4, LARGEST_PIXEL = 16 };
+    shape.width = shape.height = shape.depth = SIDE;
+    shape.size = (size_t)SIDE * LARGEST_PIXEL;
+    clutch__block *block = NULL;
+    clutch_status status = check_format(context, &shape, info);
+    if (!status)
+        status = clutch__block_create((clutch_context *)context, &shape, NULL, &block);
+    if (status)
+        return status;
+    cl_int error = context->api->clGetImageInfo(block->handle, CL_IMAGE_ELEMENT_SIZE, sizeof info->pixel_size,
+                                                &info->pixel_size, NULL);
+    clutch__block_destroy((clutch_context *)context, block);
+    return error || !info->pixel_size ? clutch__opencl_fail(error, "clGetImageInfo") : CLUTCH_OK;
+}
+
+clutch_status clutch__image_describe(const clutch_context *context, const clutch_image_desc *desc,
+                                     clutch_image_info *info, clutch__shape *shape)
+{
+    const clutch_device *device = context->device;
+    if ((size_t)desc->kind >= CLUTCH__IMAGE_KIND_COUNT)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%u is not a kind of image", (unsigned)desc->kind);
+    const clutch__image_kind *kind = &clutch__image_kinds[desc->kind];
+    *info = (clutch_image_info){.width = desc->width,
+                                .height = kind->has_height ? desc->height : clutch__max(desc->height, 1),
+                                .depth = kind->has_depth ? desc->depth : clutch__max(desc->depth, 1),
+                                .kind = desc->kind};
+    *shape = (clutch__shape){
+        .width = info->width, .height = info->height, .depth = info->depth, .kind = (uint16_t)info->kind};
+    clutch_status status = clutch__format_of(desc, &shape->format);
+    clutch__format_describe(shape->format, info);
+    if (!status)
+        status = clutch__memory_flags(desc->access, desc->host_visible, &shape->flags);
+    if (!status)
+        status = clutch__device_require(device, CLUTCH_FEATURE_IMAGES, CLUTCH_UNSUPPORTED);
+    if (!status)
+        status = check_quirks(device, info);
+    if (!status)
+        status = check_sizes(&device->info, info);
+    if (!status && !info->pixel_size)
+        status = measure_pixel(context, *shape, info);
+    size_t *size = &shape->size;
+    char text[CLUTCH__IMAGE_TEXT_SIZE];
+    if (!status && (!clutch__multiply(info->width, info->pixel_size, size) ||
+                    !clutch__multiply(*size, info->height, size) ||
+                    !clutch__multiply(*size, info->depth, size) || *size > device->info.max_allocation))
+        status = CLUTCH__FAIL(CLUTCH_INVALID,
+                              "it is %s pixels of %zu bytes, but %s allows %" PRIu64 " bytes at once",
+                              clutch__image_sizes_text(info->kind, CLUTCH__SIZES_OF(info), " x ", text),
+                              info->pixel_size, device->info.name, device->info.max_allocation);
+    return status;
+}
+
+size_t clutch__least_pitch(const clutch_device *device, const clutch_image_info *info)
+{
+    size_t pixels = info->width;
+    if (info->kind == CLUTCH_IMAGE_2D)
+        clutch__round_up(info->width, clutch__max(device->info.image_pitch_alignment, 1), &pixels);
+    return pixels * info->pixel_size;
+}
+
+clutch_status clutch__image_read_desc(const clutch_context *context, clutch_image_desc *ours,
+                                      const clutch_image_desc *theirs, size_t their_size)
+{
+    clutch_status status = CLUTCH__GROWN_IN(clutch_image_desc, kind, ours, theirs, their_size);
+    return status ? status : clutch__context_check(context);
 }
 
 clutch_status clutch_image_fits_sized(clutch_context *context, const clutch_image_desc *desc,
@@ -109,9 +138,9 @@ clutch_status clutch_image_fits_sized(clutch_context *context, const clutch_imag
     clutch_image_desc wanted;
     clutch_image_info info;
     clutch__shape shape;
-    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
+    clutch_status status = clutch__image_read_desc(context, &wanted, desc, desc_size);
     if (!status)
-        status = clutch__image_describe(context->device, &wanted, &info, &shape);
+        status = clutch__image_describe(context, &wanted, &info, &shape);
     if (!status)
         status = check_format(context, &shape, &info);
     if (row_pitch)
@@ -120,21 +149,42 @@ clutch_status clutch_image_fits_sized(clutch_context *context, const clutch_imag
                   : CLUTCH_OK;
 }
 
+static clutch_status create_handle(clutch_image *image, const clutch__shape *shape,
+                                   const clutch_image_desc *desc, const void *data)
+{
+    const clutch_image_info *info = &image->info;
+    char text[2][CLUTCH__IMAGE_TEXT_SIZE];
+    clutch_status status = desc->pool
+                               ? clutch__lease_take(desc->pool, &image->memory, shape, data, desc->fresh)
+                               : clutch__memory_obtain(&image->memory, shape, data);
+    if (status)
+        clutch__error_prefix("%s with %s, on %s",
+                             clutch__image_sizes_text(info->kind, CLUTCH__SIZES_OF(info), " x ", text[0]),
+                             clutch__format_text(info, text[1]), image->memory.context->device->info.name);
+    return status;
+}
+
 /* Given a pitch, a driver may read a whole one after the last row, which the caller need not have. */
 static clutch_status create_with_data(clutch_image *image, const clutch__shape *shape,
                                       const clutch_image_desc *desc)
 {
-    size_t row = image->info.width * image->info.pixel_size;
-    if (!desc->data || !desc->row_pitch || desc->row_pitch == row)
-        return create_handle(image, shape, desc->data);
-    if (clutch__check_pitch(desc->row_pitch, row, image->info.height))
+    const clutch_image_info *info = &image->info;
+    size_t row = info->width * info->pixel_size;
+    size_t row_pitch = desc->row_pitch ? desc->row_pitch : row;
+    size_t slice_pitch = desc->slice_pitch ? desc->slice_pitch : row_pitch * info->height;
+    if (!desc->data || (row_pitch == row && slice_pitch == row * info->height))
+        return create_handle(image, shape, desc, desc->data);
+    if (clutch__check_pitch(row_pitch, row, info->height) ||
+        clutch__check_slice_pitch(slice_pitch, row_pitch, info->height, info->depth))
         return CLUTCH_INVALID;
     char *packed = malloc(shape->size);
     if (!packed)
         return CLUTCH__NO_MEMORY();
-    for (size_t y = 0; y < image->info.height; y++)
-        memcpy(packed + y * row, (const char *)desc->data + y * desc->row_pitch, row);
-    clutch_status status = create_handle(image, shape, packed);
+    for (size_t z = 0; z < info->depth; z++)
+        for (size_t y = 0; y < info->height; y++)
+            memcpy(packed + (z * info->height + y) * row,
+                   (const char *)desc->data + z * slice_pitch + y * row_pitch, row);
+    clutch_status status = create_handle(image, shape, desc, packed);
     free(packed);
     return status;
 }
@@ -145,13 +195,12 @@ clutch_status clutch_image_create_sized(clutch_context *context, const clutch_im
     if (!CLUTCH__CLEAR(image) || !context)
         return CLUTCH__NULL("context and image");
     clutch_image_desc wanted;
-    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
+    clutch_status status = clutch__image_read_desc(context, &wanted, desc, desc_size);
     if (status)
         return status;
     clutch_image *made = clutch__memory_allocate(context, sizeof *made, wanted.label);
     clutch__shape shape;
-    status =
-        made ? clutch__image_describe(context->device, &wanted, &made->info, &shape) : CLUTCH__NO_MEMORY();
+    status = made ? clutch__image_describe(context, &wanted, &made->info, &shape) : CLUTCH__NO_MEMORY();
     if (!status)
         status = create_with_data(made, &shape, &wanted);
     if (status)
@@ -165,64 +214,36 @@ clutch_status clutch__image_read_info(clutch_image *image)
     const clutch__api *api = image->memory.context->api;
     cl_mem handle = image->memory.handle;
     clutch_image_info *info = &image->info;
+    *info = (clutch_image_info){.height = 1, .depth = 1, .kind = image->memory.image_kind};
+    const clutch__image_kind *kind = &clutch__image_kinds[info->kind];
     cl_image_format format = {0};
     cl_int error = api->clGetImageInfo(handle, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
+    clutch__format_describe(format, info);
     if (!error)
-        error = api->clGetImageInfo(handle, CL_IMAGE_WIDTH, sizeof info->width, &info->width, NULL);
-    if (!error)
-        error = api->clGetImageInfo(handle, CL_IMAGE_HEIGHT, sizeof info->height, &info->height, NULL);
-    if (error)
-        return clutch__opencl_fail(error, "clGetImageInfo");
-    info->unorm = format.image_channel_data_type == CL_UNORM_INT8;
-    if (info->unorm)
-        format.image_channel_data_type = CL_UNSIGNED_INT8;
-    info->channels = format.image_channel_order == CL_R ? 1 : format.image_channel_order == CL_RGBA ? 4 : 0;
-    for (size_t type = 0; type < CLUTCH__TYPE_COUNT && info->channels; type++) {
-        if (channel_types[type] == format.image_channel_data_type) {
-            info->type = (clutch_type)type;
-            info->pixel_size = info->channels * clutch_type_size(info->type);
-            return check_quirks(image->memory.context->device, info);
-        }
-    }
-    return CLUTCH__FAIL(
-        CLUTCH_UNSUPPORTED,
-        "the image has channel order 0x%x and type 0x%x, not 1 or 4 channels of F32, F16, I8, U8 or I32",
-        (unsigned)format.image_channel_order, (unsigned)format.image_channel_data_type);
-}
-
-clutch_status clutch_image_wrap(clutch_context *context, cl_mem handle, clutch_image **image)
-{
-    if (!CLUTCH__CLEAR(image) || !context || !handle)
-        return CLUTCH__NULL("context, handle and image");
-    clutch_image *made = clutch__memory_allocate(context, sizeof *made, NULL);
-    clutch_status status =
-        made ? clutch__memory_adopt(&made->memory, handle, CL_MEM_OBJECT_IMAGE2D) : CLUTCH__NO_MEMORY();
-    if (!status)
-        status = clutch__image_read_info(made);
-    if (status)
-        clutch_image_release(made);
-    else
-        *image = made;
-    return status;
+        error = api->clGetImageInfo(handle, CL_IMAGE_WIDTH, sizeof(size_t), &info->width, NULL);
+    if (!error && kind->has_height)
+        error = api->clGetImageInfo(handle, CL_IMAGE_HEIGHT, sizeof(size_t), &info->height, NULL);
+    if (!error && kind->has_depth)
+        error =
+            api->clGetImageInfo(handle, info->kind == CLUTCH_IMAGE_3D ? CL_IMAGE_DEPTH : CL_IMAGE_ARRAY_SIZE,
+                                sizeof(size_t), &info->depth, NULL);
+    if (!error && !info->pixel_size)
+        error = api->clGetImageInfo(handle, CL_IMAGE_ELEMENT_SIZE, sizeof(size_t), &info->pixel_size, NULL);
+    return error ? clutch__opencl_fail(error, "clGetImageInfo")
+                 : check_quirks(image->memory.context->device, info);
 }
 
 void clutch_image_retain(clutch_image *image)
 {
-    if (image)
-        clutch__reference(&image->memory.references);
+    clutch__memory_own((clutch__memory *)image);
 }
 
 void clutch_image_release(clutch_image *image)
 {
-    clutch__memory_release((clutch__memory *)image);
+    clutch__memory_disown((clutch__memory *)image);
 }
 
 const clutch_image_info *clutch_image_get_info(const clutch_image *image)
 {
     return image ? &image->info : NULL;
-}
-
-cl_mem clutch_image_handle(clutch_image *image, clutch_queue *queue)
-{
-    return clutch__memory_expose((clutch__memory *)image, queue);
 }

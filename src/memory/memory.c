@@ -1,6 +1,9 @@
 /* What buffers and images share as objects: their making, their checks and their end. */
 #include "memory/memory.h"
 
+#include "memory/handles.h"
+#include "memory/lease.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -24,38 +27,76 @@ void clutch__memory_release(clutch__memory *memory)
 {
     while (memory && !clutch__forked() && clutch__unreference(&memory->references)) {
         clutch_context *context = memory->context;
-        clutch__memory *parent = memory->parent;
+        clutch__memory *held = memory->parent ? memory->parent : memory->original;
+        if (atomic_load_explicit(&memory->exposed, memory_order_relaxed))
+            clutch__memory_hide(memory);
         if (memory->gl)
             clutch__gl_end(memory);
-        if (parent)
+        if (memory->parent)
             clutch__view_end(memory);
-        else if (memory->block)
+        else if (memory->block && !memory->original)
             clutch__pool_return(context, memory->block);
         else if (memory->handle)
             context->api->clReleaseMemObject(memory->handle);
         free(memory);
         clutch_context_release(context);
-        memory = parent;
+        memory = held;
     }
+}
+
+void clutch__memory_own(clutch__memory *memory)
+{
+    if (memory)
+        clutch__reference(&memory->references);
+    if (memory && memory->lease)
+        clutch__reference(&memory->owners);
+}
+
+void clutch__memory_disown(clutch__memory *memory)
+{
+    if (memory && memory->lease && !clutch__forked() && clutch__unreference(&memory->owners))
+        clutch__lease_leave(memory->lease);
+    clutch__memory_release(memory);
+}
+
+void clutch__memory_borrow(clutch__memory *memory, clutch__memory *original)
+{
+    clutch__reference(&original->references);
+    memory->original = original;
+    if (original->context == memory->context && original->block) {
+        memory->block = original->block;
+        clutch__usage_attach(&memory->usage, &memory->block->usage);
+    }
+}
+
+static clutch_status take_up_block(clutch__memory *memory, size_t size)
+{
+    clutch__usage_attach(&memory->usage, &memory->block->usage);
+    memory->handle = memory->block->handle;
+    memory->serial = memory->block->serial;
+    memory->svm = memory->block->svm;
+    memory->whole = memory->block->storage;
+    memory->image_kind = memory->block->shape.kind;
+    memory->size = size;
+    return CLUTCH_OK;
 }
 
 clutch_status clutch__memory_obtain(clutch__memory *memory, const clutch__shape *shape, const void *data)
 {
     clutch_status status = clutch__pool_take(memory->context, shape, data, &memory->block);
-    if (status)
-        return status;
-    clutch__usage_attach(&memory->usage, &memory->block->usage);
-    memory->handle = memory->block->handle;
-    memory->serial = memory->block->serial;
-    memory->svm = memory->block->svm;
-    memory->size = shape->size;
-    return CLUTCH_OK;
+    return status ? status : take_up_block(memory, shape->size);
+}
+
+clutch_status clutch__memory_obtain_new(clutch__memory *memory, const clutch__shape *shape, const void *data)
+{
+    clutch_status status = clutch__pool_take_new(memory->context, shape, data, &memory->block);
+    return status ? status : take_up_block(memory, shape->size);
 }
 
 clutch_status clutch__memory_open_handle(clutch__memory *memory)
 {
     clutch_context *context = memory->context;
-    if (!memory->svm || memory->parent)
+    if (!memory->svm || memory->parent || memory->original)
         return CLUTCH_OK;
     clutch__lock_in_order(&context->pool->views, CLUTCH__VIEWS_LOCK);
     cl_int error = clutch__block_open_handle(context, memory->block);
@@ -71,44 +112,12 @@ clutch_status clutch__memory_use_handle(clutch__memory *memory, clutch_queue *qu
     return status ? status : clutch__usage_note(&memory->usage, queue);
 }
 
-cl_mem clutch__memory_expose(clutch__memory *memory, clutch_queue *queue)
-{
-    if (!memory || clutch__forked())
-        return memory ? memory->handle : NULL;
-    clutch__usage_expose(memory->context, &memory->usage, queue);
-    return clutch__memory_open_handle(memory) ? NULL : memory->handle;
-}
-
 clutch_status clutch__check_size(const clutch_context *context, size_t size, uint64_t limit)
 {
     if (size && size <= limit)
         return CLUTCH_OK;
     return CLUTCH__FAIL(CLUTCH_INVALID, "its size is %zu bytes, but %s allows from 1 to %" PRIu64 "%s", size,
                         context->device->info.name, limit, size ? "; split the tensor" : "");
-}
-
-clutch_status clutch__memory_adopt(clutch__memory *memory, cl_mem handle, cl_mem_object_type type)
-{
-    const clutch__api *api = memory->context->api;
-    cl_context owner = NULL;
-    cl_mem_object_type actual = 0;
-    clutch_status status = clutch__context_check(memory->context);
-    if (status)
-        return status;
-    cl_int error = api->clGetMemObjectInfo(handle, CL_MEM_CONTEXT, sizeof(cl_context), &owner, NULL);
-    if (!error)
-        error = api->clGetMemObjectInfo(handle, CL_MEM_TYPE, sizeof actual, &actual, NULL);
-    if (!error)
-        error = api->clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof memory->size, &memory->size, NULL);
-    status = clutch__check_wrapped(memory->context, error, owner, "the cl_mem");
-    if (!status && actual != type)
-        status = CLUTCH__FAIL(CLUTCH_INVALID, "the cl_mem is not %s",
-                              type == CL_MEM_OBJECT_BUFFER ? "a buffer" : "a 2D image");
-    if (!status)
-        status = clutch__opencl_check(api->clRetainMemObject(handle), "clRetainMemObject");
-    if (!status)
-        memory->handle = handle;
-    return status;
 }
 
 clutch_status clutch__memory_blame(clutch_status status, const char *kind, const char *label)
@@ -121,7 +130,7 @@ clutch_status clutch__memory_blame(clutch_status status, const char *kind, const
 clutch_status clutch__memory_give_up(clutch_context *context, void *made, clutch_status status,
                                      const char *kind, const char *label)
 {
-    clutch__memory_release(made);
+    clutch__memory_disown(made);
     return clutch__note_loss(context, clutch__memory_blame(status, kind, label));
 }
 
@@ -133,5 +142,17 @@ clutch_status clutch__check_pitch(size_t pitch, size_t row_size, size_t rows)
                             row_size);
     if (!clutch__multiply(pitch, rows, &span))
         return CLUTCH__FAIL(CLUTCH_INVALID, "%zu rows of %zu bytes overflow", rows, pitch);
+    return CLUTCH_OK;
+}
+
+/* Some drivers take the pitch as a number of rows. */
+clutch_status clutch__check_slice_pitch(size_t pitch, size_t row_pitch, size_t rows, size_t slices)
+{
+    size_t span = 0;
+    if (pitch % row_pitch || pitch / row_pitch < rows)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "a slice pitch of %zu bytes is not %zu or more whole rows of %zu",
+                            pitch, rows, row_pitch);
+    if (!clutch__multiply(pitch, slices, &span))
+        return CLUTCH__FAIL(CLUTCH_INVALID, "%zu slices of %zu bytes overflow", slices, pitch);
     return CLUTCH_OK;
 }

@@ -13,7 +13,8 @@ typedef struct clutch__memory {
     cl_mem handle;
     uint64_t serial; /* Stands for the handle, whose address the driver may give again. */
     clutch__object_usage usage;
-    size_t size; /* Bytes. */
+    clutch_image_kind image_kind; /* As in an image's info; 0 for a buffer. */
+    size_t size;                  /* Bytes. */
     const char *label;
     clutch__block *block;          /* NULL for memory that we did not allocate. */
     struct clutch__memory *parent; /* Of a view, which shares its block but has a handle of its own. */
@@ -22,6 +23,18 @@ typedef struct clutch__memory {
     struct clutch__parts *parts; /* A whole buffer's sub-buffers, or NULL. */
     struct clutch__part *part;   /* The sub-buffer of a view that is a part. */
     struct clutch__gl_object *gl;
+    /* The object that allocated the memory, if that is another one of ours. It is held. */
+    struct clutch__memory *original;
+    /* The buffer under a 1D buffer image; or that of which a wrapped sub-buffer is part, and its offset
+     * there. */
+    cl_mem whole;
+    size_t offset_in_whole;
+    /* For memory of a clutch_pool, and its views. The lease lasts while the caller has references, which
+     * `owners` counts. Kept arguments and recordings are only among `references`. */
+    struct clutch__lease *lease;
+    clutch__references owners;
+    atomic_bool exposed; /* It is in the pool's table, by `node`. */
+    clutch__node node;
 } clutch__memory;
 
 struct clutch_buffer {
@@ -44,7 +57,16 @@ static inline clutch__memory *clutch__memory_of(const clutch_arg *arg)
 
 /* Makes a buffer or an image of `object_size` bytes with no handle yet. NULL if memory has run out. */
 void *clutch__memory_allocate(clutch_context *context, size_t object_size, const char *label);
+
+/* Drops a reference of the library's own. */
 void clutch__memory_release(clutch__memory *memory);
+
+/* Take and drop one of the caller's. Each accepts NULL. */
+void clutch__memory_own(clutch__memory *memory);
+void clutch__memory_disown(clutch__memory *memory);
+
+/* Makes `memory` hold `original`, which keeps their block from any other owner. */
+void clutch__memory_borrow(clutch__memory *memory, clutch__memory *original);
 
 /* Fills in the info of a buffer that has its handle, and returns the buffer. */
 static inline clutch_buffer *clutch__buffer_complete(clutch_buffer *buffer)
@@ -59,8 +81,9 @@ void clutch__view_end(clutch__memory *view);
 /* Gives an object that is still acquired back to GL. */
 void clutch__gl_end(clutch__memory *memory);
 
-/* Gives new memory a block from the pool. */
+/* Gives new memory a block from the context's pool; or one that never enters that pool. */
 clutch_status clutch__memory_obtain(clutch__memory *memory, const clutch__shape *shape, const void *data);
+clutch_status clutch__memory_obtain_new(clutch__memory *memory, const clutch__shape *shape, const void *data);
 
 /* Call before reading the `handle` of memory that may be SVM. */
 clutch_status clutch__memory_open_handle(clutch__memory *memory);
@@ -68,19 +91,18 @@ clutch_status clutch__memory_open_handle(clutch__memory *memory);
 /* The same, before a transfer, which it also notes. */
 clutch_status clutch__memory_use_handle(clutch__memory *memory, clutch_queue *queue);
 
-cl_mem clutch__memory_expose(clutch__memory *memory, clutch_queue *queue);
-
 clutch_status clutch__check_size(const clutch_context *context, size_t size, uint64_t limit);
 
 /* Checks an image's size and format against the device's limits. */
-clutch_status clutch__image_describe(const clutch_device *device, const clutch_image_desc *desc,
+clutch_status clutch__image_describe(const clutch_context *context, const clutch_image_desc *desc,
                                      clutch_image_info *info, clutch__shape *shape);
+
+/* clutch__context_read_desc, for the description of an image. */
+clutch_status clutch__image_read_desc(const clutch_context *context, clutch_image_desc *ours,
+                                      const clutch_image_desc *theirs, size_t their_size);
 
 /* The row pitch of a view that names none. */
 size_t clutch__least_pitch(const clutch_device *device, const clutch_image_info *info);
-
-/* Checks a caller's handle and takes a reference to it. */
-clutch_status clutch__memory_adopt(clutch__memory *memory, cl_mem handle, cl_mem_object_type type);
 
 /* Fills in an image's info from a handle that we did not make. */
 clutch_status clutch__image_read_info(clutch_image *image);
@@ -93,6 +115,7 @@ clutch_status clutch__memory_give_up(clutch_context *context, void *made, clutch
                                      const char *kind, const char *label);
 
 clutch_status clutch__check_pitch(size_t pitch, size_t row_size, size_t rows);
+clutch_status clutch__check_slice_pitch(size_t pitch, size_t row_pitch, size_t rows, size_t slices);
 
 /* The checks of transfers that can also be recorded. Each settles the defaults in the options. */
 clutch_status clutch__buffer_copy_check(const clutch_buffer *buffer, const clutch_buffer *source, size_t size,

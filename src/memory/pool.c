@@ -218,8 +218,10 @@ clutch_memory_stats clutch__pool_stats(clutch_context *context)
 
 void clutch__pool_close(clutch_context *context)
 {
-    if (context->pool)
-        trim(context, 0, SWEEP_AND_WAIT);
+    if (!context->pool)
+        return;
+    trim(context, 0, SWEEP_AND_WAIT);
+    clutch__table_clear(&context->pool->exposed, NULL);
     free(context->pool);
 }
 
@@ -272,11 +274,10 @@ static clutch_status allocate(clutch_context *context, const clutch__shape *shap
     return status;
 }
 
-clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *shape, const void *data,
-                                clutch__block **block)
+static clutch_status take(clutch_context *context, const clutch__shape *shape, const void *data, bool pooled,
+                          clutch__block **block)
 {
     clutch__pool *pool = context->pool;
-    bool pooled = pool->enabled && !data;
     clutch__shape wanted = *shape;
     if (pooled && !shape->width && !pool->fence_for_client)
         wanted.size = size_class(context, shape->size);
@@ -304,6 +305,18 @@ clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *sh
     if (!status)
         (*block)->pooled = pooled && wanted.size <= pool->max_idle;
     return status;
+}
+
+clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *shape, const void *data,
+                                clutch__block **block)
+{
+    return take(context, shape, data, context->pool->enabled && !data, block);
+}
+
+clutch_status clutch__pool_take_new(clutch_context *context, const clutch__shape *shape, const void *data,
+                                    clutch__block **block)
+{
+    return take(context, shape, data, false, block);
 }
 
 void clutch__pool_return(clutch_context *context, clutch__block *block)

@@ -16,9 +16,11 @@ typedef struct clutch__pool {
     bool (*fence_for_client)(clutch_context *context, clutch__block *block);
     size_t max_idle;
     size_t max_idle_count;
-    size_t budget;       /* 0 for none. */
-    clutch__mutex views; /* Guards the handles that lie over a block: sub-buffers, and that of SVM. */
-    clutch__mutex mutex; /* Guards all that follows. */
+    size_t budget; /* 0 for none. */
+    clutch__mutex
+        views; /* Guards the handles that lie over a block, sub-buffers and that of SVM, and `exposed`. */
+    clutch__table exposed; /* The memory whose raw handle the caller has taken, by that handle. */
+    clutch__mutex mutex;   /* Guards all that follows. */
     clutch_memory_stats stats;
     clutch__list idle;  /* The oldest first, as in the other lists. */
     clutch__list dying; /* SVM that work may still touch, which the driver would free without waiting. */
@@ -30,6 +32,10 @@ typedef struct clutch__pool {
 
 clutch_status clutch__pool_open(clutch_context *context, const clutch_context_desc *desc);
 void clutch__pool_close(clutch_context *context);
+
+/* Makes a block of just that shape, which is counted, but is never given to another owner. */
+clutch_status clutch__pool_take_new(clutch_context *context, const clutch__shape *shape, const void *data,
+                                    clutch__block **block);
 
 /* A buffer's block may be larger than its shape asks. */
 clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *shape, const void *data,

@@ -75,8 +75,10 @@ clutch_status clutch__memory_unmap(clutch_queue *queue, clutch__memory *memory, 
     clutch_status status = clutch__transfer_begin(&move, queue, memory, NULL, timing, false);
     if (status)
         return status;
-    cl_int error =
-        move.api->clEnqueueUnmapMemObject(move.queue, memory->handle, host, CLUTCH__EVENTS(&move.command));
+    /* A 1D buffer image is mapped as its buffer. */
+    cl_mem mapped =
+        memory->image_kind == CLUTCH_IMAGE_1D_BUFFER && memory->whole ? memory->whole : memory->handle;
+    cl_int error = move.api->clEnqueueUnmapMemObject(move.queue, mapped, host, CLUTCH__EVENTS(&move.command));
     if (!error)
         clutch__usage_unmapped(&memory->usage);
     return clutch__command_end(&move.command, error, what, memory->label, "clEnqueueUnmapMemObject");
@@ -85,8 +87,9 @@ clutch_status clutch__memory_unmap(clutch_queue *queue, clutch__memory *memory, 
 void *clutch__repeat_pattern(const clutch_context *context, const void *pattern, size_t pattern_size,
                              size_t size)
 {
-    clutch__log(&context->logger, CLUTCH_LOG_INFO, "%s has no fill, so %zu bytes are written from the host",
-                context->device->info.name, size);
+    clutch__log(&context->logger, CLUTCH_LOG_INFO,
+                "%s has no fill for this, so %zu bytes are written from the host", context->device->info.name,
+                size);
     char *bytes = malloc(size);
     for (size_t at = 0; bytes && at < size; at += pattern_size)
         memcpy(bytes + at, pattern, pattern_size);

@@ -1,5 +1,5 @@
 /* Views: parts of buffers, and images over buffers. A view holds its buffer, and shares its block. */
-#include "memory/memory.h"
+#include "memory/lease.h"
 
 #include <stdlib.h>
 
@@ -41,7 +41,7 @@ static clutch_status share_or_create(clutch__memory *view)
     clutch__memory *buffer = view->parent;
     if (!buffer->parts && !(buffer->parts = calloc(1, sizeof(parts))))
         return CLUTCH__NO_MEMORY();
-    const cl_buffer_region region = {view->offset, view->size};
+    const cl_buffer_region region = {buffer->offset_in_whole + view->offset, view->size};
     const clutch__digest key = clutch__digest_of(&region, sizeof region);
     part *found = (part *)clutch__table_find(&buffer->parts->by_region, &key);
     if (!found) {
@@ -49,8 +49,8 @@ static clutch_status share_or_create(clutch__memory *view)
             return CLUTCH__NO_MEMORY();
         cl_int error = CL_SUCCESS;
         *found = (part){.node.key = key};
-        found->handle = view->context->api->clCreateSubBuffer(buffer->handle, 0, CL_BUFFER_CREATE_TYPE_REGION,
-                                                              &region, &error);
+        found->handle = view->context->api->clCreateSubBuffer(
+            buffer->whole ? buffer->whole : buffer->handle, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &error);
         if (!found->handle) {
             free(found);
             return clutch__opencl_fail(error, "clCreateSubBuffer");
@@ -118,7 +118,9 @@ static clutch_status make_part(clutch__memory *view, clutch__memory *buffer, siz
     if (status)
         return status;
     /* OpenCL has no part of a part. */
-    look_at(view, buffer->parent ? buffer->parent : buffer, buffer->offset + offset);
+    clutch__memory *whole = buffer->parent ? buffer->parent : buffer;
+    look_at(view, whole->lease ? whole->original : whole, buffer->offset + offset);
+    clutch__lease_join(view, buffer);
     view->size = size;
     clutch__lock_in_order(&context->pool->views, CLUTCH__VIEWS_LOCK);
     status = share_or_create(view);
@@ -142,63 +144,78 @@ clutch_status clutch_buffer_view(clutch_buffer *buffer, size_t offset, size_t si
     return CLUTCH_OK;
 }
 
-static clutch_status check_base(const clutch__memory *buffer, const clutch_image_info *info)
+static clutch_status check_2d_base(const clutch__memory *buffer, const clutch_image_info *info)
 {
     const clutch_device *device = buffer->context->device;
     size_t base = clutch__max(device->info.image_base_alignment, 1) * info->pixel_size;
     size_t step = clutch__max(device->info.image_pitch_alignment, 1) * info->pixel_size;
-    size_t needed = 0;
+    size_t offset = buffer->offset + (buffer->parent ? buffer->parent : buffer)->offset_in_whole;
     if (info->row_pitch % step)
         return CLUTCH__FAIL(CLUTCH_INVALID, "its row pitch is %zu bytes, but %s needs a multiple of %zu",
                             info->row_pitch, device->info.name, step);
-    if (!clutch__multiply(info->row_pitch, info->height, &needed) || needed > buffer->size)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "%zu rows of %zu bytes do not fit in the buffer's %zu bytes",
-                            info->height, info->row_pitch, buffer->size);
-    if (buffer->parent && device->quirks[CLUTCH__NO_IMAGES_ON_VIEWS])
+    if ((buffer->parent || buffer->whole) && device->quirks[CLUTCH__NO_IMAGES_ON_VIEWS])
         return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
-                            "images over parts of buffers are unreliable on %s; use a whole buffer",
+                            "2D images over parts of buffers are unreliable on %s; use a whole buffer",
                             device->info.name);
-    if (buffer->offset % base)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "it begins at offset %zu, but %s needs a multiple of %zu",
-                            buffer->offset, device->info.name, base);
+    if (offset % base)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "it begins at offset %zu, but %s needs a multiple of %zu", offset,
+                            device->info.name, base);
     return CLUTCH_OK;
+}
+
+static clutch_status check_image(clutch_image_info *info, const clutch__memory *buffer,
+                                 const clutch_image_desc *desc, clutch__shape *shape)
+{
+    const clutch_context *context = buffer->context;
+    const bool is_2d = desc->kind == CLUTCH_IMAGE_2D;
+    if (buffer->gl)
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "a buffer from GL has no views");
+    if (desc->data || desc->host_visible || desc->pool)
+        return CLUTCH__FAIL(
+            CLUTCH_INVALID,
+            "a view has its buffer's memory, so it takes neither data nor host_visible nor a pool");
+    if (!is_2d && desc->kind != CLUTCH_IMAGE_1D_BUFFER)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "only a 2D image or a 1D buffer image can lie over a buffer");
+    clutch_status status =
+        is_2d ? clutch__device_require(context->device, CLUTCH_FEATURE_IMAGE_FROM_BUFFER, CLUTCH_UNSUPPORTED)
+              : CLUTCH_OK;
+    if (!status)
+        status = clutch__image_describe(context, desc, info, shape);
+    if (status)
+        return status;
+    info->row_pitch = desc->row_pitch && is_2d ? desc->row_pitch : clutch__least_pitch(context->device, info);
+    status = clutch__check_pitch(info->row_pitch, info->width * info->pixel_size, info->height);
+    if (!status && is_2d)
+        status = check_2d_base(buffer, info);
+    if (!status && info->row_pitch * info->height > buffer->size)
+        status = CLUTCH__FAIL(CLUTCH_INVALID, "%zu rows of %zu bytes do not fit in the buffer's %zu bytes",
+                              info->height, info->row_pitch, buffer->size);
+    return status;
 }
 
 static clutch_status make_image(clutch_image *view, clutch__memory *buffer, const clutch_image_desc *desc)
 {
     const clutch_context *context = buffer->context;
     clutch__shape shape;
-    if (buffer->gl)
-        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "a buffer from GL has no views");
-    if (desc->data || desc->host_visible)
-        return CLUTCH__FAIL(CLUTCH_INVALID,
-                            "a view has its buffer's memory, so it takes neither data nor host_visible");
-    clutch_status status =
-        clutch__device_require(context->device, CLUTCH_FEATURE_IMAGE_FROM_BUFFER, CLUTCH_UNSUPPORTED);
-    if (!status)
-        status = clutch__image_describe(context->device, desc, &view->info, &shape);
-    if (!status) {
-        view->info.row_pitch =
-            desc->row_pitch ? desc->row_pitch : clutch__least_pitch(context->device, &view->info);
-        status = clutch__check_pitch(view->info.row_pitch, shape.width * view->info.pixel_size, shape.height);
-    }
-    if (!status)
-        status = check_base(buffer, &view->info);
+    clutch_status status = check_image(&view->info, buffer, desc, &shape);
     if (!status)
         status = clutch__memory_open_handle(buffer);
     if (status)
         return status;
     look_at(&view->memory, buffer, 0);
+    clutch__lease_join(&view->memory, buffer);
     view->memory.svm = NULL;
     view->memory.size = shape.size;
-    cl_image_desc layout = {.image_type = CL_MEM_OBJECT_IMAGE2D,
-                            .image_width = shape.width,
-                            .image_height = shape.height,
-                            .image_row_pitch = view->info.row_pitch,
-                            .buffer = buffer->handle};
+    view->memory.image_kind = desc->kind;
+    cl_image_desc layout = clutch__image_layout(desc->kind, CLUTCH__SIZES_OF(&shape));
+    layout.image_row_pitch = desc->kind == CLUTCH_IMAGE_2D ? view->info.row_pitch : 0;
+    layout.buffer = view->memory.whole = buffer->handle;
     cl_int error = CL_SUCCESS;
-    view->memory.handle =
-        context->api->clCreateImage(context->handle, 0, &shape.format, &layout, NULL, &error);
+    view->memory.handle = context->api->clCreateImage(context->handle, desc->access ? shape.flags : 0,
+                                                      &shape.format, &layout, NULL, &error);
+    if (error == CL_INVALID_MEM_OBJECT && (buffer->parent || buffer->whole))
+        return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "%s has no images over parts of buffers; use a whole buffer",
+                            context->device->info.name);
     return view->memory.handle ? CLUTCH_OK : clutch__opencl_fail(error, "clCreateImage");
 }
 
@@ -209,7 +226,7 @@ clutch_status clutch_image_view_sized(clutch_buffer *buffer, const clutch_image_
         return CLUTCH__NULL("buffer and view");
     clutch_context *context = buffer->memory.context;
     clutch_image_desc wanted;
-    clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
+    clutch_status status = clutch__image_read_desc(context, &wanted, desc, desc_size);
     if (status)
         return status;
     clutch_image *made = clutch__memory_allocate(context, sizeof *made, wanted.label);

@@ -122,6 +122,7 @@ static bool take_delivery(clutch_program *program, const clutch__prepared *prepa
         clutch__reason bypass = reason_to_bypass(context, prepared);
         count_compile(program, prepared, bypass ? bypass : CLUTCH__ABSENT);
         context->programs->by_workers++;
+        program->fit_to_save = !prepared->uncacheable;
         if (!bypass)
             clutch__saver_store(program, record);
     }
@@ -176,6 +177,7 @@ clutch_status clutch__program_build(clutch_program *program, const clutch__prepa
     if (!reason) {
         context->programs->hits++;
         program->info.origin = CLUTCH_PROGRAM_CACHED;
+        program->fit_to_save = true;
         return CLUTCH_OK;
     }
     count_compile(program, prepared, reason);
@@ -183,6 +185,9 @@ clutch_status clutch__program_build(clutch_program *program, const clutch__prepa
     bool whole = false;
     clutch__saver_pause(context, true);
     clutch_status status = clutch__program_compile(program, prepared, &whole);
+    /* Missing headers are looked into only for a cache that can be written. */
+    program->fit_to_save = whole && !prepared->uncacheable && !program->bypass_reason.size &&
+                           (!prepared->may_skip_include || clutch__store_writable(context->cache));
     program->only_without_copy = reason == CLUTCH__DRIVER_CACHE;
     if (!status && whole && (clutch__is_miss(reason) || program->only_without_copy) &&
         clutch__store_writable(context->cache))

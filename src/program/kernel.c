@@ -25,6 +25,9 @@ static clutch_status read_limits(clutch_kernel *kernel)
             return clutch__opencl_fail(error, "clGetKernelWorkGroupInfo");
     }
     clutch_kernel_info *info = &kernel->info;
+    if (device->api.clGetKernelWorkGroupInfo(kernel->handle, device->id, CL_KERNEL_PRIVATE_MEM_SIZE,
+                                             sizeof info->private_memory, &info->private_memory, NULL))
+        info->private_memory = 0;
     const size_t *required = info->required_group_size;
     kernel->group_limit = info->max_group_size;
     if (device->quirks[CLUTCH__LARGE_GROUPS]) {
@@ -205,6 +208,8 @@ void clutch_kernel_release(clutch_kernel *kernel)
         return;
     clutch_program *program = kernel->info.program;
     kernel->context->api->clReleaseKernel(kernel->handle);
+    if (kernel->kept)
+        kernel->free_kept(kernel->kept, kernel->info.arg_count);
     clutch__text_free(&kernel->signature);
     free(kernel);
     clutch_program_release(program);

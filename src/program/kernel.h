@@ -22,8 +22,12 @@ typedef struct clutch__slot {
     uint64_t value[2]; /* Memory is known by its serial, since the addresses of handles get reused. */
     uint32_t size;     /* For clSetKernelArg, with a scalar or memory. */
     clutch__trust trust;
+    clutch_image_kind image_kind;
     clutch__parameter parameter;
 } clutch__slot;
+
+/* A launch has put a list of its own in the driver's kernel. */
+#define CLUTCH__KEPT_DISPLACED UINT64_MAX
 
 struct clutch_kernel {
     clutch__references references;
@@ -38,6 +42,11 @@ struct clutch_kernel {
     clutch__mutex mutex;    /* Held from setting the arguments until the launch is queued. */
     int32_t batch_modifier; /* What the driver's kernel holds. */
     bool reaches;           /* It holds a list of SVM pointers. */
+    /* The arguments that the caller has set to be kept, or NULL; see launch/kept.h. */
+    struct clutch__kept *kept;
+    void (*free_kept)(struct clutch__kept *kept, size_t count);
+    /* The serial of a queue on which those need nothing more; else 0, or CLUTCH__KEPT_DISPLACED. */
+    uint64_t kept_ready_on;
     clutch__slot slots[];
 };
 

@@ -32,6 +32,7 @@ struct clutch_program {
     clutch__text constants;       /* As in clutch__prepared. */
     clutch__key_parts parts;      /* These three are for its entry. */
     uint32_t strikes;
+    bool fit_to_save; /* Its key covers all that it was built from, and its signatures are whole. */
     bool may_be_native;
     bool only_without_copy; /* Its entry has a copy's binary already. */
     clutch_program *next_to_save;

@@ -118,8 +118,13 @@ clutch__bytes clutch__signature_find(const clutch__text *signatures, const char 
 
 static clutch__parameter_kind classify(clutch__bytes fields, clutch__parameter *parameter)
 {
-    static const char other_images[] = "image1d_t image1d_array_t image1d_buffer_t image2d_array_t image3d_t "
-                                       "image2d_depth_t image2d_array_depth_t";
+    static const char *const images[][2] = {
+        [CLUTCH_IMAGE_2D] = {"image2d_t", "image2d_depth_t"},
+        [CLUTCH_IMAGE_1D] = {"image1d_t"},
+        [CLUTCH_IMAGE_1D_BUFFER] = {"image1d_buffer_t"},
+        [CLUTCH_IMAGE_1D_ARRAY] = {"image1d_array_t"},
+        [CLUTCH_IMAGE_2D_ARRAY] = {"image2d_array_t", "image2d_array_depth_t"},
+        [CLUTCH_IMAGE_3D] = {"image3d_t"}};
     uint64_t address = clutch__number_field(fields, ADDRESS);
     uint64_t classes = clutch__number_field(fields, CLASS);
     const char *type = parameter->type_name;
@@ -127,10 +132,14 @@ static clutch__parameter_kind classify(clutch__bytes fields, clutch__parameter *
         return CLUTCH__TAKES_LOCAL;
     if (strchr(type, '*'))
         return CLUTCH__TAKES_POINTER;
-    if (clutch__has_word(type, "image2d_t"))
-        return CLUTCH__TAKES_IMAGE;
-    /* Some drivers call an image private. */
-    if (address != CL_KERNEL_ARG_ADDRESS_PRIVATE || clutch__has_word(other_images, type))
+    /* Some drivers call an image private, so only its type tells. */
+    for (size_t kind = 0; strstr(type, "image") && kind < CLUTCH__COUNT(images); kind++) {
+        parameter->image_kind = (clutch_image_kind)kind;
+        if (clutch__has_word(type, images[kind][0]) ||
+            (images[kind][1] && clutch__has_word(type, images[kind][1])))
+            return CLUTCH__TAKES_IMAGE;
+    }
+    if (address != CL_KERNEL_ARG_ADDRESS_PRIVATE)
         return CLUTCH__TAKES_OBJECT;
     const char *number = clutch__string_field(fields, NUMBER);
     clutch__type_facts facts = clutch__built_in_type(*number ? number : type);

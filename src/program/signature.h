@@ -13,6 +13,8 @@
 #include "driver/api.h"
 #include "source/named_types.h"
 
+#include <clutch/image.h>
+
 typedef enum clutch__parameter_kind {
     CLUTCH__TAKES_ANYTHING, /* The signature is not known. */
     CLUTCH__TAKES_POINTER,
@@ -29,6 +31,7 @@ typedef struct clutch__parameter {
     clutch__parameter_kind kind;
     clutch_type type;
     unsigned lanes;
+    clutch_image_kind image_kind;
     uint32_t size;         /* Of a struct. 0 if it is not known. */
     uint32_t sizes;        /* Of a typedef's definitions, each a power of two. Likewise. */
     const char *type_name; /* Both point into the signatures. */

@@ -1,6 +1,7 @@
 /* A context's table of programs, which builds each once however many threads ask. */
 #include "context/command.h"
 #include "program/program.h"
+#include "source/memo.h"
 
 #include <stdlib.h>
 
@@ -151,6 +152,25 @@ clutch_status clutch__program_obtain(clutch_context *context, const clutch__prep
     return status;
 }
 
+/* Gives a reference to the program that the same description gave before, or NULL. */
+static clutch_program *find_again(clutch_context *context, const clutch_program_desc *desc,
+                                  clutch__memo *memo)
+{
+    clutch__text key = {0};
+    clutch_program *found = NULL;
+    if (clutch__memo_find(&context->target, desc, CLUTCH__MEMO_PROGRAM_KEY, memo, &key)) {
+        clutch__lock(&context->programs->mutex);
+        found = (clutch_program *)clutch__table_find(&context->programs->by_key,
+                                                     (const clutch__digest *)key.data);
+        if (found && found->building)
+            found = NULL;
+        clutch_program_retain(found);
+        clutch__unlock(&context->programs->mutex);
+    }
+    clutch__text_free(&key);
+    return found;
+}
+
 clutch_status clutch_program_create_sized(clutch_context *context, const clutch_program_desc *desc,
                                           size_t desc_size, clutch_program **program)
 {
@@ -159,8 +179,10 @@ clutch_status clutch_program_create_sized(clutch_context *context, const clutch_
     clutch_program_desc wanted;
     clutch__prepared prepared = {0};
     clutch_status status = clutch__context_read_desc(context, &wanted, sizeof wanted, desc, desc_size);
-    if (!status)
-        status = clutch__prepare(&context->target, &wanted, &prepared);
+    clutch__memo memo;
+    if (status || (*program = find_again(context, &wanted, &memo)) != NULL)
+        return status;
+    status = clutch__prepare(&context->target, &wanted, &prepared);
     if (!status) {
         clutch__programs_ask(context->programs, true);
         status = clutch__program_obtain(context, &prepared, program);
@@ -169,6 +191,8 @@ clutch_status clutch_program_create_sized(clutch_context *context, const clutch_
     if (!status) {
         clutch_context_retain(context);
         clutch__programs_note(context, &wanted, &prepared);
+        clutch__memo_keep(&context->target, &memo, &prepared,
+                          clutch__bytes_of(&prepared.key, sizeof prepared.key));
     }
     clutch__prepared_free(&prepared);
     return status;

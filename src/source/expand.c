@@ -136,6 +136,7 @@ static clutch_status load(expander *state, clutch__source_place place, unit **lo
 {
     if (place == CLUTCH__SOURCE_NAMED)
         clutch__name_tidy(state->path);
+    state->job->looked_at_files |= place == CLUTCH__SOURCE_FILE;
     clutch__digest identity;
     clutch_status status = identify(state, place, &identity);
     if (status)

@@ -35,6 +35,7 @@ typedef struct clutch__expansion {
     const clutch__expanded *known;      /* If it is set, it is the result, and nothing is read. */
 
     /* What was found. An include that is not certain is left for the driver. */
+    bool looked_at_files; /* So the same call may give another text later. */
     bool uses_time;
     bool unsure;
     size_t missing_at; /* Where the text has the first such directive that no condition hides; else 0. */

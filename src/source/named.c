@@ -30,6 +30,7 @@ clutch_status clutch__named_open(clutch__named_sources *sources, const char *fol
 void clutch__named_close(clutch__named_sources *sources)
 {
     clutch__table_clear(&sources->table, free_source);
+    clutch__table_clear(&sources->memos, free);
     free(sources->folder);
 }
 
@@ -80,6 +81,8 @@ clutch_status clutch__named_add(clutch__named_sources *sources, const char *name
     clutch__lock(&sources->mutex);
     free_source(clutch__table_remove(&sources->table, &added->node.key));
     clutch__table_insert(&sources->table, &added->node);
+    clutch__table_clear(&sources->memos, free);
+    sources->changes++;
     clutch__unlock(&sources->mutex);
     return CLUTCH_OK;
 }

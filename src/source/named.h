@@ -9,7 +9,9 @@
 typedef struct clutch__named_sources {
     clutch__mutex mutex;
     clutch__table table;
-    char *folder; /* NULL for none. */
+    clutch__table memos; /* See memo.h. */
+    uint64_t changes;    /* How often a source has been added. */
+    char *folder;        /* NULL for none. */
 } clutch__named_sources;
 
 clutch_status clutch__named_open(clutch__named_sources *sources, const char *folder);

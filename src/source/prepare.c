@@ -130,6 +130,7 @@ static clutch_status prepare_source(clutch__target *target, const clutch_program
         return status;
     prepared->uncacheable = clutch__expansion_doubt(&expansion, prepared->input.data, &prepared->cause);
     prepared->may_skip_include = expansion.may_skip_include;
+    prepared->looked_at_files = expansion.looked_at_files;
     if (prepared->uncacheable == CLUTCH__UNSURE_INCLUDE || prepared->may_skip_include)
         add_include_folders(target->device, desc, options, prepared);
     return CLUTCH_OK;

@@ -41,6 +41,7 @@ typedef struct clutch__prepared {
     clutch__reason uncacheable; /* Why the key may not cover everything. */
     clutch__text cause;         /* The line or the option behind that. */
     bool may_skip_include;      /* As in clutch__expansion. */
+    bool looked_at_files;       /* Likewise. */
     uint32_t omitted_macros;    /* For clutch__key_in_float; 0 if the program has a precision. */
     bool for_client;            /* An unmodified program builds it, through the drop-in. */
     bool ambiguous;             /* A client's driver may read other headers than `input` has. */

@@ -124,6 +124,7 @@ void clutch__bundles_close(clutch__bundle_reader *first)
         if (!reader->data)
             clutch__os_close(reader->file);
         clutch__text_free(&reader->head);
+        clutch__text_free(&reader->own_data);
         free(reader);
     }
 }

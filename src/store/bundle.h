@@ -15,6 +15,7 @@ enum { CLUTCH__MAX_BUNDLE_ENTRIES = 1 << 20, CLUTCH__MAX_BUNDLE_SIZE = INT32_MAX
 typedef struct clutch__bundle_reader {
     struct clutch__bundle_reader *next;
     const char *data; /* The caller's; NULL for a file, which is read rather than mapped, as it may shrink. */
+    clutch__text own_data; /* Holds `data`, if that is a copy. */
     int file;
     uint64_t size;
     size_t count;

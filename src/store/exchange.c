@@ -39,6 +39,20 @@ static clutch_status gather(void *user, const clutch__folder_item *item)
     return status == CLUTCH_OUT_OF_HOST_MEMORY ? CLUTCH__NO_MEMORY() : clutch__text_status(&all->entries);
 }
 
+clutch_status clutch__store_deliver(const clutch__text *entries, size_t count, clutch_bundle *bundle)
+{
+    clutch__text bytes = {0};
+    clutch_status status =
+        clutch__bundle_write(clutch__bytes_of(entries->data, entries->size), count, &bytes);
+    if (!status && bundle->file)
+        status = clutch__file_deliver(bundle->file, bytes.data, bytes.size);
+    if (status || bundle->file)
+        clutch__text_free(&bytes);
+    bundle->data = bytes.data;
+    bundle->size = bytes.size;
+    return status;
+}
+
 clutch_status clutch_cache_export(clutch_cache *cache, clutch_bundle *bundle, size_t *count)
 {
     if (count)
@@ -47,22 +61,14 @@ clutch_status clutch_cache_export(clutch_cache *cache, clutch_bundle *bundle, si
         return CLUTCH__NULL("bundle");
     *bundle = (clutch_bundle){.file = bundle->file};
     harvest all = {.cache = cache};
-    clutch__text bytes = {0};
     clutch_status status = clutch__folder_require(cache, false);
     for (unsigned kind = CLUTCH_ENTRY_PROGRAM; kind <= CLUTCH_ENTRY_TUNING && !status; kind++)
         status = clutch__folder_walk(cache, (clutch_cache_entry_kind)kind, false, gather, &all);
     if (!status)
-        status =
-            clutch__bundle_write(clutch__bytes_of(all.entries.data, all.entries.size), all.count, &bytes);
+        status = clutch__store_deliver(&all.entries, all.count, bundle);
     clutch__text_free(&all.entries);
-    if (!status && bundle->file)
-        status = clutch__file_deliver(bundle->file, bytes.data, bytes.size);
     if (!status && count)
         *count = all.count;
-    if (status || bundle->file)
-        clutch__text_free(&bytes);
-    bundle->data = bytes.data;
-    bundle->size = bytes.size;
     return status;
 }
 
@@ -132,16 +138,49 @@ clutch_status clutch_cache_import(clutch_cache *cache, const clutch_bundle *bund
     return status;
 }
 
+static void attach(clutch_cache *cache, clutch__bundle_reader *reader)
+{
+    reader->next = atomic_load(&cache->bundles);
+    while (!atomic_compare_exchange_weak(&cache->bundles, &reader->next, reader)) {
+    }
+    clutch__store_changed(NULL);
+}
+
 clutch_status clutch_cache_attach(clutch_cache *cache, const clutch_bundle *bundle)
 {
     if (!cache)
         return CLUTCH__NULL("cache");
     clutch__bundle_reader *reader = NULL;
     clutch_status status = clutch__forked() ? CLUTCH__FORK_ERROR() : clutch__bundle_open(bundle, &reader);
-    if (status)
-        return status;
-    reader->next = atomic_load(&cache->bundles);
-    while (!atomic_compare_exchange_weak(&cache->bundles, &reader->next, reader)) {
+    if (!status)
+        attach(cache, reader);
+    return status;
+}
+
+/* An engine may load the same model again and again. */
+static bool has_copy(clutch_cache *cache, const clutch__text *bundle)
+{
+    for (const clutch__bundle_reader *reader = cache->bundles; reader; reader = reader->next)
+        if (reader->own_data.size == bundle->size &&
+            memcmp(reader->own_data.data, bundle->data, bundle->size) == 0)
+            return true;
+    return false;
+}
+
+clutch_status clutch__store_adopt(clutch_cache *cache, clutch__text *bundle, size_t *count)
+{
+    clutch__bundle_reader *reader = NULL;
+    clutch_status status =
+        clutch__bundle_open(&(clutch_bundle){.data = bundle->data, .size = bundle->size}, &reader);
+    if (!status)
+        status = copy_entries(reader, NULL, NULL);
+    *count = status ? 0 : reader->count;
+    if (status || has_copy(cache, bundle)) {
+        clutch__bundles_close(reader);
+        clutch__text_free(bundle);
+    } else {
+        reader->own_data = *bundle;
+        attach(cache, reader);
     }
-    return CLUTCH_OK;
+    return status;
 }

@@ -100,6 +100,8 @@ clutch_status clutch__store_write(clutch_cache *cache, const clutch__stored *ent
     else if (!status && !cache->put(cache->user, callers_key(entry, key), bytes.data, bytes.size))
         status = CLUTCH__FAIL(CLUTCH_IO_ERROR, "the caller's storage refuses %s", key);
     clutch__text_free(&bytes);
+    if (entry->kind == CLUTCH_ENTRY_TUNING)
+        clutch__store_changed(cache);
     return status;
 }
 

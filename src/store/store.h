@@ -21,6 +21,9 @@ struct clutch_cache {
     void *user;
     _Atomic(struct clutch__bundle_reader *) bundles;
 
+    /* For changes.c: when the folder was last looked at, its date then, and how often that had changed. */
+    _Atomic uint64_t looked_at, folder_date, outside_changes;
+
     clutch__mutex mutex; /* Guards the rest. */
     size_t unmarked_count;
     struct clutch__unmarked {
@@ -44,6 +47,17 @@ static inline bool clutch__store_readable(clutch_cache *cache)
 /* Writes a key for the caller's storage, such as "program-KEY", and returns it. */
 const char *clutch__callers_key(const char *kind, const clutch__digest *key,
                                 char text[CLUTCH__CALLERS_KEY_SIZE]);
+
+/* In changes.c. A number that changes whenever the cache's tuning entries may have; and the call for whoever
+ * has changed them, with NULL if no other process could see that. */
+uint64_t clutch__store_generation(clutch_cache *cache);
+void clutch__store_changed(const clutch_cache *cache);
+
+/* As clutch_cache_attach, for a bundle in memory, which it checks whole, and takes over even on failure. */
+clutch_status clutch__store_adopt(clutch_cache *cache, clutch__text *bundle, size_t *count);
+
+/* Makes a bundle of `count` entries that lie end to end, and delivers it as clutch_cache_export does. */
+clutch_status clutch__store_deliver(const clutch__text *entries, size_t count, clutch_bundle *bundle);
 
 /* Only the first call for a cache is logged. */
 void clutch__store_warn(clutch_cache *cache, const char *what, const char *why);

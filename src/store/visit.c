@@ -43,6 +43,8 @@ static clutch_status show(void *user, const clutch__folder_item *item)
         return verdict == CLUTCH_VISIT_NEXT ? CLUTCH_OK : CLUTCH_CANCELLED;
     status = clutch__folder_require(to->cache, true);
     int error = status ? 0 : clutch__os_remove(item->path);
+    if (!status)
+        clutch__store_changed(to->cache);
     return error && error != ENOENT ? clutch__file_error(error, "remove", item->path) : status;
 }
 

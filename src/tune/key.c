@@ -1,17 +1,17 @@
 /* The key under which a problem's results are stored. */
+#include "source/memo.h"
 #include "source/option_list.h"
 #include "tune/results.h"
 
-enum { DEVICE = 1, CODE, CONSTANTS, FLAGS, OPTION, KERNEL, TAG, SIZE, GROUP, PARAMETER, FREEDOM };
+enum { DEVICE = 1, CODE, CONSTANTS, FLAGS, OPTION, KERNEL, TAG, SIZE, GROUP, PARAMETER, FREEDOM, BUILT };
 
-/* The program as the caller gave it. What the library adds for a flag depends on its tables, and on the
- * driver's version. */
-static clutch_status put_program(const clutch__problem *problem, clutch_precision precision,
-                                 clutch__text *fields)
+/* Appends the program's own key, and then the fields for the program as the caller gave it. What the library
+ * adds for a flag depends on its tables, and on the driver's version. */
+static clutch_status describe_program(const clutch__problem *problem, const clutch_program_desc *desc,
+                                      const clutch__memo *memo, clutch__text *fields)
 {
-    clutch_program_desc plain = problem->program;
+    clutch_program_desc plain = *desc;
     plain.flags = 0;
-    plain.precision = precision;
     clutch__prepared prepared;
     clutch__option_list options = {0};
     clutch_status status = clutch__prepare(&problem->context->target, &plain, &prepared);
@@ -20,6 +20,7 @@ static clutch_status put_program(const clutch__problem *problem, clutch_precisio
     if (!status)
         status = clutch__options_parse(&options, plain.options);
     clutch__digest code = clutch__code_digest(&prepared);
+    clutch__text_append(fields, &prepared.key, sizeof prepared.key);
     clutch__put_field(fields, CODE, &code, sizeof code);
     clutch__put_field(fields, CONSTANTS, prepared.constants.data, prepared.constants.size);
     clutch__put_number_field(fields, FLAGS, problem->program.flags);
@@ -30,15 +31,55 @@ static clutch_status put_program(const clutch__problem *problem, clutch_precisio
         if (options.items[i]->value)
             clutch__put_string_field(fields, OPTION, options.items[i]->value);
     }
+    if (!status && !(status = clutch__text_status(fields)))
+        clutch__memo_keep(&problem->context->target, memo, &prepared,
+                          clutch__bytes_of(fields->data, fields->size));
     clutch__options_free(&options);
     clutch__prepared_free(&prepared);
+    return status;
+}
+
+static clutch_status put_program(const clutch__problem *problem, clutch_precision precision,
+                                 clutch__text *fields, clutch__digest *program_key)
+{
+    clutch_program_desc desc = problem->program;
+    desc.precision = precision;
+    clutch__memo memo;
+    clutch__text described = {0};
+    clutch_status status =
+        clutch__memo_find(&problem->context->target, &desc, CLUTCH__MEMO_TUNING_FIELDS, &memo, &described)
+            ? CLUTCH_OK
+            : describe_program(problem, &desc, &memo, &described);
+    if (!status) {
+        memcpy(program_key, described.data, sizeof *program_key);
+        clutch__text_append(fields, described.data + sizeof *program_key,
+                            described.size - sizeof *program_key);
+    }
+    clutch__text_free(&described);
+    return status;
+}
+
+/* A program that is built has only the digests of what the compiler was given; or else, only its binary. */
+static clutch_status put_built(clutch_program *program, clutch__text *fields, clutch__digest *program_key)
+{
+    *program_key = program->node.key;
+    if (program->info.origin == CLUTCH_PROGRAM_COMPILED || program->info.origin == CLUTCH_PROGRAM_CACHED) {
+        clutch__put_field(fields, BUILT, &program->parts.input, sizeof program->parts.input);
+        clutch__put_field(fields, BUILT, &program->parts.options, sizeof program->parts.options);
+        return CLUTCH_OK;
+    }
+    const void *binary = NULL;
+    size_t size = 0;
+    clutch_status status = clutch_program_binary(program, &binary, &size);
+    clutch__digest digest = clutch__digest_of(binary, size);
+    clutch__put_field(fields, BUILT, &digest, sizeof digest);
     return status;
 }
 
 /* Stored results are found by this digest: add to it only what is empty for everyone so far. It takes the
  * driver's own strings, since a later release may identify a device better. */
 clutch_status clutch__problem_key(const clutch__problem *problem, clutch_precision precision,
-                                  clutch__digest *key)
+                                  clutch__digest *key, clutch__digest *program_key)
 {
     const clutch_tune_problem *given = &problem->given;
     const clutch_device_info *device = &problem->context->device->info;
@@ -48,7 +89,8 @@ clutch_status clutch__problem_key(const clutch__problem *problem, clutch_precisi
     clutch__text fields = {0};
     for (size_t i = 0; i < CLUTCH__COUNT(strings); i++)
         clutch__put_string_field(&fields, DEVICE, strings[i]);
-    clutch_status status = put_program(problem, precision, &fields);
+    clutch_status status = given->program ? put_program(problem, precision, &fields, program_key)
+                                          : put_built(given->kernel->info.program, &fields, program_key);
     clutch__put_string_field(&fields, KERNEL, given->kernel_name);
     clutch__put_string_field(&fields, TAG, given->tag ? given->tag : "");
     for (size_t i = 0; i < given->global.dimensions; i++)

@@ -1,6 +1,7 @@
 /* A problem to tune: its checks, and the kernel and launch of each candidate. */
 #include "launch/grid.h"
 #include "source/option_list.h"
+#include "tune/notes.h"
 #include "tune/results.h"
 
 #include <inttypes.h>
@@ -9,8 +10,11 @@
 static clutch_status check(const clutch_tune_problem *given)
 {
     enum { MOST_VALUES = 64 };
-    if (!given->program || !given->kernel_name)
-        return CLUTCH__FAIL(CLUTCH_INVALID, "a problem needs a program and a kernel's name");
+    if ((!given->program && !given->kernel) || !given->kernel_name)
+        return CLUTCH__FAIL(CLUTCH_INVALID,
+                            "a problem needs a program and a kernel's name, or else a kernel");
+    if (!given->program && given->parameter_count)
+        return CLUTCH__FAIL(CLUTCH_INVALID, "parameters are macros, so they need a program from source");
     if (given->global.dimensions < 1 || given->global.dimensions > 3)
         return CLUTCH__FAIL(CLUTCH_INVALID, "a problem needs a global size, from clutch_1d, 2d or 3d");
     if (given->parameter_count > CLUTCH_TUNE_MAX_PARAMETERS || (given->parameter_count && !given->parameters))
@@ -36,8 +40,14 @@ clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_pr
                                    size_t given_size, size_t program_size, clutch__problem *problem)
 {
     problem->context = context;
-    clutch_status status =
-        clutch__context_read_desc(context, &problem->given, sizeof problem->given, given, given_size);
+    clutch_status status = CLUTCH__GROWN_IN(clutch_tune_problem, kernel, &problem->given, given, given_size);
+    const clutch_kernel *kernel = problem->given.kernel;
+    if (!status)
+        status = clutch__context_check(context);
+    if (!status && kernel)
+        status = clutch__same_context(context, kernel->context, "the problem's kernel");
+    if (kernel && (!problem->given.program || !problem->given.kernel_name))
+        problem->given.kernel_name = kernel->info.name;
     if (!status)
         status = check(&problem->given);
     if (!status)
@@ -49,7 +59,7 @@ clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_pr
     if (!clutch__problem_launch(problem, &first, &(clutch_launch){0}, NULL))
         return CLUTCH__FAIL(CLUTCH_INVALID,
                             "the parameters' first values are the default, but they break a constraint");
-    return clutch__problem_key(problem, problem->program.precision, &problem->key);
+    return clutch__problem_key(problem, problem->program.precision, &problem->key, &problem->program_key);
 }
 
 clutch__trial clutch__problem_default(const clutch__problem *problem)
@@ -99,6 +109,11 @@ static clutch_status compile_apart(clutch_context *context, const clutch_program
 clutch_status clutch__problem_kernel(const clutch__problem *problem, const int64_t *values, bool for_trial,
                                      clutch_kernel **kernel)
 {
+    if (!problem->given.program) {
+        const clutch_kernel_desc same = {.name = problem->given.kernel_name,
+                                         .program = problem->given.kernel->info.program};
+        return clutch_kernel_create(problem->context, &same, kernel);
+    }
     clutch__text options = {0};
     clutch__text_add(&options, problem->program.options ? problem->program.options : "");
     for (size_t i = 0; i < problem->given.parameter_count; i++)
@@ -171,6 +186,8 @@ clutch_status clutch__legal_kernel(const clutch__problem *problem, const clutch_
         clutch_kernel_release(*kernel);
         *kernel = NULL;
     }
+    if (!status)
+        clutch__notes_relate(problem->context, &problem->key, &(*kernel)->info.program->node.key);
     return status;
 }
 
@@ -189,8 +206,7 @@ clutch_status clutch_tune_lookup_sized(clutch_context *context, const clutch_tun
     if (!status)
         status = clutch__problem_read(context, problem, problem_size, program_size, &known);
     if (!status)
-        status = clutch__results_load(&known, &results);
-    free(results.trials);
+        status = clutch__results_peek(&known, &results);
     if (status)
         return status;
     clutch_tune_settings best = clutch__best_settings(&known, &results);

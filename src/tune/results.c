@@ -2,17 +2,12 @@
 #include "tune/results.h"
 
 #include "launch/grid.h"
+#include "tune/notes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum { WINNER = CLUTCH__FIELD_OWN, DEFAULT_TIME, FINISHED, TRIALS, EFFORT, LESSER_TRIALS };
-
-typedef struct kept {
-    clutch__node node;
-    size_t size;
-    char payload[];
-} kept;
 
 static void put_trials(clutch__text *out, uint32_t tag, const clutch__trial *trials, size_t count,
                        size_t values)
@@ -66,20 +61,6 @@ static void describe(const clutch__problem *problem, const clutch__results *resu
                         best.time, best.default_time, results->count, results->finished ? "" : " so far");
 }
 
-static void keep_copy(clutch_context *context, const clutch__stored *entry)
-{
-    kept *copy = malloc(sizeof *copy + entry->payload.size);
-    clutch__lock(&context->mutex);
-    free(clutch__table_remove(&context->tunings, &entry->key));
-    if (copy) {
-        copy->node.key = entry->key;
-        copy->size = entry->payload.size;
-        memcpy(copy->payload, entry->payload.data, copy->size);
-        clutch__table_insert(&context->tunings, &copy->node);
-    }
-    clutch__unlock(&context->mutex);
-}
-
 void clutch__results_save(const clutch__problem *problem, const clutch__results *results, const char *label)
 {
     clutch_context *context = problem->context;
@@ -98,14 +79,17 @@ void clutch__results_save(const clutch__problem *problem, const clutch__results 
     clutch__put_number_field(&fields, LESSER_TRIALS, results->lesser_trials);
     clutch__stored entry = {CLUTCH_ENTRY_TUNING, 0, problem->key, clutch__bytes_of(fields.data, fields.size)};
     if (!fields.failed) {
-        keep_copy(context, &entry);
+        clutch__notes_keep(
+            context,
+            &(clutch__note){.node.key = problem->key, .written = true, .programs = {problem->program_key}},
+            entry.payload);
         clutch__store_put(context->cache, &entry);
     }
     clutch__text_free(&details);
     clutch__text_free(&fields);
 }
 
-static clutch_status decode(clutch__bytes payload, size_t values, clutch__results *results)
+static clutch_status decode(clutch__bytes payload, size_t values, bool with_trials, clutch__results *results)
 {
     clutch__bytes winner = clutch__field(payload, WINNER);
     clutch__bytes trials = clutch__field(payload, TRIALS);
@@ -115,7 +99,10 @@ static clutch_status decode(clutch__bytes payload, size_t values, clutch__result
     results->effort = clutch__number_field(payload, EFFORT);
     results->effort = results->effort > 100 ? 100 : results->effort;
     results->lesser_trials = clutch__number_field(payload, LESSER_TRIALS);
-    for (clutch__trial trial; take_trial(&trials, values, &trial);) {
+    /* A trial is its count of values, the values, four more numbers of 32 bits, and a time. */
+    if (!with_trials)
+        results->count = trials.size / (5 * sizeof(uint32_t) + (values + 1) * sizeof(uint64_t));
+    for (clutch__trial trial; with_trials && take_trial(&trials, values, &trial);) {
         if (!clutch__array_grow(&results->trials, results->count, &results->capacity, sizeof trial))
             return CLUTCH__NO_MEMORY();
         results->trials[results->count++] = trial;
@@ -128,39 +115,48 @@ static clutch_status get_stored(const clutch__problem *problem, clutch__stored *
 {
     clutch_context *context = problem->context;
     clutch_status status = clutch__store_get(context->cache, entry, holder);
-    if (status != CLUTCH_NOT_FOUND || problem->program.precision || context->target.precision ||
-        !clutch__store_readable(context->cache))
+    if (status != CLUTCH_NOT_FOUND || !problem->given.program || problem->program.precision ||
+        context->target.precision || !clutch__store_readable(context->cache))
         return status;
-    status = clutch__problem_key(problem, CLUTCH_PRECISION_FLOAT, &entry->key);
+    status = clutch__problem_key(problem, CLUTCH_PRECISION_FLOAT, &entry->key, &(clutch__digest){0});
     return status ? status : clutch__store_get(context->cache, entry, holder);
 }
 
-clutch_status clutch__results_load(const clutch__problem *problem, clutch__results *results)
+static clutch_status load(const clutch__problem *problem, bool with_trials, clutch__results *results)
 {
     clutch_context *context = problem->context;
+    const size_t values = problem->given.parameter_count;
+    const clutch__note *note = clutch__notes_lock(context, &problem->key, with_trials);
+    if (note) {
+        clutch_status status =
+            decode(clutch__bytes_of(note->payload, note->size), values, with_trials, results);
+        clutch__notes_unlock(context);
+        return status;
+    }
+    const clutch__note read = {.node.key = problem->key,
+                               .read_at = clutch__store_generation(context->cache),
+                               .programs = {problem->program_key}};
     clutch__stored entry = {.kind = CLUTCH_ENTRY_TUNING, .key = problem->key};
     clutch__text holder = {0};
-    clutch__lock(&context->mutex);
-    const kept *copy = (const kept *)clutch__table_find(&context->tunings, &problem->key);
-    if (copy)
-        clutch__text_append(&holder, copy->payload, copy->size);
-    clutch__unlock(&context->mutex);
-    entry.payload = clutch__bytes_of(holder.data, holder.size);
-
-    clutch_status status = copy ? clutch__text_status(&holder) : get_stored(problem, &entry, &holder);
-    if (!status) {
-        status = decode(entry.payload, problem->given.parameter_count, results);
-    } else if (status != CLUTCH_OUT_OF_HOST_MEMORY) {
-        if (status != CLUTCH_NOT_FOUND)
+    clutch_status status = get_stored(problem, &entry, &holder);
+    if (status != CLUTCH_OUT_OF_HOST_MEMORY) {
+        if (status && status != CLUTCH_NOT_FOUND)
             clutch__log(&context->logger, CLUTCH_LOG_WARN, "the tuning of \"%s\" cannot be read: %s",
                         problem->given.kernel_name, clutch_last_error());
-        status = CLUTCH_OK;
+        clutch__bytes payload = status ? (clutch__bytes){0} : entry.payload;
+        status = clutch__notes_keep(context, &read, payload) ? decode(payload, values, with_trials, results)
+                                                             : CLUTCH__NO_MEMORY();
     }
     clutch__text_free(&holder);
     return status;
 }
 
-void clutch__results_close(clutch_context *context)
+clutch_status clutch__results_load(const clutch__problem *problem, clutch__results *results)
 {
-    clutch__table_clear(&context->tunings, free);
+    return load(problem, true, results);
+}
+
+clutch_status clutch__results_peek(const clutch__problem *problem, clutch__results *results)
+{
+    return load(problem, false, results);
 }

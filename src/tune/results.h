@@ -12,6 +12,7 @@ typedef struct clutch__problem {
     clutch_tune_problem given;
     clutch_program_desc program;
     clutch__digest key;
+    clutch__digest program_key; /* Of the program without the parameters. */
 } clutch__problem;
 
 typedef struct clutch__trial {
@@ -38,7 +39,7 @@ clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_pr
 
 /* The key of a problem that is checked, were its program built in this precision. */
 clutch_status clutch__problem_key(const clutch__problem *problem, clutch_precision precision,
-                                  clutch__digest *key);
+                                  clutch__digest *key, clutch__digest *program_key);
 
 /* The first value of each parameter, and the problem's own group. */
 clutch__trial clutch__problem_default(const clutch__problem *problem);
@@ -68,7 +69,10 @@ clutch_tune_settings clutch__best_settings(const clutch__problem *problem, const
 
 /* Nothing stored, or nothing sound, gives empty results. Free `trials`. */
 clutch_status clutch__results_load(const clutch__problem *problem, clutch__results *results);
+
+/* The same with no `trials`, though with their count. It asks the cache only if the context has not done so.
+ */
+clutch_status clutch__results_peek(const clutch__problem *problem, clutch__results *results);
 void clutch__results_save(const clutch__problem *problem, const clutch__results *results, const char *label);
-void clutch__results_close(clutch_context *context);
 
 #endif

@@ -45,8 +45,13 @@ static clutch_status duplicate(const clutch_arg *like, const void *data, clutch_
             &(clutch_buffer_desc){.size = memory->size, .data = data, .label = memory->label},
             &copy->value.buffer);
     const clutch_image_info *info = &like->value.image->info;
-    clutch_image_desc desc = {info->width,           info->height, info->type,
-                              info->channels,        .data = data, .unorm = info->unorm,
+    clutch_image_desc desc = {.width = info->width,
+                              .height = info->height,
+                              .depth = info->depth,
+                              .kind = info->kind,
+                              .channel_order = info->channel_order,
+                              .channel_type = info->channel_type,
+                              .data = data,
                               .label = memory->label};
     return clutch_image_create(memory->context, &desc, &copy->value.image);
 }
@@ -69,7 +74,7 @@ static size_t packed_size(const clutch_arg *arg)
     if (arg->kind != CLUTCH_ARG_IMAGE)
         return clutch__memory_of(arg)->size;
     const clutch_image_info *info = &arg->value.image->info;
-    return info->width * info->height * info->pixel_size;
+    return info->width * info->height * info->depth * info->pixel_size;
 }
 
 static clutch_status add_operand(clutch__rig *rig, clutch_queue *callers, const clutch_kernel *kernel,

@@ -1,4 +1,5 @@
 /* The search: values outside, since each needs a compile, and groups inside; then the leaders' final. */
+#include "launch/kept.h"
 #include "launch/run.h"
 #include "tune/rig.h"
 #include "tune/space.h"
@@ -417,8 +418,18 @@ clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_tune_problem *
         return status;
     state.desc.effort = state.desc.effort ? state.desc.effort : DEFAULT_EFFORT;
     status = recall(&state);
+    clutch_kernel *keeper = state.problem.given.kernel;
+    clutch_arg *kept = NULL;
+    if (!status && !state.results.finished && keeper && clutch__uses_kept(keeper, arg_count)) {
+        status = clutch__kept_copy(keeper, &kept);
+        args = kept;
+        arg_count = keeper->info.arg_count;
+        if (status)
+            clutch__launch_blame(status, keeper, &(clutch_launch){0});
+    }
     if (!status && !state.results.finished)
         status = run(&state, queue, args, arg_count);
+    clutch__arguments_free(kept, arg_count);
     clutch_tune_settings best = clutch__best_settings(&state.problem, &state.results);
     if (settings)
         clutch__struct_out(settings, settings_size, &best, sizeof best);

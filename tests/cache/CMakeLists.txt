@@ -1,3 +1,4 @@
+clutch_add_tests(models SOURCES models.c)
 clutch_add_tests(cache LABELS fake STATIC
     SOURCES bundles.c drivers.c folder.c formats.c keys.c later.c pinned_keys.c releases.c start.c storage.c)
 target_sources(test_cache PRIVATE ../tune/planted.c)

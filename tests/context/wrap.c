@@ -233,13 +233,11 @@ TEST(a_wrapped_image_knows_its_format)
     clutch_image_release(image);
 }
 
-TEST(memory_of_the_wrong_kind_or_format_is_not_wrapped)
+TEST(memory_of_the_wrong_kind_is_not_wrapped)
 {
     cl_mem wide = new_raw_image(CL_RGBA, CL_UNSIGNED_INT32);
     clutch_image *image = NULL;
     clutch_buffer *buffer = NULL;
-    assert_int_not_equal(clutch_image_wrap(test_context(), wide, &image), CLUTCH_OK);
-    assert_contains(clutch_last_error(), "channel");
     assert_status(clutch_buffer_wrap(test_context(), wide, &buffer), CLUTCH_INVALID);
     assert_status(clutch_image_wrap(test_context(), clutch_buffer_handle(test_buffer(4, NULL), NULL), &image),
                   CLUTCH_INVALID);

@@ -105,12 +105,23 @@ void fake_backend_release(cl_program program)
 
 static cl_mem mirror_image(cl_mem image, cl_int *status)
 {
-    cl_mem mirror = real.api->clCreateImage2D(real.context, CL_MEM_READ_WRITE, &image->format, image->width,
-                                              image->height, 0, NULL, status);
+    cl_image_desc desc = {.image_type = image->type,
+                          .image_width = image->width,
+                          .image_height = image->height,
+                          .image_depth = image->depth,
+                          .image_array_size =
+                              image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? image->height : image->depth};
+    if (image->type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        desc.buffer = real.api->clCreateBuffer(real.context, CL_MEM_READ_WRITE, image->size, NULL, status);
+    cl_mem mirror =
+        real.api->clCreateImage(real.context, CL_MEM_READ_WRITE, &image->format, &desc, NULL, status);
+    if (desc.buffer)
+        real.api->clReleaseMemObject(desc.buffer);
     if (mirror)
         *status = real.api->clEnqueueWriteImage(real.queue, mirror, CL_TRUE, (size_t[3]){0},
-                                                (size_t[]){image->width, image->height, 1}, image->row_pitch,
-                                                0, image->bytes, 0, NULL, NULL);
+                                                (size_t[]){image->width, image->height, image->depth},
+                                                image->row_pitch, fake_slice_pitch(image), image->bytes, 0,
+                                                NULL, NULL);
     return mirror;
 }
 
@@ -139,8 +150,8 @@ static void end_mirror(const fake_parameter *parameter, cl_mem image, void *mirr
     if (image && parameter->kind == FAKE_IMAGE_PARAMETER &&
         parameter->access != CL_KERNEL_ARG_ACCESS_READ_ONLY)
         real.api->clEnqueueReadImage(real.queue, mirror, CL_TRUE, (size_t[3]){0},
-                                     (size_t[]){image->width, image->height, 1}, image->row_pitch, 0,
-                                     image->bytes, 0, NULL, NULL);
+                                     (size_t[]){image->width, image->height, image->depth}, image->row_pitch,
+                                     fake_slice_pitch(image), image->bytes, 0, NULL, NULL);
     if (parameter->kind == FAKE_SAMPLER_PARAMETER)
         real.api->clReleaseSampler(mirror);
     else

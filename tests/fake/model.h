@@ -277,7 +277,8 @@ struct _cl_mem {      /* NOLINT(bugprone-reserved-identifier) */
     bool with_gl; /* It is GL's, and not acquired. */
     cl_image_format format;
     size_t width;
-    size_t height;
+    size_t height; /* The layers of a 1D array count as its rows, as in a transfer's region. */
+    size_t depth;
     size_t pixel_size;
     size_t row_pitch;
 };
@@ -293,6 +294,8 @@ cl_int fake_check_memory_flags(cl_context context, cl_mem_flags flags, const voi
 cl_mem fake_create_memory(void *parent, cl_mem_flags flags, size_t size, void *bytes, cl_int *error);
 void *fake_allocate_device_bytes(const fake_profile *profile, size_t size, void **allocation);
 cl_int fake_check_unmapped(cl_mem memory, bool writes);
+bool fake_has_slices(cl_mem_object_type type);
+size_t fake_slice_pitch(cl_mem image);
 void fake_pack_pixel(cl_mem image, const void *color, unsigned char *pixel);
 cl_int fake_run_copy(fake_work *work);
 cl_int fake_submit_fill(cl_command_queue queue, fake_work work, const void *pattern, size_t pattern_size,

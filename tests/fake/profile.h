@@ -21,6 +21,7 @@
     X(cache_size, 262144) X(cache_line, 64) X(alignment_bits, 1024) X(group_limit, 256) \
     X(group_limit_x, 0) X(group_limit_y, 0) X(group_limit_z, 0) X(kernel_group_limit, 0) \
     X(group_multiple, 16) X(images, 1) X(image_width, 16384) X(image_height, 16384) \
+    X(image_layers, 2048) X(image_3d_side, 2048) X(image_buffer_width, 1 << 27) \
     X(image_pitch_alignment, 0) X(image_base_alignment, 0) X(svm, 0) X(non_uniform, 0) \
     X(out_of_order, 1) X(opencl_c, 120) X(scheduling_controls, 0) X(command_buffer_revision, 0x9006) \
     X(compute_capability, 0)

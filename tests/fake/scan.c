@@ -90,7 +90,8 @@ static void read_parameter(const fake_tokens *tokens, size_t at, size_t end, fak
     fake_store_text(parameter->type, sizeof parameter->type, strcmp(type, "u") == 0 ? "uint" : type);
     if (!strchr(type, '*'))
         parameter->qualifiers = 0;
-    if (fake_has_word("image1d_t image2d_t image3d_t image2d_array_t image1d_buffer_t", type)) {
+    if (fake_has_word("image1d_t image2d_t image3d_t image2d_array_t image1d_buffer_t image1d_array_t",
+                      type)) {
         parameter->address = CL_KERNEL_ARG_ADDRESS_GLOBAL;
         if (parameter->access == CL_KERNEL_ARG_ACCESS_NONE)
             parameter->access = CL_KERNEL_ARG_ACCESS_READ_ONLY;

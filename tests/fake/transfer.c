@@ -28,9 +28,11 @@ cl_int fake_run_copy(fake_work *work)
 
 static cl_int run_fill(fake_work *work)
 {
-    for (size_t row = 0; row < work->region[1]; row++)
-        for (size_t at = 0; at < work->region[0]; at += work->data_size)
-            memcpy(work->to.start + row * work->to.row_pitch + at, work->data, work->data_size);
+    for (size_t slice = 0; slice < work->region[2]; slice++)
+        for (size_t row = 0; row < work->region[1]; row++)
+            for (size_t at = 0; at < work->region[0]; at += work->data_size)
+                memcpy(work->to.start + slice * work->to.slice_pitch + row * work->to.row_pitch + at,
+                       work->data, work->data_size);
     return CL_SUCCESS;
 }
 
@@ -74,11 +76,14 @@ static bool ends_within(const fake_span *span, const size_t *origin, const size_
 static cl_int locate_in_image(cl_mem image, const size_t *origin, const size_t *box, fake_span *span)
 {
     if (origin[0] >= image->width || box[0] / image->pixel_size > image->width - origin[0] ||
-        origin[1] >= image->height || box[1] > image->height - origin[1] || origin[2] || box[2] != 1)
+        origin[1] >= image->height || box[1] > image->height - origin[1] || origin[2] >= image->depth ||
+        box[2] > image->depth - origin[2])
         return FAKE_REFUSE(CL_INVALID_VALUE, "the region is not inside %zu x %zu", image->width,
                            image->height);
-    *span = (fake_span){image->bytes + origin[1] * image->row_pitch + origin[0] * image->pixel_size,
-                        image->row_pitch, 0};
+    size_t slice_pitch = image->row_pitch * image->height;
+    *span = (fake_span){image->bytes + origin[2] * slice_pitch + origin[1] * image->row_pitch +
+                            origin[0] * image->pixel_size,
+                        image->row_pitch, slice_pitch};
     return CL_SUCCESS;
 }
 
@@ -237,29 +242,38 @@ static cl_int copy_rectangle(cl_command_queue queue, cl_mem from, cl_mem to, REC
                 FAKE_ORDER);
 }
 
-static cl_int check_flat(size_t slice_pitch)
+/* The slice pitch leads from one layer of a 1D array to the next, and those are its rows. */
+static cl_int host_side(cl_mem image, const void *host, size_t row_pitch, size_t slice_pitch, side *where)
 {
-    return slice_pitch ? FAKE_REFUSE(CL_INVALID_VALUE, "a 2D image has no slice pitch") : CL_SUCCESS;
+    cl_mem_object_type type = fake_find(image, FAKE_MEMORY) ? image->type : CL_MEM_OBJECT_IMAGE3D;
+    *where = (side){HOST, host, corner, row_pitch, slice_pitch};
+    if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice_pitch)
+        *where = (side){HOST, host, corner, slice_pitch, 0};
+    return slice_pitch && (!fake_has_slices(type) || slice_pitch < row_pitch)
+               ? FAKE_REFUSE(CL_INVALID_VALUE, "this image cannot have a slice pitch of %zu", slice_pitch)
+               : CL_SUCCESS;
 }
 
 static cl_int read_image(cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin,
                          const size_t *region, size_t row_pitch, size_t slice_pitch, void *host,
                          FAKE_ORDER_PARAMETERS)
 {
-    side to = {HOST, host, corner, row_pitch, 0};
-    return check_flat(slice_pitch) ? CL_INVALID_VALUE
-                                   : move(queue, CL_COMMAND_READ_IMAGE, blocking, to,
-                                          SIDE(IMAGE, image, origin), region, FAKE_ORDER);
+    side to;
+    return host_side(image, host, row_pitch, slice_pitch, &to)
+               ? CL_INVALID_VALUE
+               : move(queue, CL_COMMAND_READ_IMAGE, blocking, to, SIDE(IMAGE, image, origin), region,
+                      FAKE_ORDER);
 }
 
 static cl_int write_image(cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin,
                           const size_t *region, size_t row_pitch, size_t slice_pitch, const void *host,
                           FAKE_ORDER_PARAMETERS)
 {
-    side from = {HOST, host, corner, row_pitch, 0};
-    return check_flat(slice_pitch) ? CL_INVALID_VALUE
-                                   : move(queue, CL_COMMAND_WRITE_IMAGE, blocking, SIDE(IMAGE, image, origin),
-                                          from, region, FAKE_ORDER);
+    side from;
+    return host_side(image, host, row_pitch, slice_pitch, &from)
+               ? CL_INVALID_VALUE
+               : move(queue, CL_COMMAND_WRITE_IMAGE, blocking, SIDE(IMAGE, image, origin), from, region,
+                      FAKE_ORDER);
 }
 
 static cl_int copy_image(cl_command_queue queue, cl_mem from, cl_mem to, const size_t *from_origin,
@@ -359,8 +373,8 @@ static void *map_image(cl_command_queue queue, cl_mem image, cl_bool blocking, c
     void *start = map(queue, work, flags, SIDE(IMAGE, image, origin), region, FAKE_ORDER, error);
     if (start)
         *row_pitch = image->row_pitch;
-    if (slice_pitch)
-        *slice_pitch = 0;
+    if (start && slice_pitch)
+        *slice_pitch = fake_slice_pitch(image);
     return start;
 }
 

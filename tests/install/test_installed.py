@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from tools import CMAKE, DOUBLED, FIRST, HERE, LIBDIR, needed_libraries, needs_dropin, output
@@ -119,3 +120,17 @@ def test_the_static_library_links_beside_opencl():
     assert "libOpenCL" in needed_libraries("a.out")
     ours, theirs = output("./a.out").splitlines()
     assert ours == theirs.strip() != ""
+
+
+@pytest.mark.parametrize(
+    ("archive", "call"),
+    [
+        ("libclutch.a", "clutch_context_shared_sized"),
+        pytest.param("clutch/libOpenCL.a", "clGetPlatformIDs", marks=needs_dropin),
+    ],
+)
+def test_a_shared_library_that_links_an_archive_exports_nothing_of_it(lib, archive, call):
+    Path("engine.c").write_text(f"int {call}(void);\nint engine(void) {{ return {call}(); }}\n")
+    whole = "-Wl,--whole-archive", lib / archive, "-Wl,--no-whole-archive"
+    output("cc", "-shared", "-fPIC", "engine.c", *whole, "-o", "libengine.so")
+    assert set(symbols("--dynamic", "--defined-only", "libengine.so")) == {"engine"}

@@ -31,6 +31,12 @@ CALL(clutch_context_trim_memory(NEED(given.context), 0))
 CALL(clutch_pinned_create(NEED(given.context), BYTES, NEED(&made.pinned)))
 CALL(GIVES(clutch_pinned_address(NEED(given.pinned))))
 CALL(DOES(clutch_pinned_retain(MAY(given.pinned)), clutch_pinned_release(MAY(given.pinned))))
+CALL(clutch_pool_create_sized(NEED(given.context), MAY_IN(clutch_pool_desc, label, .larger_images = true),
+                              NEED(&made.pool)))
+CALL(DOES(clutch_pool_retain(MAY(given.pool)), clutch_pool_release(MAY(given.pool))))
+CALL(DOES(clutch_pool_trim(MAY(given.pool))))
+CALL(clutch_pool_get_stats_sized(NEED(given.pool), NEED_OUT(clutch_pool_stats, count)))
+CALL(clutch_context_set_performance(NEED(given.context), CLUTCH_HINT_LOW))
 CALL(clutch_event_time(NEED(given.event), NEED(&(uint64_t){0})))
 CALL(clutch_context_visit_totals(NEED(given.context), false, MAY(pass_total), MAY(host)))
 
@@ -58,6 +64,11 @@ CALL(clutch_cache_export(NEED(given.cache), NEED(&made.bundle), MAY(&count)))
 CALL(DOES(clutch_bundle_free(MAY(&given.bundle))))
 CALL(clutch_cache_import(NEED(given.cache), NEED(&given.bundle), MAY(&count)))
 CALL(clutch_cache_attach(NEED(given.cache), NEED(&given.bundle)))
+CALL(clutch_context_export_sized(NEED(given.context), MAY_IN(clutch_export_desc, program_count, .programs = NULL),
+                                 NEED(&made.bundle), MAY(&count)))
+CALL(clutch_context_import(NEED(given.context), NEED(&given.bundle), MAY(&count)))
+CALL(clutch_context_put_choice(NEED(given.context), NEED("new"), NEED(host), 4))
+CALL(clutch_context_get_choice(NEED(given.context), NEED("known"), NEED(host), 4, MAY(&count)))
 CALL(clutch_context_flush_cache(NEED(given.context)))
 CALL(clutch_context_cache_stats_sized(NEED(given.context), NEED_OUT(clutch_cache_stats, bypassed)))
 
@@ -104,6 +115,8 @@ CALL(clutch_kernel_create_sized(
     NEED(&made.kernel)))
 CALL(DOES(clutch_kernel_retain(MAY(given.kernel)), clutch_kernel_release(MAY(given.kernel))))
 CALL(GIVES(clutch_kernel_get_info(NEED(given.kernel))))
+CALL(clutch_kernel_set_args(NEED(given.kernel), 0, ARGUMENT))
+CALL(DOES(clutch_kernel_clear_args(MAY(given.kernel))))
 CALL(GIVES(clutch_kernel_arg_type(NEED(given.kernel), 0)))
 
 /* buffer.h, import.h and plan.h */
@@ -111,6 +124,7 @@ CALL(clutch_buffer_create_sized(NEED(given.context), NEED_IN(clutch_buffer_desc,
                                 NEED(&made.buffer)))
 CALL(DOES(clutch_buffer_retain(MAY(given.buffer)), clutch_buffer_release(MAY(given.buffer))))
 CALL(GIVES(clutch_buffer_get_info(NEED(given.buffer))))
+CALL(clutch_buffer_share(NEED(given.context), NEED(given.buffer), NEED(&made.buffer)))
 CALL(clutch_buffer_view(NEED(given.buffer), 0, 4, NEED(&made.buffer)))
 CALL(clutch_buffer_read_sized(NEED(given.queue), NEED(given.buffer), NEED(host), BYTES, BUFFER_HOW))
 CALL(clutch_buffer_read(given.queue, given.buffer, host, BYTES,
@@ -131,6 +145,7 @@ CALL(clutch_plan_sized(NEED(&(clutch_plan_tensor){.size = 4}), 1,
 CALL(clutch_image_create_sized(NEED(given.context), IMAGE_DESC, NEED(&made.image)))
 CALL(DOES(clutch_image_retain(MAY(given.image)), clutch_image_release(MAY(given.image))))
 CALL(GIVES(clutch_image_get_info(NEED(given.image))))
+CALL(clutch_image_share(NEED(given.context), NEED(given.image), NEED(&made.image)))
 CALL(clutch_image_fits_sized(NEED(given.context), IMAGE_DESC, MAY(&count)))
 CALL(clutch_image_view_sized(NEED(given.buffer), NEED_IN(clutch_image_desc, type, .width = 1, .height = 1),
                              NEED(&made.image)))
@@ -151,6 +166,8 @@ CALL(clutch_image_from_gl_sized(NEED(given.context), NEED_IN(clutch_gl_desc, acc
 CALL(clutch_buffer_from_gl_sized(NEED(given.context), NEED_IN(clutch_gl_desc, access, .name = GL_BUFFER_NAME),
                                  NEED(&made.buffer)))
 CALL(clutch_gl_acquire(NEED(given.queue), NEED(&gl_buffer), 1))
+CALL(clutch_gl_acquire_after_sized(NEED(given.queue), NEED(&gl_buffer), 1,
+                                   MAY_IN(clutch_gl_order, wait, .covers_gl = false)))
 CALL(clutch_gl_release(NEED(given.queue), NEED(acquired()), 1))
 
 /* launch.h and recording.h */
@@ -194,6 +211,7 @@ CALL(GIVES(clutch_queue_handle(NEED(given.queue))))
 CALL(GIVES(clutch_event_handle(NEED(given.event))))
 CALL(GIVES(clutch_program_handle(NEED(given.program))))
 CALL(GIVES(clutch_kernel_handle(NEED(given.kernel))))
+CALL(clutch_kernel_set_raw_arg(NEED(given.kernel), 0, sizeof(cl_mem), MAY(&(cl_mem){NULL})))
 CALL(GIVES(clutch_buffer_handle(NEED(given.buffer), MAY(given.queue))))
 CALL(GIVES(clutch_image_handle(NEED(given.image), MAY(given.queue))))
 CALL(GIVES(clutch_device_function(NEED(device()), NEED("clFinish"))))

@@ -25,7 +25,7 @@ static clutch_egl_function find_gl_function(const char *name)
 const fake_controls *objects_choose_driver(void)
 {
     const fake_controls *fake = fake_use(FAKE_LIBRARY, "mali-g78");
-    assert_true(fake->set("extensions+=cl_khr_gl_sharing;launch_ns=1000"));
+    assert_true(fake->set("extensions+=cl_khr_gl_sharing cl_qcom_perf_hint;launch_ns=1000"));
     offered[0].name = (intptr_t)offered;
     fake->offer(offered, COUNT_OF(offered));
     return fake;
@@ -69,6 +69,8 @@ void objects_open(void)
     assert_ok(clutch_batch_create(given.context, &program, 1, NULL, &given.batch));
     assert_ok(clutch_batch_wait(given.batch));
     assert_ok(clutch_pinned_create(given.context, BYTES, &given.pinned));
+    assert_ok(clutch_pool_create(given.context, NULL, &given.pool));
+    assert_ok(clutch_context_put_choice(given.context, "known", "abc", 4));
     assert_ok(clutch_recording_create(given.context, NULL, &given.recording));
     assert_ok(
         clutch_record_buffer_copy(given.recording, CLUTCH_APPEND, given.buffer, other.buffer, BYTES, NULL));
@@ -83,6 +85,7 @@ static void close_set(objects *set)
     clutch_bundle_free(&set->bundle);
     clutch_recording_release(set->recording);
     clutch_pinned_release(set->pinned);
+    clutch_pool_release(set->pool);
     clutch_image_release(set->image);
     clutch_buffer_release(set->buffer);
     clutch_batch_release(set->batch);

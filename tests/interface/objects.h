@@ -20,6 +20,7 @@ typedef struct objects {
     clutch_buffer *buffer;
     clutch_image *image;
     clutch_pinned *pinned;
+    clutch_pool *pool;
     clutch_recording *recording;
     clutch_bundle bundle;
 } objects;

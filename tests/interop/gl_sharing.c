@@ -76,6 +76,25 @@ TEST(shared_objects_carry_frames_with_no_trip_through_the_host)
     assert_int_equal(fake->calls("clEnqueueWriteImage") + fake->calls("clEnqueueReadBuffer"), 0);
 }
 
+TEST(an_acquire_waits_for_its_events_and_leaves_gl_to_them_on_request)
+{
+    share("mali-g78", false);
+    for (int covers_gl = 0; covers_gl < 2; covers_gl++) {
+        clutch_event *fence = NULL;
+        assert_ok(clutch_event_create(context, &fence));
+        memset(in_texture, 0, SIZE);
+        assert_ok(clutch_gl_acquire_after(queue, CLUTCH_ARGS(image, buffer),
+                                          &(clutch_gl_order){covers_gl, &fence, 1}));
+        assert_int_equal(in_texture[0], !covers_gl);
+        assert_ok(clutch_queue_flush(queue));
+        in_texture[0] = 77;
+        clutch_event_release(fence);
+        assert_ok(clutch_buffer_copy_from_image(queue, buffer, image, NULL));
+        assert_ok(clutch_gl_release(queue, CLUTCH_ARGS(image, buffer)));
+        assert_int_equal(in_buffer[0], 77);
+    }
+}
+
 TEST(opencl_1_1_shares_through_its_older_call)
 {
     share("adreno-330", false);

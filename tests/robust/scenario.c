@@ -349,6 +349,35 @@ static clutch_status tune_briefly(scenario *play)
     return clutch_tune_lookup(play->context, &problem, &settings, &play->tuned_kernel);
 }
 
+static clutch_status plan_and_keep(scenario *play)
+{
+    const clutch_launch launch = {.global = clutch_1d(1)};
+    TRY(clutch_pool_create(play->context, NULL, &play->pool));
+    TRY(clutch_buffer_create(play->context,
+                             &(clutch_buffer_desc){.size = 4, .data = numbers, .pool = play->pool},
+                             &play->planned));
+    TRY(clutch_image_create(
+        play->context,
+        &(clutch_image_desc){
+            .width = 2, .height = 2, .depth = 2, .kind = CLUTCH_IMAGE_3D, .pool = play->pool},
+        &play->planned_image));
+    TRY(clutch_kernel_set_raw_arg(play->kernel, 0, sizeof(cl_mem),
+                                  &(cl_mem){clutch_buffer_handle(play->planned, NULL)}));
+    TRY(clutch_kernel_set_args(play->kernel, 1, CLUTCH_ARGS(1, clutch_arg_local(64))));
+    TRY(clutch_run(play->queue, play->kernel, NULL, 0, &launch));
+    return clutch_record_run(play->recording, CLUTCH_APPEND, play->kernel, NULL, 0, &launch);
+}
+
+static clutch_status keep_a_model(scenario *play)
+{
+    TRY(clutch_context_put_choice(play->context, "variant", numbers, sizeof numbers));
+    TRY(clutch_context_export(play->context, NULL, &play->model, NULL));
+    TRY(clutch_context_import(play->own_context, &play->model, NULL));
+    TRY(clutch_context_get_choice(play->context, "variant", play->host, sizeof numbers, NULL));
+    expect_numbers(play, play->host);
+    return CLUTCH_OK;
+}
+
 /* The queue's end waits for this work, which only the release of its event lets go. */
 static clutch_status abandon_a_gate(scenario *play)
 {
@@ -371,7 +400,8 @@ static const struct {
     STEP(move_buffers),      STEP(move_images),       STEP(launch_across_queues), STEP(wrap_handles),
     STEP(start_warm),        STEP(exchange_bundles),  STEP(build_batch),          STEP(manage_cache),
     STEP(reuse_memory),      STEP(view_a_plan),       STEP(pin_and_import),       STEP(share_virtual_memory),
-    STEP(record_and_replay), STEP(profile_and_trace), STEP(tune_briefly),         STEP(abandon_a_gate),
+    STEP(record_and_replay), STEP(profile_and_trace), STEP(tune_briefly),         STEP(plan_and_keep),
+    STEP(keep_a_model),      STEP(abandon_a_gate),
 };
 
 scenario *scenario_new(void)
@@ -416,6 +446,10 @@ void scenario_release(scenario *play)
     RELEASE_EACH(context, play->own_context, play->context, play->shared, play->wrapped_context,
                  play->traced_context);
     clutch_batch_release(play->batch);
+    clutch_bundle_free(&play->model);
+    clutch_pool_release(play->pool);
+    clutch_buffer_release(play->planned);
+    clutch_image_release(play->planned_image);
     RELEASE_EACH(queue, play->second_queue, play->wrapped_queue);
     RELEASE_EACH(options, play->options, play->more_options);
     RELEASE_EACH(program, play->program, play->file_program, play->binary_program, play->found_program,

@@ -28,7 +28,10 @@ typedef struct scenario {
     clutch_cache *cache;
     clutch_cache *own_cache; /* Keeps its one entry in `shelf`. */
     clutch_context *own_context;
-    clutch_bundle bundle;
+    clutch_bundle bundle, model;
+    clutch_pool *pool;
+    clutch_buffer *planned;
+    clutch_image *planned_image;
     clutch_recording *recording;
     clutch_context *traced_context;
     clutch_buffer *traced_buffer;

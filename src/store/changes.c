@@ -1,0 +1,46 @@
+/* Tells cheaply whether a tuning entry that was read earlier may have changed, in this process or in another.
+ */
+#include "base/os_shared.h"
+#include "store/folder.h"
+
+static _Atomic uint64_t own_changes;
+
+static bool find_folder(const clutch_cache *cache, char path[CLUTCH__PATH_SIZE])
+{
+    return cache && cache->info.dir && !clutch__folder_path_in_kind(cache, CLUTCH_ENTRY_TUNING, "", path);
+}
+
+/* The entries lie in subfolders, so the date of their own folder would not change by itself. */
+void clutch__store_changed(const clutch_cache *cache)
+{
+    char path[CLUTCH__PATH_SIZE];
+    own_changes++;
+    if (find_folder(cache, path))
+        clutch__os_touch(path);
+}
+
+/* Nothing tells of a change in the caller's storage. A recent date proves nothing either, as some file
+ * systems count in steps of two seconds. */
+static bool may_have_changed(clutch_cache *cache)
+{
+    const uint64_t coarsest_date = UINT64_C(2000000000);
+    char path[CLUTCH__PATH_SIZE];
+    clutch__file_facts facts = {0};
+    if (!find_folder(cache, path))
+        return cache->get;
+    clutch__os_path_facts(path, &facts);
+    uint64_t settled = clutch__os_date() - facts.modified > coarsest_date ? facts.modified : UINT64_MAX;
+    return atomic_exchange(&cache->folder_date, settled) != settled || settled == UINT64_MAX;
+}
+
+uint64_t clutch__store_generation(clutch_cache *cache)
+{
+    /* No other process can start and store a result in so many nanoseconds. */
+    enum { PERIOD = 200000 };
+    uint64_t now = clutch__os_now();
+    if (now - atomic_load(&cache->looked_at) > PERIOD) {
+        cache->outside_changes += may_have_changed(cache);
+        atomic_store(&cache->looked_at, now);
+    }
+    return own_changes + cache->outside_changes;
+}
