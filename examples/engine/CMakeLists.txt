@@ -8,7 +8,7 @@ if(NOT CMAKE_CXX_COMPILER OR NOT CLUTCH_OPENCL_LOADER OR NOT CMAKE_SYSTEM_NAME S
 endif()
 enable_language(CXX)
 
-add_executable(clutch-engine bare.cpp cached.cpp main.cpp model.cpp pooled.cpp replayed.cpp tuned.cpp)
+add_executable(clutch-engine bare.cpp cached.cpp main.cpp model.cpp planned.cpp replayed.cpp tuned.cpp)
 clutch_embed_sources(clutch-engine NAME engine_sources FILES layers.cl)
 clutch_strict(clutch-engine)
 set_target_properties(clutch-engine PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)

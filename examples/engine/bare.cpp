@@ -42,20 +42,24 @@ cl_command_queue_properties queue_properties()
     return std::getenv("CLUTCH_TRACE") ? CL_QUEUE_PROFILING_ENABLE : 0;
 }
 
+void set_argument(const Shared<cl_kernel> &kernel, Parameter index, const Shared<cl_mem> &memory)
+{
+    cl_mem handle = memory.get();
+    check(clSetKernelArg(kernel.get(), index, sizeof handle, &handle), "setting an argument");
+}
+
 } // namespace
 
-Bare::Bare() : device(first_device())
+Runtime::Runtime() : device(first_device())
 {
     context =
         own("making a context", clReleaseContext, clCreateContext, nullptr, 1U, &device, nullptr, nullptr);
     queue = own("making a queue", clReleaseCommandQueue, clCreateCommandQueue, context.get(), device,
                 queue_properties());
-    input = Bare::allocate(make_input(0).size() * sizeof(float));
-    output = Bare::allocate(model.back().outputs * sizeof(float));
-    for (const Layer &layer : model) {
-        weights.push_back(Bare::allocate(layer.weights.size() * sizeof(float)));
-        upload(weights.back(), layer.weights);
-    }
+}
+
+Bare::Bare(const Runtime &shared, size_t seed) : model(make_model(seed)), runtime(shared)
+{
 }
 
 Shared<cl_program> Bare::build(const Layer &layer)
@@ -65,42 +69,54 @@ Shared<cl_program> Bare::build(const Layer &layer)
         throw std::runtime_error("cannot read " LAYERS_FILE);
     const std::string source = contents.str();
     const char *text = source.c_str();
-    auto program = own("making a program", clReleaseProgram, clCreateProgramWithSource, context.get(), 1U,
-                       &text, nullptr);
-    check(clBuildProgram(program.get(), 1, &device, layer.options.c_str(), nullptr, nullptr), "building");
+    auto program = own("making a program", clReleaseProgram, clCreateProgramWithSource, runtime.context.get(),
+                       1U, &text, nullptr);
+    check(clBuildProgram(program.get(), 1, &runtime.device, layer.options.c_str(), nullptr, nullptr),
+          "building");
     return program;
 }
 
-Shared<cl_mem> Bare::allocate(size_t size)
+Shared<cl_mem> Bare::allocate(size_t floats)
 {
     const cl_mem_flags flags = CL_MEM_READ_WRITE;
-    return own("allocating", clReleaseMemObject, clCreateBuffer, context.get(), flags, size, nullptr);
+    return allocations.emplace_back(own("allocating", clReleaseMemObject, clCreateBuffer,
+                                        runtime.context.get(), flags, floats * sizeof(float), nullptr));
 }
 
 void Bare::upload(const Shared<cl_mem> &memory, const Floats &values)
 {
-    check(clEnqueueWriteBuffer(queue.get(), memory.get(), CL_TRUE, 0, values.size() * sizeof(float),
+    check(clEnqueueWriteBuffer(runtime.queue.get(), memory.get(), CL_TRUE, 0, values.size() * sizeof(float),
                                values.data(), 0, nullptr, nullptr),
           "writing");
 }
 
+void Bare::load()
+{
+    for (const Layer &layer : model) {
+        kernels.push_back(
+            own(layer.kernel, clReleaseKernel, clCreateKernel, build(layer).get(), layer.kernel));
+        const Shared<cl_mem> weights = allocate(layer.weights.size());
+        upload(weights, layer.weights);
+        set_argument(kernels.back(), WEIGHTS, weights);
+    }
+}
+
+void Bare::resize()
+{
+    input = output = allocate(input_size());
+    for (size_t i = 0; i < model.size(); i++) {
+        set_argument(kernels[i], INPUT, output);
+        output = allocate(model[i].outputs);
+        set_argument(kernels[i], OUTPUT, output);
+    }
+}
+
 void Bare::forward()
 {
-    Shared<cl_mem> in = input;
-    for (size_t i = 0; i < model.size(); i++) {
-        const Layer &layer = model[i];
-        if (i == kernels.size())
-            kernels.push_back(
-                own(layer.kernel, clReleaseKernel, clCreateKernel, build(layer).get(), layer.kernel));
-        Shared<cl_mem> out = i + 1 == model.size() ? output : allocate(layer.outputs * sizeof(float));
-        cl_uint index = 0;
-        for (cl_mem memory : {in.get(), weights[i].get(), out.get()})
-            check(clSetKernelArg(kernels[i].get(), index++, sizeof memory, &memory), "setting an argument");
-        check(clEnqueueNDRangeKernel(queue.get(), kernels[i].get(), 1, nullptr, &layer.outputs, nullptr, 0,
-                                     nullptr, nullptr),
+    for (size_t i = 0; i < model.size(); i++)
+        check(clEnqueueNDRangeKernel(runtime.queue.get(), kernels[i].get(), 1, nullptr, &model[i].outputs,
+                                     nullptr, 0, nullptr, nullptr),
               "launching");
-        in = out;
-    }
 }
 
 Floats Bare::infer(const Floats &values)
@@ -108,7 +124,7 @@ Floats Bare::infer(const Floats &values)
     upload(input, values);
     forward();
     Floats result(model.back().outputs);
-    check(clEnqueueReadBuffer(queue.get(), output.get(), CL_TRUE, 0, result.size() * sizeof(float),
+    check(clEnqueueReadBuffer(runtime.queue.get(), output.get(), CL_TRUE, 0, result.size() * sizeof(float),
                               result.data(), 0, nullptr, nullptr),
           "reading");
     return result;

@@ -10,12 +10,28 @@
 
 template <typename Handle> using Shared = std::shared_ptr<std::remove_pointer_t<Handle>>;
 
-/* Failures are thrown as std::runtime_error. Each step of the port replaces one of the virtual functions. */
+/* What all sessions share. Here and below, failures are thrown as std::runtime_error. */
+struct Runtime {
+    Runtime();
+
+    cl_device_id device;
+    Shared<cl_context> context;
+    Shared<cl_command_queue> queue;
+};
+
+/* A session: one model, which is loaded, then resized, and then run for each frame. Each step of the port
+ * replaces some of the virtual functions. */
 class Bare
 {
   public:
-    Bare();
+    Bare(const Runtime &shared, size_t seed);
     virtual ~Bare() = default;
+
+    /* Makes the layers' kernels and weights. */
+    virtual void load();
+
+    /* Makes the tensors, and binds them to the kernels. */
+    virtual void resize();
 
     Floats infer(const Floats &values);
 
@@ -24,24 +40,23 @@ class Bare
     {
     }
 
-    const std::vector<Layer> model = make_model();
+    const std::vector<Layer> model;
 
   protected:
     virtual Shared<cl_program> build(const Layer &layer);
-    virtual Shared<cl_mem> allocate(size_t size);
 
     /* Queues the layers, from `input` to `output`. */
     virtual void forward();
 
-    cl_device_id device;
-    Shared<cl_context> context;
-    Shared<cl_command_queue> queue;
     Shared<cl_mem> input, output;
-    std::vector<Shared<cl_mem>> weights;
 
   private:
+    Shared<cl_mem> allocate(size_t floats);
     void upload(const Shared<cl_mem> &memory, const Floats &values);
+
+    const Runtime &runtime;
     std::vector<Shared<cl_kernel>> kernels;
+    std::vector<Shared<cl_mem>> allocations;
 };
 
 #endif

@@ -14,7 +14,7 @@ void check(clutch_status failed)
         throw std::runtime_error(clutch_last_error());
 }
 
-Cached::Cached()
+PortedRuntime::PortedRuntime()
 {
     clutch_driver_desc ours{};
     ours.lookup = [](void *, const char *name) { return dlsym(RTLD_DEFAULT, name); };
@@ -25,21 +25,27 @@ Cached::Cached()
     desc.driver = driver;
     check(clutch_context_wrap(context.get(), device, queue.get(), &desc, gpu.out()));
     check(engine_sources(gpu));
+    check(clutch_pool_create(gpu, nullptr, weight_pool.out()));
 }
 
-clutch_program_desc Cached::program_of(const Layer &layer)
+Cached::Cached(const PortedRuntime &shared, size_t seed)
+    : Bare(shared, seed), gpu(shared.gpu), weight_pool(shared.weight_pool)
+{
+}
+
+clutch::program Cached::program_of(const Layer &layer)
 {
     clutch_program_desc desc{};
     desc.source_name = "layers.cl";
     desc.options = layer.options.c_str();
-    return desc;
+    clutch::program program;
+    check(clutch_program_create(gpu, &desc, program.out()));
+    return program;
 }
 
 Shared<cl_program> Cached::build(const Layer &layer)
 {
-    const clutch_program_desc desc = program_of(layer);
-    clutch::program program;
-    check(clutch_program_create(gpu, &desc, program.out()));
+    const clutch::program program = program_of(layer);
     return {clutch_program_handle(program), [program](cl_program) {}}; /* The deleter holds the owner. */
 }
 

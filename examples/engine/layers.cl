@@ -17,6 +17,15 @@ kernel void bias_relu(global const float *in, global const float *weights, globa
         out[id] = fmax(in[id] + weights[row], 0);
 }
 
+#if defined(__IMAGE_SUPPORT__) && __OPENCL_VERSION__ >= 120
+kernel void bias_relu_image(global const float *in, read_only image1d_buffer_t weights, global float *out)
+{
+    int id = get_global_id(0), row = id / COLUMNS;
+    if (row < ROWS)
+        out[id] = fmax(in[id] + read_imagef(weights, row).x, 0);
+}
+#endif
+
 /* Multiplies the ROWS x INPUT_ROWS weights by the input. */
 kernel void multiply(global const float *in, global const float *weights, global float *out)
 {

@@ -8,31 +8,45 @@
 namespace
 {
 
-template <typename Engine> std::unique_ptr<Bare> make()
+/* Gives the sum of one frame's result, as text. */
+std::string run_frame(Bare &session, size_t frame)
 {
-    return std::make_unique<Engine>();
+    const Floats input = make_input(frame), result = session.infer(input);
+    if (result != infer_on_host(session.model, input))
+        throw std::runtime_error("frame " + std::to_string(frame) + " differs from the host's result");
+    return " " + std::to_string(static_cast<long>(std::accumulate(result.begin(), result.end(), 0.0)));
+}
+
+/* The second session's weights are made once the first has planned, and so has released tensors that it will
+ * go on writing. Then the two take turns. */
+template <typename Base, typename Session> void run_sessions()
+{
+    const Base runtime;
+    Session first(runtime, 0), second(runtime, 1);
+    first.load();
+    first.resize();
+    second.load();
+    second.resize();
+
+    std::string first_sums, second_sums;
+    for (size_t frame = 0; frame < 4; frame++) {
+        first_sums += run_frame(first, frame);
+        second_sums += run_frame(second, frame);
+    }
+    std::printf("first sums:%s\nsecond sums:%s\n", first_sums.c_str(), second_sums.c_str());
+    first.report();
 }
 
 constexpr struct {
     std::string_view name;
-    std::unique_ptr<Bare> (*make)();
+    void (*run)();
 } stages[] = {
-    {"bare", make<Bare>},   {"cached", make<Cached>},     {"pooled", make<Pooled>},
-    {"tuned", make<Tuned>}, {"replayed", make<Replayed>},
+    {"bare", run_sessions<Runtime, Bare>},
+    {"cached", run_sessions<PortedRuntime, Cached>},
+    {"planned", run_sessions<PortedRuntime, Planned>},
+    {"tuned", run_sessions<PortedRuntime, Tuned>},
+    {"replayed", run_sessions<PortedRuntime, Replayed>},
 };
-
-void run_frames(Bare &engine)
-{
-    std::printf("sums:");
-    for (size_t frame = 0; frame < 4; frame++) {
-        const Floats input = make_input(frame), result = engine.infer(input);
-        if (result != infer_on_host(engine.model, input))
-            throw std::runtime_error("frame " + std::to_string(frame) + " differs from the host's result");
-        std::printf(" %g", std::accumulate(result.begin(), result.end(), 0.0));
-    }
-    std::printf("\n");
-    engine.report();
-}
 
 } // namespace
 
@@ -42,13 +56,13 @@ int main(int argc, char **argv)
         if (argc != 2 || stage.name != argv[1])
             continue;
         try {
-            run_frames(*stage.make());
+            stage.run();
             return 0;
         } catch (const std::exception &error) {
             std::fprintf(stderr, "clutch-engine: %s\n", error.what());
             return 1;
         }
     }
-    std::fprintf(stderr, "usage: clutch-engine bare|cached|pooled|tuned|replayed\n");
+    std::fprintf(stderr, "usage: clutch-engine bare|cached|planned|tuned|replayed\n");
     return 2;
 }

@@ -46,19 +46,26 @@ std::string shape(size_t rows)
 
 } // namespace
 
-std::vector<Layer> make_model()
+std::vector<Layer> make_model(size_t seed)
 {
     return {
-        {"convolve", shape(input_rows), input_rows * columns, pattern(input_rows * 3, 1), convolve},
-        {"bias_relu", shape(input_rows), input_rows * columns, pattern(input_rows, 2), bias_relu},
-        {"multiply", shape(output_rows), output_rows * columns, pattern(output_rows * input_rows, 3),
-         multiply},
+        {"convolve", nullptr, shape(input_rows), input_rows * columns, pattern(input_rows * 3, seed + 1),
+         convolve},
+        {"bias_relu", "bias_relu_image", shape(input_rows), input_rows * columns,
+         pattern(input_rows, seed + 2), bias_relu},
+        {"multiply", nullptr, shape(output_rows), output_rows * columns,
+         pattern(output_rows * input_rows, seed + 3), multiply},
     };
+}
+
+size_t input_size()
+{
+    return input_rows * columns;
 }
 
 Floats make_input(size_t frame)
 {
-    return pattern(input_rows * columns, frame);
+    return pattern(input_size(), frame);
 }
 
 Floats infer_on_host(const std::vector<Layer> &model, Floats values)

@@ -7,15 +7,23 @@
 
 using Floats = std::vector<float>;
 
+/* Of each kernel in layers.cl. */
+enum Parameter { INPUT, WEIGHTS, OUTPUT };
+
 struct Layer {
-    const char *kernel; /* In layers.cl. It takes the input, the weights and the output. */
+    const char *kernel;
+    const char *image_kernel; /* The same with its weights in a 1D buffer image, or null. */
     std::string options;
     size_t outputs; /* Floats, and so work-items. */
     Floats weights;
     float (*on_host)(const Floats &in, const Floats &weights, size_t id);
 };
 
-std::vector<Layer> make_model();
+/* Each seed gives other weights. */
+std::vector<Layer> make_model(size_t seed);
+
+/* In floats. */
+size_t input_size();
 
 /* These and the weights are small whole numbers, so every device gives exactly the host's answer. */
 Floats make_input(size_t frame);

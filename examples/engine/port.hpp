@@ -7,65 +7,81 @@
 #include <clutch/clutch.hpp>
 #include <clutch/opencl.h>
 
-#include <functional>
-
 /* Throws Clutch's error text. */
 void check(clutch_status failed);
+
+/* The engine's runtime, with what its sessions share of Clutch. */
+struct PortedRuntime : Runtime {
+    PortedRuntime();
+
+    clutch::context gpu;
+    clutch::pool weight_pool;
+};
 
 class Cached : public Bare
 {
   public:
-    Cached();
+    Cached(const PortedRuntime &shared, size_t seed);
     void report() const override;
 
   protected:
-    static clutch_program_desc program_of(const Layer &layer);
+    clutch::program program_of(const Layer &layer);
     Shared<cl_program> build(const Layer &layer) override;
 
-    clutch::context gpu;
+    const clutch::context gpu;
+    const clutch::pool weight_pool;
 };
 
-class Pooled : public Cached
+class Planned : public Cached
 {
   public:
-    void report() const override;
-
-  protected:
-    clutch::buffer from_pool(size_t size);
-    Shared<cl_mem> allocate(size_t size) override;
-};
-
-class Tuned : public Pooled
-{
-  public:
-    ~Tuned() override;
+    using Cached::Cached;
+    ~Planned() override;
+    void load() override;
+    void resize() override;
     void report() const override;
 
   protected:
     struct Step {
         const Layer &layer;
-        clutch::buffer weights;
-        clutch::kernel kernel; /* None until the layer is tuned. */
+        clutch::buffer weights; /* A kept argument alone would not stop their pool from reusing them. */
+        clutch::kernel kernel;  /* One for each layer of each session, as it keeps the arguments. */
         clutch_launch launch;
     };
 
-    /* Shows each step in turn, with the tensors that it reads and writes. */
-    void walk(const std::function<void(Step &step, clutch_buffer *in, clutch_buffer *out)> &visit);
+    void forward() override;
+
+    clutch_queue *const queue = clutch_context_queue(gpu);
+    std::vector<Step> steps;
+
+  private:
+    clutch::buffer take(clutch_pool *pool, size_t floats);
+    clutch::image as_image(clutch_buffer *whole, size_t floats);
+    Shared<cl_mem> raw(const clutch::buffer &buffer);
+
+    clutch::pool tensors;
+};
+
+class Tuned : public Planned
+{
+  public:
+    using Planned::Planned;
+    void report() const override;
+
+  protected:
     void forward() override;
 
   private:
-    clutch::buffer wrap(const Shared<cl_mem> &memory);
-    std::vector<Step> make_steps();
-    void tune(Step &step, clutch_buffer *in, clutch_buffer *out);
+    void tune(Step &step);
 
-    clutch::buffer first = wrap(input), last = wrap(output);
-    std::vector<Step> steps = make_steps();
+    bool tuned = false;
     size_t searches = 0;
 };
 
 class Replayed : public Tuned
 {
   public:
+    using Tuned::Tuned;
     void report() const override;
 
   protected:

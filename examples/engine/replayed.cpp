@@ -6,14 +6,13 @@
 void Replayed::forward()
 {
     if (recording) {
-        check(clutch_replay(clutch_context_queue(gpu), recording, nullptr, 0, nullptr));
+        check(clutch_replay(queue, recording, nullptr, 0, nullptr));
         return;
     }
     Tuned::forward(); /* Recording runs nothing, and the tuner needs real inputs. */
     check(clutch_recording_create(gpu, nullptr, recording.out()));
-    walk([this](Step &step, clutch_buffer *in, clutch_buffer *out) {
-        check(clutch::record_run(recording, CLUTCH_APPEND, step.kernel, step.launch, in, step.weights, out));
-    });
+    for (const Step &step : steps)
+        check(clutch::record_run(recording, CLUTCH_APPEND, step.kernel, step.launch));
 }
 
 void Replayed::report() const

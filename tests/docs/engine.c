@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-/* Of each frame's result, from a separate calculation with NumPy. */
-#define SUMS "sums: -10 235 -139 -198\n"
+/* Of each frame's result in the two sessions, from a separate calculation with NumPy. */
+#define SUMS "first sums: -10 235 -139 -198\nsecond sums: -1962 -1971 -1916 -1818\n"
 
 static const char *run_stage(const char *stage)
 {
@@ -34,11 +34,20 @@ TEST(a_second_start_compiles_nothing)
     assert_contains(run_stage("cached"), "cache: 2 loaded, 0 compiled\n");
 }
 
-TEST(only_the_first_frame_allocates)
+TEST(two_sessions_plan_apart_and_the_last_layer_reuses_a_tensor)
 {
     require_the_loader();
     test_set_env("CLUTCH_CACHE", "off");
-    assert_contains(run_stage("pooled"), "pool: 6 reused, 2 allocated\n");
+    assert_contains(run_stage("planned"), "pools: 3 buffers for 4 tensors, 6 for weights\n");
+}
+
+TEST(a_device_with_images_reads_the_bias_through_a_buffer_image)
+{
+    require_the_loader();
+    const clutch_image_desc bias = {.kind = CLUTCH_IMAGE_1D_BUFFER, .width = 7, .channels = 1};
+    const bool fits = clutch_image_fits(test_context(), &bias, NULL) == CLUTCH_OK;
+    assert_contains(run_stage("planned"),
+                    test_format("kernels: convolve bias_relu%s multiply\n", fits ? "_image" : ""));
 }
 
 TEST(tuned_groups_are_found_again_then_replayed_and_traced)
@@ -56,7 +65,7 @@ TEST(tuned_groups_are_found_again_then_replayed_and_traced)
     size_t launches = 0;
     while ((trace = strstr(trace + 1, "\"cat\":\"kernel\"")))
         launches++;
-    assert_int_equal(launches, 12);
+    assert_int_equal(launches, 2 * 4 * 3);
 }
 
 TEST(an_unknown_stage_is_a_wrong_call)

@@ -1,0 +1,93 @@
+/* Step 2: Clutch has the memory, the arguments and the launches. A session plans in a pool of its own. */
+#include "port.hpp"
+
+#include <cinttypes>
+#include <cstdio>
+
+clutch::buffer Planned::take(clutch_pool *pool, size_t floats)
+{
+    clutch_buffer_desc desc{};
+    desc.size = floats * sizeof(float);
+    desc.pool = pool;
+    clutch::buffer buffer;
+    check(clutch_buffer_create(gpu, &desc, buffer.out()));
+    return buffer;
+}
+
+/* Gives no image if the device cannot make it. Not every driver lays one over a part of a buffer. */
+clutch::image Planned::as_image(clutch_buffer *whole, size_t floats)
+{
+    clutch_image_desc desc{};
+    desc.kind = CLUTCH_IMAGE_1D_BUFFER;
+    desc.width = floats;
+    desc.channels = 1;
+    clutch::image image;
+    if (clutch_image_fits(gpu, &desc, nullptr) == CLUTCH_OK)
+        check(clutch_image_view(whole, &desc, image.out()));
+    return image;
+}
+
+void Planned::load()
+{
+    check(clutch_pool_create(gpu, nullptr, tensors.out()));
+    for (const Layer &layer : model) {
+        const size_t count = layer.weights.size();
+        const clutch::buffer buffer = take(weight_pool, count);
+        check(clutch_buffer_write(queue, buffer, layer.weights.data(), count * sizeof(float), nullptr));
+        const clutch::image image = layer.image_kernel ? as_image(buffer, count) : clutch::image();
+
+        const clutch::program program = program_of(layer);
+        clutch_kernel_desc desc{};
+        desc.program = program;
+        desc.name = image ? layer.image_kernel : layer.kernel;
+        Step step{layer, buffer, {}, clutch::launch(clutch_1d(layer.outputs))};
+        check(clutch_kernel_create(gpu, &desc, step.kernel.out()));
+        check(image ? clutch::set_args(step.kernel, WEIGHTS, image)
+                    : clutch::set_args(step.kernel, WEIGHTS, buffer));
+        steps.push_back(step);
+    }
+}
+
+/* For the engine's raw reads and writes. The deleter holds the owner. */
+Shared<cl_mem> Planned::raw(const clutch::buffer &buffer)
+{
+    return {clutch_buffer_handle(buffer, queue), [buffer](cl_mem) {}};
+}
+
+void Planned::resize()
+{
+    clutch::buffer in = take(tensors, input_size());
+    input = raw(in);
+    for (Step &step : steps) {
+        const clutch::buffer out = take(tensors, step.layer.outputs);
+        check(clutch::set_args(step.kernel, INPUT, in));
+        check(clutch::set_args(step.kernel, OUTPUT, out));
+        in = out; /* Releases this layer's input, for a later layer of this session alone. */
+    }
+    output = raw(in);
+}
+
+void Planned::forward()
+{
+    for (const Step &step : steps)
+        check(clutch::run(queue, step.kernel, step.launch));
+}
+
+/* Clutch does not see the engine's raw waits, so this one brings a trace up to date. */
+Planned::~Planned()
+{
+    clutch_queue_finish(queue);
+}
+
+void Planned::report() const
+{
+    Cached::report();
+    clutch_pool_stats own, shared;
+    check(clutch_pool_get_stats(tensors, &own));
+    check(clutch_pool_get_stats(weight_pool, &shared));
+    std::printf("pools: %" PRIu64 " buffers for %zu tensors, %" PRIu64 " for weights\nkernels:", own.count,
+                steps.size() + 1, shared.count);
+    for (const Step &step : steps)
+        std::printf(" %s", clutch_kernel_get_info(step.kernel)->name);
+    std::printf("\n");
+}
