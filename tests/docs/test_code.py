@@ -38,7 +38,7 @@ def source_of(block):
     return f'#include "docs/assumed.h"\n{outer}int fragment(void)\n{{\n{place}{statements}return 0;\n}}\n'
 
 
-def compiler_errors(language, blocks, folder):
+def compiler_errors(language, blocks, folder, older_standard=None):
     variable, standard = COMPILERS[language]
     if not os.environ.get(variable):
         pytest.skip(f"the build has no compiler for {language}")
@@ -47,7 +47,7 @@ def compiler_errors(language, blocks, folder):
         file.write_text(source_of(block), encoding="utf-8")
     folders = [ROOT / "include", ROOT / "tests", ROOT / "examples"]
     folders += os.environ["INCLUDE_FOLDERS"].split(os.pathsep)
-    command = [os.environ[variable], standard, "-fsyntax-only", *WARNINGS, *UNUSED]
+    command = [os.environ[variable], older_standard or standard, "-fsyntax-only", *WARNINGS, *UNUSED]
     command += [f"-I{path}" for path in folders if path]
     done = subprocess.run([*command, *files], cwd=ROOT, capture_output=True, encoding="utf-8", timeout=300)
     assert done.returncode == 0 or done.stderr
@@ -59,6 +59,13 @@ def test_every_block_compiles(language, tmp_path):
     errors = compiler_errors(language, blocks_in(language), tmp_path)
     if errors:
         pytest.fail(errors, pytrace=False)
+
+
+def test_a_cpp_program_on_the_c_headers_compiles_as_cpp11(tmp_path):
+    blocks = [block for block in blocks_in("cpp") if "#include <clutch/clutch.h>" in block.code]
+    assert blocks
+    errors = compiler_errors("cpp", blocks, tmp_path, "-std=c++11")
+    assert not errors, errors
 
 
 def test_a_fault_is_named_with_its_page_and_line(tmp_path):
