@@ -58,9 +58,9 @@ CLUTCH_API cl_program clutch_program_handle(const clutch_program *program);
 CLUTCH_API cl_kernel clutch_kernel_handle(clutch_kernel *kernel);
 
 /* As clutch_kernel_set_arg, with the parameters of clSetKernelArg: `value` points to the bytes or to the
- * cl_mem, and is NULL for local memory. The kernel holds a cl_mem as it would a buffer or an image, whoever
- * made it. The caller keeps a cl_sampler alive. Where the kernel's signature is not known, it also keeps
- * alive a cl_mem that is not from Clutch, which looks like any other bytes. */
+ * cl_mem, and is NULL for local memory. The kernel holds memory that Clutch allocated, as it would a buffer
+ * or an image. Any other cl_mem, and a cl_sampler, is not held: as in OpenCL, the caller keeps it alive for
+ * as long as it launches, records or tunes the kernel with it. */
 CLUTCH_API clutch_status clutch_kernel_set_raw_arg(clutch_kernel *kernel, size_t index, size_t size,
                                                    const void *value);
 

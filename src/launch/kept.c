@@ -14,6 +14,9 @@ typedef struct clutch__kept {
                        not run. */
     char *large;    /* The bytes of a value that `small` has no room for. */
     char small[16];
+    /* Memory that is not from Clutch and was set by its handle. As in OpenCL, it is not held, so that the
+     * caller's release frees it. `arg` then has only its kind. */
+    cl_mem foreign;
 } kept;
 
 static void let_go(const kept *old)
@@ -40,12 +43,16 @@ static void unlock(clutch_kernel *kernel)
 }
 
 /* Hold the lock. The slot is empty. */
-static clutch_status bind_and_keep(clutch_kernel *kernel, size_t index, const clutch_arg *arg)
+static clutch_status bind_and_keep(clutch_kernel *kernel, size_t index, const clutch_arg *arg, cl_mem foreign)
 {
     kept *slot = &kernel->kept[index];
     clutch_status status = clutch__bind_value(kernel, NULL, arg, index);
     if (status)
         return status;
+    if (foreign) {
+        *slot = (kept){.arg.kind = arg->kind, .foreign = foreign};
+        return CLUTCH_OK;
+    }
     size_t size = clutch__pointed_size(arg);
     if (size > sizeof slot->small && !(slot->large = malloc(size)))
         return CLUTCH__NO_MEMORY();
@@ -55,7 +62,7 @@ static clutch_status bind_and_keep(clutch_kernel *kernel, size_t index, const cl
 }
 
 /* With no `arg`, it unsets the argument. */
-static clutch_status set(clutch_kernel *kernel, size_t index, const clutch_arg *arg)
+static clutch_status set(clutch_kernel *kernel, size_t index, const clutch_arg *arg, cl_mem foreign)
 {
     kept old = {0};
     lock(kernel);
@@ -67,7 +74,7 @@ static clutch_status set(clutch_kernel *kernel, size_t index, const clutch_arg *
     if (!status) {
         old = kernel->kept[index];
         kernel->kept[index] = (kept){0};
-        status = arg ? bind_and_keep(kernel, index, arg) : CLUTCH_OK;
+        status = arg ? bind_and_keep(kernel, index, arg, foreign) : CLUTCH_OK;
         kernel->kept[index].withdrawn =
             (status || !arg) && (old.withdrawn || old.arg.kind != CLUTCH_ARG_UNSET);
     }
@@ -99,7 +106,7 @@ clutch_status clutch_kernel_set_args(clutch_kernel *kernel, size_t first, const 
         return CLUTCH__NULL("kernel and args");
     clutch_status status = check_range(kernel, first, count);
     for (size_t i = 0; i < count && !status; i++)
-        status = set(kernel, first + i, &args[i]);
+        status = set(kernel, first + i, &args[i], NULL);
     return name_kernel(status, kernel);
 }
 
@@ -140,9 +147,11 @@ clutch_status clutch_kernel_set_raw_arg(clutch_kernel *kernel, size_t index, siz
     }
     if (status) {
         clutch__argument_blame(status, kernel, index);
-        set(kernel, index, NULL);
+        set(kernel, index, NULL, NULL);
     } else {
-        status = set(kernel, index, &arg);
+        const clutch__memory *memory = clutch__memory_of(&arg);
+        const bool is_foreign = memory && !memory->block && !memory->original;
+        status = set(kernel, index, &arg, is_foreign ? memory->handle : NULL);
     }
     clutch__memory_release(clutch__memory_of(&arg));
     return name_kernel(status, kernel);
@@ -156,7 +165,7 @@ void clutch_kernel_clear_args(clutch_kernel *kernel)
     const bool has_any = kernel->kept;
     unlock(kernel);
     for (size_t i = 0; has_any && i < kernel->info.arg_count; i++)
-        set(kernel, i, NULL);
+        set(kernel, i, NULL, NULL);
 }
 
 static clutch_status not_set(const clutch_kernel *kernel, size_t index)
@@ -167,6 +176,28 @@ static clutch_status not_set(const clutch_kernel *kernel, size_t index)
                             kernel->info.arg_count);
     clutch__error_set(0, "it is not set; give a list, or call clutch_kernel_set_arg");
     return clutch__argument_blame(CLUTCH_INVALID, kernel, index);
+}
+
+/* Gives an argument that holds a reference to a slot's foreign memory. */
+static clutch_status wrap_foreign(clutch_kernel *kernel, const kept *slot, clutch_arg *arg)
+{
+    *arg = slot->arg;
+    return arg->kind == CLUTCH_ARG_IMAGE
+               ? clutch_image_wrap(kernel->context, slot->foreign, &arg->value.image)
+               : clutch_buffer_wrap(kernel->context, slot->foreign, &arg->value.buffer);
+}
+
+static clutch_status bind_again(clutch_kernel *kernel, clutch_queue *queue, size_t index)
+{
+    const kept *slot = &kernel->kept[index];
+    if (!slot->foreign)
+        return clutch__bind_value(kernel, queue, &slot->arg, index);
+    clutch_arg arg;
+    clutch_status status = wrap_foreign(kernel, slot, &arg);
+    if (!status)
+        status = clutch__bind_value(kernel, NULL, &arg, index);
+    clutch__memory_release(clutch__memory_of(&arg));
+    return status;
 }
 
 clutch_status clutch__kept_prepare(clutch_kernel *kernel, clutch_queue *queue)
@@ -184,7 +215,7 @@ clutch_status clutch__kept_prepare(clutch_kernel *kernel, clutch_queue *queue)
         if (arg->kind == CLUTCH_ARG_UNSET)
             status = exposed && !slot->withdrawn ? CLUTCH_OK : not_set(kernel, i);
         else if (displaced)
-            status = clutch__bind_value(kernel, queue, arg, i);
+            status = bind_again(kernel, queue, i);
         else if (memory)
             status = clutch__bind_ready(memory, queue);
         local_memory += arg->kind == CLUTCH_ARG_LOCAL ? arg->size : 0;
@@ -220,8 +251,15 @@ clutch_status clutch__kept_copy(clutch_kernel *kernel, clutch_arg **args)
     char *room = *args ? (char *)(*args + count) : NULL;
     for (size_t i = 0; room && i < count; i++) {
         (*args)[i] = kernel->kept[i].arg;
-        room = clutch__argument_hold(&(*args)[i], room);
+        if (!kernel->kept[i].foreign)
+            room = clutch__argument_hold(&(*args)[i], room);
+        else if (!status)
+            status = wrap_foreign(kernel, &kernel->kept[i], &(*args)[i]);
     }
     unlock(kernel);
+    if (status && *args) {
+        clutch__arguments_free(*args, count);
+        *args = NULL;
+    }
     return status;
 }

@@ -94,6 +94,34 @@ TEST(memory_that_a_kept_argument_names_goes_to_no_other_owner)
     }
 }
 
+TEST(memory_of_the_callers_own_is_not_held_but_is_bound_again_and_recorded)
+{
+    clutch_kernel *kernel = test_kernel(source, "put");
+    cl_mem own = RAW(clCreateBuffer)(clutch_context_handle(test_context()), CL_MEM_READ_WRITE, 4, NULL, NULL);
+    assert_ok(clutch_kernel_set_raw_arg(kernel, 0, sizeof(cl_mem), &own));
+    assert_ok(clutch_kernel_set_raw_arg(kernel, 1, sizeof(int), &(int){5}));
+    cl_uint references = 0;
+    assert_raw(RAW(clGetMemObjectInfo)(own, CL_MEM_REFERENCE_COUNT, sizeof references, &references, NULL));
+    assert_int_equal(references, 1);
+
+    clutch_buffer *other = test_buffer(4, NULL), *wrapped = NULL;
+    assert_ok(clutch_run(test_queue(), kernel, CLUTCH_ARGS(other, 9), &one));
+    assert_ok(run_kept(kernel));
+    assert_ok(clutch_buffer_wrap(test_context(), own, &wrapped));
+    assert_int_equal(first_of(wrapped), 5);
+    assert_int_equal(first_of(other), 9);
+
+    clutch_recording *recording = NULL;
+    assert_ok(clutch_kernel_set_raw_arg(kernel, 1, sizeof(int), &(int){6}));
+    assert_ok(clutch_recording_create(test_context(), NULL, &recording));
+    assert_ok(clutch_record_run(recording, CLUTCH_APPEND, kernel, NULL, 0, &one));
+    assert_ok(clutch_replay(test_queue(), recording, NULL, 0, NULL));
+    assert_int_equal(first_of(wrapped), 6);
+    clutch_recording_release(recording);
+    clutch_buffer_release(wrapped);
+    assert_raw(RAW(clReleaseMemObject)(own));
+}
+
 TEST(a_wrapped_kernel_runs_with_what_was_set_last_either_way)
 {
     clutch_buffer *out = test_buffer(4, NULL);
