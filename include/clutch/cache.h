@@ -82,7 +82,8 @@ typedef enum clutch_visit {
 
 typedef clutch_visit (*clutch_cache_entry_fn)(void *user, const clutch_cache_entry *entry);
 
-/* Shows each entry in the folder to `visit`, in no order. With `read`, each is first read and checked. */
+/* Shows each entry in the folder to `visit`, in no order. With `read`, each is first read and checked, and
+ * the notes that the tuner keeps beside its results are left out. */
 CLUTCH_API clutch_status clutch_cache_visit(clutch_cache *cache, bool read, clutch_cache_entry_fn visit,
                                             void *user);
 

@@ -5,6 +5,7 @@
 
 #include <clutch/launch.h>
 #include <clutch/program.h>
+#include <clutch/recording.h>
 
 #include <string.h>
 
@@ -25,9 +26,13 @@ typedef struct clutch_tune_parameter {
 typedef bool (*clutch_tune_shape_fn)(void *user, const int64_t *values, clutch_range *global,
                                      clutch_range *local);
 
+/* Given one value for each parameter, may change the scalars and the sizes of local memory in a copy of the
+ * arguments. It must leave the rest, and give the same answer every time. */
+typedef void (*clutch_tune_args_fn)(void *user, const int64_t *values, clutch_arg *args, size_t arg_count);
+
 /* What is tuned. Results are kept by the names of the device, its vendor and its platform, the program with
- * its options, the kernel, the parameters' names, the global size, the tag, the two flags and a fixed group.
- * They outlive an update of the driver. */
+ * its options, the kernel, the parameters' names, the global size, the tag, the three flags and a fixed
+ * group. They outlive an update of the driver. */
 typedef struct clutch_tune_problem {
     const clutch_program_desc *program; /* From source; without the parameters' macros. */
     const char *kernel_name;
@@ -45,6 +50,10 @@ typedef struct clutch_tune_problem {
      * stands for that and for `kernel_name`, and there can be no parameters. Results are then kept apart from
      * those of the same program by its description. The kernel itself is never launched or changed. */
     clutch_kernel *kernel;
+    /* The kernel is right in a group of any size. Without this, the group stays as it is given if the kernel
+     * uses local memory or asks about its group, or if Clutch does not have its source. */
+    bool any_group;
+    clutch_tune_args_fn adjust_args; /* Optional. It is given `shape_user`. */
 } clutch_tune_problem;
 
 typedef struct clutch_tune_settings {
@@ -59,6 +68,10 @@ typedef struct clutch_tune_settings {
     int32_t batch_modifier;
     clutch_range global;
     clutch_range local;
+    /* Why some candidates were not tried, as a sentence that lives as long as the library; else empty. */
+    const char *caution;
+    size_t effort; /* The most that has been asked for, so only more opens the search again; 0 after a quick
+                      one. */
 } clutch_tune_settings;
 
 /* The launch that goes with the settings. */
@@ -75,8 +88,21 @@ static inline clutch_launch clutch_tune_launch(const clutch_tune_settings *setti
 
 typedef void (*clutch_tune_settings_fn)(void *user, const clutch_tune_settings *settings);
 
+typedef enum clutch_trial_outcome {
+    CLUTCH_TRIAL_TIMED,
+    CLUTCH_TRIAL_NOT_BUILT,
+    CLUTCH_TRIAL_NOT_RUN,         /* Its launch was refused, or gave no time that can be believed. */
+    CLUTCH_TRIAL_WRONG,           /* Its output differs. */
+    CLUTCH_TRIAL_CRASHED,         /* An earlier process ended while it was being tried. */
+    CLUTCH_TRIAL_DROPPED_EARLIER, /* An earlier search dropped it, for one of those reasons. */
+} clutch_trial_outcome;
+
+/* `detail` is the error of a dropped candidate, or empty. It and `settings` live for the call. */
+typedef void (*clutch_tune_trial_fn)(void *user, const clutch_tune_settings *settings,
+                                     clutch_trial_outcome outcome, const char *detail);
+
 typedef struct clutch_tune_desc {
-    /* How far a float may differ from the default's output, as a share of its size or of the output's mean
+    /* How far a float may differ from the default's output, as a share of its size or of the output's usual
      * size, whichever is more. Default: 1e-4, and 1e-2 for half. Other types, and typedefs, must be equal. */
     double tolerance;
 
@@ -92,12 +118,26 @@ typedef struct clutch_tune_desc {
     void *leader_user;
     const char *label; /* Shown in lists of results. Default: the kernel's name. */
     double budget;     /* Seconds, passed by one trial at most. Default: no limit. */
+    /* Searches only the group and the batch modifier, in at most 24 launches, for a kernel whose source shows
+     * that they cannot change its output. The problem must have no parameters. */
+    bool quick;
+    /* Called for each candidate, those of earlier searches first. With it, every candidate's output is
+     * checked, and not only that of the leaders. */
+    clutch_tune_trial_fn trial;
+    void *trial_user;
+    /* The right contents of each memory argument after one launch, or NULL for any that is not known.
+     * Candidates are held to these, and a default that differs is CLUTCH_INVALID. Optional. */
+    const void *const *expected;
 } clutch_tune_desc;
 
 /* Blocks while it searches, carrying on from what is stored, and gives the last final's winner or the
  * default, even when it is cancelled. Trials run on copies of the arguments, as they are once the queue's
  * work is done; give realistic data. A candidate that fails, gives another output, or hung or crashed an
- * earlier run is passed over. `settings` may be NULL. */
+ * earlier run is passed over. `settings` may be NULL.
+ *
+ * Unless `effort` or `afresh` is set, a result for a global size that is within a factor of two on each axis
+ * takes the place of a search. It fails with CLUTCH_UNSUPPORTED if trials could change something that it
+ * cannot copy: an object from GL, memory behind stored pointers, or a variable of the program's. */
 CLUTCH_API clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_tune_problem *problem,
                                            size_t problem_size, size_t program_size, const clutch_arg *args,
                                            size_t arg_count, const clutch_tune_desc *desc, size_t desc_size,
@@ -121,6 +161,22 @@ static inline clutch_status clutch_tune_lookup(clutch_context *context, const cl
 {
     return clutch_tune_lookup_sized(context, problem, sizeof *problem, sizeof *problem->program, settings,
                                     sizeof *settings, kernel);
+}
+
+/* Gives the recording's launches their best groups by the quick search, within one `budget` for them all. It
+ * takes the slowest launches first, and stores each result, so a later call carries on or finds them. Of
+ * `desc` it uses only that, `afresh` and `progress`. `changed`, if not NULL, receives the number of steps
+ * that now have another group.
+ *
+ * It blocks, and plays the recording on the queue, so write real inputs first. It leaves all memory as it
+ * found it, for which it holds a copy. No other thread may use that memory or the recording meanwhile. */
+CLUTCH_API clutch_status clutch_tune_recording_sized(clutch_queue *queue, clutch_recording *recording,
+                                                     const clutch_tune_desc *desc, size_t desc_size,
+                                                     size_t *changed);
+static inline clutch_status clutch_tune_recording(clutch_queue *queue, clutch_recording *recording,
+                                                  const clutch_tune_desc *desc, size_t *changed)
+{
+    return clutch_tune_recording_sized(queue, recording, desc, sizeof *desc, changed);
 }
 
 CLUTCH_END_DECLARATIONS

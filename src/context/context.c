@@ -30,6 +30,7 @@ clutch_status clutch__context_open(clutch_context *context, const clutch_context
 
 void clutch__context_close(clutch_context *context)
 {
+    clutch__queue_drop(context->trial_queue);
     clutch__queue_drop(context->queue);
     clutch__profiler_close(context->profiler);
     clutch__usage_close(context);

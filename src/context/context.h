@@ -55,6 +55,7 @@ struct clutch_context {
     bool sleeps;
     /* For the library's own maps, which must not wait behind the caller. */
     _Atomic(cl_command_queue) service_queue;
+    _Atomic(clutch_queue *) trial_queue;
 };
 
 /* Makes the OpenCL context and its queue. */

@@ -60,17 +60,23 @@ clutch_status clutch__queue_make(clutch_context *context, const clutch_queue_des
     return CLUTCH_OK;
 }
 
-clutch_status clutch__queue_make_private(clutch_context *context, bool timestamps, clutch_queue **queue)
+clutch_status clutch__trial_queue(clutch_context *context, bool timestamps, clutch_queue **queue)
 {
+    if ((*queue = atomic_load(&context->trial_queue)) != NULL)
+        return CLUTCH_OK;
     clutch_queue *made = allocate(context, NULL);
     if (!made)
         return CLUTCH__NO_MEMORY();
     made->timestamps = timestamps;
+    made->for_trials = true;
+    made->info.flush_period = made->info.max_in_flight = SIZE_MAX;
     clutch_status status = clutch__create_queue_handle(made, &(clutch_queue_desc){0});
     if (status)
         free(made);
-    else
+    else if (atomic_compare_exchange_strong(&context->trial_queue, queue, made))
         *queue = made;
+    else
+        clutch__queue_drop(made);
     return status;
 }
 

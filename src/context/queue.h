@@ -15,6 +15,7 @@ struct clutch_queue {
     atomic_size_t launches;
     _Atomic(cl_event) pace_marker;
     bool wrapped;
+    bool for_trials;
     bool timestamps; /* The driver stamps its events. */
     bool collected;  /* The context's profiler gathers the times of all its work. */
     uint64_t track;
@@ -40,8 +41,10 @@ void clutch__queue_drop(clutch_queue *queue);
 /* Frees a queue that clutch__usage_retire_queue has finished with. */
 void clutch__queue_destroy(clutch_queue *queue);
 
-/* One for the library's own work, which is neither traced nor paced, and must touch no pooled memory. */
-clutch_status clutch__queue_make_private(clutch_context *context, bool timestamps, clutch_queue **queue);
+/* Lends the context's queue for the tuner's trials, which is neither traced nor paced. The pool does not see
+ * its work, so other queues must have finished with the memory before, and this one before that is released.
+ */
+clutch_status clutch__trial_queue(clutch_context *context, bool timestamps, clutch_queue **queue);
 
 /* Has a new queue's work timed, if the context profiles and the queue can. */
 void clutch__profile_queue(clutch_queue *queue);

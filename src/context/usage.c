@@ -307,7 +307,8 @@ clutch_status clutch__usage_note(const clutch__object_usage *object, clutch_queu
     if (clutch__usage_is_with_gl(object))
         return CLUTCH__FAIL(CLUTCH_INVALID, "an object from GL is used without clutch_gl_acquire");
     clutch__block_usage *block = object->block;
-    if (!block || atomic_load_explicit(&block->last_queue, memory_order_acquire) == queue->usage.serial)
+    if (!block || queue->for_trials ||
+        atomic_load_explicit(&block->last_queue, memory_order_acquire) == queue->usage.serial)
         return CLUTCH_OK;
     lock(queue->context);
     clutch_status status = add_use(block, queue);

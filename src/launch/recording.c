@@ -170,6 +170,9 @@ static clutch_status make_run(clutch__step *step, clutch__step *old, clutch_kern
                 !old->kernel->reaches && !launch->reached_count &&
                 strcmp(old->kernel->info.name, kernel->info.name) == 0;
     clutch_status status = CLUTCH_OK;
+    step->global = launch->global;
+    step->local = launch->local;
+    step->checks_bounds = launch->checks_bounds;
     if (same)
         clutch_kernel_retain(step->kernel = old->kernel);
     else

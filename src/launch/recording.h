@@ -32,6 +32,8 @@ typedef struct clutch__step {
 
     clutch_kernel *kernel; /* The step's own, with its arguments bound. */
     clutch__grid grid;
+    clutch_range global, local; /* As they were given, for the tuner. */
+    bool checks_bounds;
     const char *label;
     clutch__native native;
     size_t place_in_run; /* How many steps lie before it in the run that was last recorded natively. */
@@ -79,6 +81,9 @@ struct clutch_recording {
 
 /* Binds the arguments of an unbound step again. */
 clutch_status clutch__step_rebind(clutch__step *step);
+
+/* Queues one step by itself. The recording has been replayed on the queue since the step last changed. */
+clutch_status clutch__step_play(clutch_queue *queue, clutch__step *step);
 
 /* Forgets the native recording that holds the step, if there is one. */
 void clutch__recording_forget(clutch_recording *recording, size_t step);

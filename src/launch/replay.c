@@ -45,6 +45,11 @@ static clutch_status play_step(clutch_queue *queue, clutch__step *step, clutch_e
     }
 }
 
+clutch_status clutch__step_play(clutch_queue *queue, clutch__step *step)
+{
+    return play_step(queue, step, NULL, NULL);
+}
+
 /* A native recording may not keep what is set on a kernel beside its arguments. */
 static bool can_go_native(const clutch__step *step)
 {

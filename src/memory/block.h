@@ -19,8 +19,9 @@ typedef struct clutch__shape {
 
 typedef struct clutch__block {
     clutch__block_usage usage;
-    clutch__link by_age;   /* In the pool's list of idle blocks, or of those that wait to be freed. */
-    clutch__link by_shape; /* In one of the pool's buckets, while it is idle. */
+    clutch__link by_age;    /* In the pool's list of idle blocks, or of those that wait to be freed. */
+    clutch__link by_shape;  /* In one of the pool's buckets, while it is idle. */
+    clutch__link among_svm; /* In the pool's list of those, while it has an owner. */
     clutch__shape shape;
     cl_mem handle;  /* For SVM, NULL until it is needed. */
     cl_mem storage; /* The buffer under a 1D buffer image. */

@@ -297,13 +297,17 @@ static clutch_status take(clutch_context *context, const clutch__shape *shape, c
         status = reserve(pool, &wanted.size, shape->size, &evicted);
     }
     unlock(pool);
-    if (*block || status)
-        return status;
-
-    reap(context, &evicted, SWEEP_SOME);
-    status = allocate(context, &wanted, shape, data, block);
-    if (!status)
-        (*block)->pooled = pooled && wanted.size <= pool->max_idle;
+    if (!*block && !status) {
+        reap(context, &evicted, SWEEP_SOME);
+        status = allocate(context, &wanted, shape, data, block);
+        if (!status)
+            (*block)->pooled = pooled && wanted.size <= pool->max_idle;
+    }
+    if (!status && shape->svm) {
+        lock(pool);
+        clutch__list_append(&pool->svm, &(*block)->among_svm);
+        unlock(pool);
+    }
     return status;
 }
 
@@ -333,6 +337,8 @@ void clutch__pool_return(clutch_context *context, clutch__block *block)
     clutch__list evicted = {0};
     lock(pool);
     count_free(pool, block->shape.size);
+    if (block->svm)
+        clutch__list_remove(&pool->svm, &block->among_svm);
     if (keep) {
         link_block(pool, block);
         evict(pool, pool->max_idle, &evicted);
@@ -342,4 +348,28 @@ void clutch__pool_return(clutch_context *context, clutch__block *block)
     unlock(pool);
     if (evicted.first)
         reap(context, &evicted, SWEEP_SOME);
+}
+
+bool clutch__has_svm(clutch_context *context)
+{
+    lock(context->pool);
+    bool any = context->pool->svm.first;
+    unlock(context->pool);
+    return any;
+}
+
+bool clutch__points_into_svm(clutch_context *context, clutch__bytes bytes)
+{
+    bool found = false;
+    lock(context->pool);
+    for (const clutch__link *link = context->pool->svm.first; link && !found; link = link->next) {
+        const clutch__block *block = CLUTCH__LINKED(link, const clutch__block, among_svm);
+        for (size_t at = 0; at + sizeof(uintptr_t) <= bytes.size && !found; at += sizeof(uintptr_t)) {
+            uintptr_t word = 0;
+            memcpy(&word, bytes.data + at, sizeof word);
+            found = word - (uintptr_t)block->svm < block->shape.size;
+        }
+    }
+    unlock(context->pool);
+    return found;
 }

@@ -24,6 +24,7 @@ typedef struct clutch__pool {
     clutch_memory_stats stats;
     clutch__list idle;  /* The oldest first, as in the other lists. */
     clutch__list dying; /* SVM that work may still touch, which the driver would free without waiting. */
+    clutch__list svm;   /* The SVM that has an owner. */
     uint64_t dying_size;
     size_t dying_count;
     size_t fewest_dying;                                 /* Since they were all last looked at. */
@@ -41,6 +42,10 @@ clutch_status clutch__pool_take_new(clutch_context *context, const clutch__shape
 clutch_status clutch__pool_take(clutch_context *context, const clutch__shape *shape, const void *data,
                                 clutch__block **block);
 void clutch__pool_return(clutch_context *context, clutch__block *block);
+
+/* Whether any SVM has an owner; and whether an aligned word of some bytes is an address in such. */
+bool clutch__has_svm(clutch_context *context);
+bool clutch__points_into_svm(clutch_context *context, clutch__bytes bytes);
 
 /* It first frees the dying SVM whose work is done. */
 clutch_memory_stats clutch__pool_stats(clutch_context *context);

@@ -228,7 +228,9 @@ clutch_status clutch__program_describe(clutch_program *program, const clutch__pr
         clutch__may_be_native(program->context->device, clutch__text_string(&prepared->options));
     clutch__text_truncate(&program->constants, 0);
     clutch__text_append(&program->constants, prepared->constants.data, prepared->constants.size);
-    return clutch__text_status(&program->constants);
+    if (prepared->kind == CLUTCH__INPUT_SOURCE && !prepared->for_client && !program->source.size)
+        clutch__text_append(&program->source, prepared->input.data, prepared->input.size);
+    return program->source.failed ? CLUTCH__NO_MEMORY() : clutch__text_status(&program->constants);
 }
 
 clutch_status clutch__program_compile(clutch_program *program, const clutch__prepared *prepared, bool *whole)

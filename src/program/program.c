@@ -40,6 +40,11 @@ void clutch__program_drop(void *program)
     clutch__text_free(&dropped->bypass_reason);
     clutch__text_free(&dropped->reached_include);
     clutch__text_free(&dropped->constants);
+    clutch__text_free(&dropped->source);
+    for (clutch__program_extra *extra = atomic_load(&dropped->extras), *next; extra; extra = next) {
+        next = extra->next;
+        free(extra);
+    }
     free(dropped);
 }
 
@@ -153,4 +158,19 @@ clutch_status clutch_program_binary(clutch_program *program, const void **binary
     clutch__unlock(mutex);
     clutch__text_free(&fetched);
     return status;
+}
+
+const clutch__program_extra *clutch__program_find_extra(clutch_program *program, const clutch__digest *key)
+{
+    const clutch__program_extra *extra = program->extras;
+    while (extra && !clutch__digest_equal(&extra->key, key))
+        extra = extra->next;
+    return extra;
+}
+
+void clutch__program_add_extra(clutch_program *program, clutch__program_extra *extra)
+{
+    extra->next = atomic_load(&program->extras);
+    while (!atomic_compare_exchange_weak(&program->extras, &extra->next, extra)) {
+    }
 }

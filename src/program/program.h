@@ -6,6 +6,12 @@
 
 enum { CLUTCH__MOST_PROGRAM_DEVICES = 16 };
 
+/* Something that a later module has worked out about a program. It is the start of one block from malloc. */
+typedef struct clutch__program_extra {
+    struct clutch__program_extra *next;
+    clutch__digest key;
+} clutch__program_extra;
+
 struct clutch_program {
     clutch__node node;             /* In the context's table, by its key. */
     clutch__references references; /* The tables' and the caller's; only the latter also hold the context. */
@@ -27,6 +33,8 @@ struct clutch_program {
     clutch__text signatures; /* See signature.h, or for a client answers.h. */
     clutch__text binary;     /* Once the caller has asked for it; for a client, the PTX behind native code. */
     clutch__text delivery;   /* A worker's record, until it is loaded. */
+    clutch__text source;     /* As the compiler was given it, for the tuner; empty if that is not known. */
+    _Atomic(clutch__program_extra *) extras;
     clutch__text bypass_reason;
     clutch__text reached_include; /* The line of a missing header that the driver does not skip. */
     clutch__text constants;       /* As in clutch__prepared. */
@@ -75,6 +83,10 @@ void clutch__programs_note(clutch_context *context, const clutch_program_desc *d
 /* With one reference, which does not hold the context. NULL if memory has run out. */
 clutch_program *clutch__program_allocate(clutch_context *context, const char *label);
 void clutch__program_drop(void *program);
+
+/* Any thread may call these. The program frees what it is given. */
+const clutch__program_extra *clutch__program_find_extra(clutch_program *program, const clutch__digest *key);
+void clutch__program_add_extra(clutch_program *program, clutch__program_extra *extra);
 
 /* Finds, waits for or builds a program. The reference does not hold the context. */
 clutch_status clutch__program_obtain(clutch_context *context, const clutch__prepared *prepared,

@@ -15,7 +15,7 @@ bool clutch__memo_find(clutch__target *target, const clutch_program_desc *desc, 
     clutch__named_sources *sources = &target->named;
     *memo = (clutch__memo){.applies = desc->source_name && !sources->folder && !desc->source && !desc->file &&
                                       !desc->binary && !desc->spirv && !desc->constant_count};
-    if (!memo->applies)
+    if (!memo->applies || !desc->source_name)
         return false;
     const uint32_t numbers[] = {topic, desc->flags, desc->precision};
     const clutch__digest parts[] = {clutch__digest_of(numbers, sizeof numbers),

@@ -115,3 +115,13 @@ bool clutch__store_put(clutch_cache *cache, const clutch__stored *entry)
         clutch__store_warn(cache, "the cache cannot be written", clutch_last_error());
     return !status;
 }
+
+void clutch__store_remove(clutch_cache *cache, uint32_t kind, const clutch__digest *key)
+{
+    const clutch__stored entry = {.kind = kind, .key = *key};
+    char path[CLUTCH__PATH_SIZE];
+    if (cache->put)
+        clutch__store_put(cache, &entry);
+    else if (clutch__store_writable(cache) && !clutch__folder_path(cache, &entry, path))
+        clutch__os_remove(path);
+}

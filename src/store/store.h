@@ -74,4 +74,7 @@ clutch_status clutch__store_write(clutch_cache *cache, const clutch__stored *ent
 /* The same, for those who carry on regardless. False if it was not stored; the first failure is logged. */
 bool clutch__store_put(clutch_cache *cache, const clutch__stored *entry);
 
+/* The caller's storage cannot remove an entry, so there it is left with no payload. */
+void clutch__store_remove(clutch_cache *cache, uint32_t kind, const clutch__digest *key);
+
 #endif

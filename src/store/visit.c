@@ -35,6 +35,9 @@ static clutch_status show(void *user, const clutch__folder_item *item)
     };
     /* Another process may have removed it meanwhile. */
     bool shown = status != CLUTCH_NOT_FOUND && status != CLUTCH_OUT_OF_HOST_MEMORY;
+    /* The tuner's own notes have no label, and are no results. */
+    if (to->read && !status && stored.kind == CLUTCH_ENTRY_TUNING)
+        shown = clutch__field(stored.payload, CLUTCH__FIELD_LABEL).size != 0;
     clutch_visit verdict = shown ? to->visit(to->user, &entry) : CLUTCH_VISIT_NEXT;
     clutch__text_free(&holder);
     if (status == CLUTCH_OUT_OF_HOST_MEMORY)

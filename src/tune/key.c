@@ -78,9 +78,9 @@ static clutch_status put_built(clutch_program *program, clutch__text *fields, cl
 
 /* Stored results are found by this digest: add to it only what is empty for everyone so far. It takes the
  * driver's own strings, since a later release may identify a device better. */
-clutch_status clutch__problem_key(const clutch__problem *problem, clutch_precision precision,
-                                  clutch__digest *key, clutch__digest *program_key)
+clutch_status clutch__problem_set_keys(clutch__problem *problem, clutch_precision precision)
 {
+    clutch__digest *program_key = &problem->program_key;
     const clutch_tune_problem *given = &problem->given;
     const clutch_device_info *device = &problem->context->device->info;
     /* An Adreno's name may lack its model, which then ends its version. */
@@ -93,14 +93,23 @@ clutch_status clutch__problem_key(const clutch__problem *problem, clutch_precisi
                                           : put_built(given->kernel->info.program, &fields, program_key);
     clutch__put_string_field(&fields, KERNEL, given->kernel_name);
     clutch__put_string_field(&fields, TAG, given->tag ? given->tag : "");
+    const size_t sizes_start = fields.size;
     for (size_t i = 0; i < given->global.dimensions; i++)
         clutch__put_number_field(&fields, SIZE, given->global.size[i]);
+    const size_t sizes_end = fields.size;
     for (size_t i = 0; given->fixed_group && i < clutch__min(given->local.dimensions, 3); i++)
         clutch__put_number_field(&fields, GROUP, given->local.size[i]);
     for (size_t i = 0; i < given->parameter_count; i++)
         clutch__put_string_field(&fields, PARAMETER, given->parameters[i].name);
     clutch__put_number_field(&fields, FREEDOM,
-                             (given->checks_bounds ? 1U : 0U) + (given->fixed_group ? 2U : 0U));
-    clutch_status finished = clutch__key_finish(&fields, key);
+                             (given->checks_bounds ? 1U : 0U) + (given->fixed_group ? 2U : 0U) +
+                                 (given->any_group ? 4U : 0U));
+    if (!fields.failed) {
+        const clutch__digest parts[] = {clutch__digest_of(fields.data, sizes_start),
+                                        clutch__digest_of(fields.data + sizes_end, fields.size - sizes_end),
+                                        clutch__digest_of(&(uint8_t){(uint8_t)given->global.dimensions}, 1)};
+        problem->family_key = clutch__digest_of(parts, sizeof parts);
+    }
+    clutch_status finished = clutch__key_finish(&fields, &problem->key);
     return status ? status : finished;
 }

@@ -59,7 +59,7 @@ clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_pr
     if (!clutch__problem_launch(problem, &first, &(clutch_launch){0}, NULL))
         return CLUTCH__FAIL(CLUTCH_INVALID,
                             "the parameters' first values are the default, but they break a constraint");
-    return clutch__problem_key(problem, problem->program.precision, &problem->key, &problem->program_key);
+    return clutch__problem_set_keys(problem, problem->program.precision);
 }
 
 clutch__trial clutch__problem_default(const clutch__problem *problem)
@@ -134,6 +134,22 @@ clutch_status clutch__problem_kernel(const clutch__problem *problem, const int64
     return status;
 }
 
+static const char *const cautions[CLUTCH__CAUTION_COUNT] = {
+    [CLUTCH__NO_CAUTION] = "",
+    [CLUTCH__KNOWS_GROUP] =
+        "other groups were not tried, as the kernel uses local memory or asks about its group",
+    [CLUTCH__HAS_NO_SOURCE] = "other groups were not tried, as the kernel's source is not known",
+    [CLUTCH__CHECK_IS_BLIND] =
+        "other values were not tried, as the default leaves an output as it was, so a wrong one could pass",
+};
+
+clutch_status clutch__settings_out(clutch_tune_settings *theirs, size_t size,
+                                   const clutch_tune_settings *ours)
+{
+    const size_t size_in_1_0 = offsetof(clutch_tune_settings, caution);
+    return clutch__struct_out(theirs, size, ours, size == size_in_1_0 ? size_in_1_0 : sizeof *ours);
+}
+
 clutch_tune_settings clutch__settings_of(const clutch__problem *problem, const clutch__results *results,
                                          const clutch__trial *trial)
 {
@@ -145,11 +161,13 @@ clutch_tune_settings clutch__settings_of(const clutch__problem *problem, const c
         .default_time = results->default_time,
         .tuned = memcmp(trial, &first, offsetof(clutch__trial, time)) != 0,
         .finished = results->finished,
-        .trials = results->count,
+        .trials = results->trials.count,
         .checks_bounds = launch.checks_bounds,
         .batch_modifier = trial->batch_modifier,
         .global = launch.global,
         .local = launch.local,
+        .caution = cautions[results->caution],
+        .effort = (size_t)results->effort,
     };
     memcpy(settings.values, trial->values, sizeof settings.values);
     return settings;
@@ -202,7 +220,7 @@ clutch_status clutch_tune_lookup_sized(clutch_context *context, const clutch_tun
     clutch__problem known;
     clutch__results results = {0};
     clutch_status status =
-        clutch__struct_out(settings, settings_size, &(clutch_tune_settings){0}, sizeof *settings);
+        clutch__settings_out(settings, settings_size, &(clutch_tune_settings){.caution = ""});
     if (!status)
         status = clutch__problem_read(context, problem, problem_size, program_size, &known);
     if (!status)
@@ -217,6 +235,6 @@ clutch_status clutch_tune_lookup_sized(clutch_context *context, const clutch_tun
         best = clutch__best_settings(&known, &(clutch__results){0});
         status = clutch__legal_kernel(&known, &best, kernel);
     }
-    clutch__struct_out(settings, settings_size, &best, sizeof best);
+    clutch__settings_out(settings, settings_size, &best);
     return status;
 }

@@ -7,27 +7,57 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { WINNER = CLUTCH__FIELD_OWN, DEFAULT_TIME, FINISHED, TRIALS, EFFORT, LESSER_TRIALS };
+enum {
+    WINNER = CLUTCH__FIELD_OWN,
+    DEFAULT_TIME,
+    FINISHED,
+    TRIALS,
+    EFFORT,
+    LESSER_TRIALS,
+    CAUTION,
+    METHOD,
+    DEADLY
+};
+
+clutch_status clutch__trials_add(clutch__trials *trials, const clutch__trial *trial)
+{
+    if (!clutch__array_grow(&trials->items, trials->count, &trials->capacity, sizeof *trial))
+        return CLUTCH__NO_MEMORY();
+    trials->items[trials->count++] = *trial;
+    return CLUTCH_OK;
+}
+
+clutch__trial *clutch__trials_find(const clutch__trials *trials, const clutch__trial *candidate)
+{
+    for (size_t i = 0; i < trials->count; i++)
+        if (clutch__same_candidate(&trials->items[i], candidate))
+            return &trials->items[i];
+    return NULL;
+}
+
+void clutch__trial_put(clutch__text *out, const clutch__trial *trial, size_t values)
+{
+    clutch__put_u32(out, (uint32_t)values);
+    for (size_t i = 0; i < values; i++)
+        clutch__put_u64(out, (uint64_t)trial->values[i]);
+    for (size_t i = 0; i < 3; i++)
+        clutch__put_u32(out, trial->local[i]);
+    clutch__put_u32(out, (uint32_t)trial->batch_modifier);
+    clutch__put_u64(out, trial->time);
+}
 
 static void put_trials(clutch__text *out, uint32_t tag, const clutch__trial *trials, size_t count,
                        size_t values)
 {
     clutch__text bytes = {0};
-    for (const clutch__trial *trial = trials; count--; trial++) {
-        clutch__put_u32(&bytes, (uint32_t)values);
-        for (size_t i = 0; i < values; i++)
-            clutch__put_u64(&bytes, (uint64_t)trial->values[i]);
-        for (size_t i = 0; i < 3; i++)
-            clutch__put_u32(&bytes, trial->local[i]);
-        clutch__put_u32(&bytes, (uint32_t)trial->batch_modifier);
-        clutch__put_u64(&bytes, trial->time);
-    }
+    for (size_t i = 0; i < count; i++)
+        clutch__trial_put(&bytes, &trials[i], values);
     clutch__put_field(out, tag, bytes.data, bytes.size);
     out->failed |= bytes.failed;
     clutch__text_free(&bytes);
 }
 
-static bool take_trial(clutch__bytes *in, size_t values, clutch__trial *trial)
+bool clutch__trial_take(clutch__bytes *in, size_t values, clutch__trial *trial)
 {
     *trial = (clutch__trial){0};
     if (clutch__take_u32(in) != values)
@@ -39,6 +69,14 @@ static bool take_trial(clutch__bytes *in, size_t values, clutch__trial *trial)
     trial->batch_modifier = (int32_t)clutch__take_u32(in);
     trial->time = clutch__take_u64(in);
     return !in->failed;
+}
+
+static clutch_status take_trials(clutch__bytes in, size_t values, clutch__trials *trials)
+{
+    clutch_status status = CLUTCH_OK;
+    for (clutch__trial trial; !status && clutch__trial_take(&in, values, &trial);)
+        status = clutch__trials_add(trials, &trial);
+    return status;
 }
 
 static void describe(const clutch__problem *problem, const clutch__results *results, clutch__text *out)
@@ -58,7 +96,8 @@ static void describe(const clutch__problem *problem, const clutch__results *resu
     if (best.batch_modifier)
         clutch__text_format(out, ", batch modifier %d", (int)best.batch_modifier);
     clutch__text_format(out, "; %" PRIu64 " ns against the default's %" PRIu64 ", after %zu trials%s",
-                        best.time, best.default_time, results->count, results->finished ? "" : " so far");
+                        best.time, best.default_time, results->trials.count,
+                        results->finished ? "" : " so far");
 }
 
 void clutch__results_save(const clutch__problem *problem, const clutch__results *results, const char *label)
@@ -74,9 +113,12 @@ void clutch__results_save(const clutch__problem *problem, const clutch__results 
     put_trials(&fields, WINNER, &results->winner, results->has_winner, values);
     clutch__put_number_field(&fields, DEFAULT_TIME, results->default_time);
     clutch__put_number_field(&fields, FINISHED, results->finished);
-    put_trials(&fields, TRIALS, results->trials, results->count, values);
+    put_trials(&fields, TRIALS, results->trials.items, results->trials.count, values);
     clutch__put_number_field(&fields, EFFORT, results->effort);
     clutch__put_number_field(&fields, LESSER_TRIALS, results->lesser_trials);
+    clutch__put_number_field(&fields, CAUTION, results->caution);
+    clutch__put_number_field(&fields, METHOD, results->method);
+    put_trials(&fields, DEADLY, results->deadly.items, results->deadly.count, values);
     clutch__stored entry = {CLUTCH_ENTRY_TUNING, 0, problem->key, clutch__bytes_of(fields.data, fields.size)};
     if (!fields.failed) {
         clutch__notes_keep(
@@ -93,21 +135,23 @@ static clutch_status decode(clutch__bytes payload, size_t values, bool with_tria
 {
     clutch__bytes winner = clutch__field(payload, WINNER);
     clutch__bytes trials = clutch__field(payload, TRIALS);
-    results->has_winner = take_trial(&winner, values, &results->winner);
+    results->has_winner = clutch__trial_take(&winner, values, &results->winner);
     results->default_time = clutch__number_field(payload, DEFAULT_TIME);
     results->finished = clutch__number_field(payload, FINISHED);
     results->effort = clutch__number_field(payload, EFFORT);
     results->effort = results->effort > 100 ? 100 : results->effort;
     results->lesser_trials = clutch__number_field(payload, LESSER_TRIALS);
-    /* A trial is its count of values, the values, four more numbers of 32 bits, and a time. */
-    if (!with_trials)
-        results->count = trials.size / (5 * sizeof(uint32_t) + (values + 1) * sizeof(uint64_t));
-    for (clutch__trial trial; with_trials && take_trial(&trials, values, &trial);) {
-        if (!clutch__array_grow(&results->trials, results->count, &results->capacity, sizeof trial))
-            return CLUTCH__NO_MEMORY();
-        results->trials[results->count++] = trial;
+    const uint64_t caution = clutch__number_field(payload, CAUTION);
+    const uint64_t method = clutch__number_field(payload, METHOD);
+    results->caution = caution < CLUTCH__CAUTION_COUNT ? (clutch__caution)caution : CLUTCH__NO_CAUTION;
+    results->method = method < CLUTCH__BY_QUICK_SEARCH ? (clutch__method)method : CLUTCH__BY_QUICK_SEARCH;
+    if (!with_trials) {
+        /* A trial is its count of values, the values, four more numbers of 32 bits, and a time. */
+        results->trials.count = trials.size / (5 * sizeof(uint32_t) + (values + 1) * sizeof(uint64_t));
+        return CLUTCH_OK;
     }
-    return CLUTCH_OK;
+    clutch_status status = take_trials(trials, values, &results->trials);
+    return status ? status : take_trials(clutch__field(payload, DEADLY), values, &results->deadly);
 }
 
 /* Release 1.0 built a program that names no precision in float, and stored its results under that key. */
@@ -118,7 +162,9 @@ static clutch_status get_stored(const clutch__problem *problem, clutch__stored *
     if (status != CLUTCH_NOT_FOUND || !problem->given.program || problem->program.precision ||
         context->target.precision || !clutch__store_readable(context->cache))
         return status;
-    status = clutch__problem_key(problem, CLUTCH_PRECISION_FLOAT, &entry->key, &(clutch__digest){0});
+    clutch__problem in_float = *problem;
+    status = clutch__problem_set_keys(&in_float, CLUTCH_PRECISION_FLOAT);
+    entry->key = in_float.key;
     return status ? status : clutch__store_get(context->cache, entry, holder);
 }
 
@@ -159,4 +205,11 @@ clutch_status clutch__results_load(const clutch__problem *problem, clutch__resul
 clutch_status clutch__results_peek(const clutch__problem *problem, clutch__results *results)
 {
     return load(problem, false, results);
+}
+
+void clutch__results_free(clutch__results *results)
+{
+    free(results->trials.items);
+    free(results->deadly.items);
+    *results = (clutch__results){0};
 }

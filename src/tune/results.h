@@ -12,6 +12,7 @@ typedef struct clutch__problem {
     clutch_tune_problem given;
     clutch_program_desc program;
     clutch__digest key;
+    clutch__digest family_key;  /* The same for every global size. */
     clutch__digest program_key; /* Of the program without the parameters. */
 } clutch__problem;
 
@@ -22,24 +23,60 @@ typedef struct clutch__trial {
     uint64_t time;
 } clutch__trial;
 
+/* Why some candidates were not tried. The numbers are stored. */
+typedef enum clutch__caution {
+    CLUTCH__NO_CAUTION,
+    CLUTCH__KNOWS_GROUP,
+    CLUTCH__HAS_NO_SOURCE,
+    CLUTCH__CHECK_IS_BLIND,
+    CLUTCH__CAUTION_COUNT
+} clutch__caution;
+
+/* How a result was found. The numbers are stored. */
+typedef enum clutch__method {
+    CLUTCH__BY_FULL_SEARCH,
+    CLUTCH__BY_NEARBY_SIZE,
+    CLUTCH__BY_QUICK_SEARCH
+} clutch__method;
+
+typedef struct clutch__trials {
+    clutch__trial *items;
+    size_t count;
+    size_t capacity;
+} clutch__trials;
+
 typedef struct clutch__results {
+    clutch__caution caution;
+    clutch__method method;
     bool has_winner;
     bool finished;
     clutch__trial winner;
     uint64_t default_time;
     uint64_t effort;        /* The most that has been asked for. */
     uint64_t lesser_trials; /* The first so many were made with less. */
-    clutch__trial *trials;
-    size_t count;
-    size_t capacity;
+    clutch__trials trials;
+    clutch__trials deadly; /* Candidates during which a process ended. */
 } clutch__results;
+
+clutch_status clutch__trials_add(clutch__trials *trials, const clutch__trial *trial);
+
+/* The trial of the same candidate, whatever its time; or NULL. */
+clutch__trial *clutch__trials_find(const clutch__trials *trials, const clutch__trial *candidate);
+
+static inline bool clutch__same_candidate(const clutch__trial *a, const clutch__trial *b)
+{
+    return memcmp(a, b, offsetof(clutch__trial, time)) == 0;
+}
+
+/* The stored form of a trial with so many values. */
+void clutch__trial_put(clutch__text *out, const clutch__trial *trial, size_t values);
+bool clutch__trial_take(clutch__bytes *in, size_t values, clutch__trial *trial);
 
 clutch_status clutch__problem_read(clutch_context *context, const clutch_tune_problem *given,
                                    size_t given_size, size_t program_size, clutch__problem *problem);
 
-/* The key of a problem that is checked, were its program built in this precision. */
-clutch_status clutch__problem_key(const clutch__problem *problem, clutch_precision precision,
-                                  clutch__digest *key, clutch__digest *program_key);
+/* Sets the three keys of a problem that is checked, as if its program were built in this precision. */
+clutch_status clutch__problem_set_keys(clutch__problem *problem, clutch_precision precision);
 
 /* The first value of each parameter, and the problem's own group. */
 clutch__trial clutch__problem_default(const clutch__problem *problem);
@@ -64,15 +101,20 @@ clutch_status clutch__legal_kernel(const clutch__problem *problem, const clutch_
 clutch_tune_settings clutch__settings_of(const clutch__problem *problem, const clutch__results *results,
                                          const clutch__trial *trial);
 
+/* Gives settings to a caller, whose struct may be of another release. */
+clutch_status clutch__settings_out(clutch_tune_settings *theirs, size_t size,
+                                   const clutch_tune_settings *ours);
+
 /* The winner's if there is one, else the default's. */
 clutch_tune_settings clutch__best_settings(const clutch__problem *problem, const clutch__results *results);
 
-/* Nothing stored, or nothing sound, gives empty results. Free `trials`. */
+/* Nothing stored, or nothing sound, gives empty results. Free them either way. */
 clutch_status clutch__results_load(const clutch__problem *problem, clutch__results *results);
 
 /* The same with no `trials`, though with their count. It asks the cache only if the context has not done so.
  */
 clutch_status clutch__results_peek(const clutch__problem *problem, clutch__results *results);
 void clutch__results_save(const clutch__problem *problem, const clutch__results *results, const char *label);
+void clutch__results_free(clutch__results *results);
 
 #endif

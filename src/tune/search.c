@@ -1,438 +1,334 @@
-/* The search: values outside, since each needs a compile, and groups inside; then the leaders' final. */
-#include "launch/kept.h"
-#include "launch/run.h"
-#include "tune/rig.h"
+/* The full search: values outside, since each set needs a compile, and groups inside. */
+#include "tune/search.h"
+
+#include "tune/checkpoint.h"
 #include "tune/space.h"
 
 #include <stdlib.h>
 
-enum { DEFAULT_EFFORT = 22, LEAST_TRIALS = 24, FINALISTS = 6, ROUNDS = 9, LEAST_ROUNDS = 3 };
-
-typedef struct entrant {
-    clutch__trial trial;
-    clutch_kernel *kernel; /* NULL if an earlier run tried it. */
-    uint64_t times[ROUNDS];
-} entrant;
-
-typedef struct search {
-    clutch__problem problem;
-    clutch_tune_desc desc;
-    clutch__results results;
-    clutch__rig rig;
-    entrant fallback;           /* The default. */
-    entrant leaders[FINALISTS]; /* The fastest first. */
-    size_t leader_count;
-    uint64_t started;
-    size_t variants_planned, variants_begun;
-    bool cancelled;
-    bool refining; /* Twice as many groups are tried. */
-    bool out_of_time;
-} search;
+enum { LEAST_TRIALS = 24, SEEDED_TRIALS = 3 };
 
 /* Screening stops early enough to leave the final a fifth of the budget. */
-static bool must_stop(search *state, double share)
+static const double screening_share = 0.8;
+
+bool clutch__search_must_stop(clutch__tuning *search, double share)
 {
-    double spent = (double)(clutch__os_now() - state->started) / 1e9;
-    bool late = state->desc.budget > 0 && spent >= share * state->desc.budget;
-    state->out_of_time |= late;
-    return late || state->cancelled;
+    double spent = (double)(clutch__os_now() - search->started) / 1e9;
+    bool late = search->desc.budget > 0 && spent >= share * search->desc.budget;
+    search->out_of_time |= late;
+    return late || search->cancelled;
 }
 
-static bool is_fatal(clutch_status status)
+void clutch__search_report(clutch__tuning *search, size_t trials_left)
 {
-    return status == CLUTCH_DEVICE_LOST || status == CLUTCH_OUT_OF_HOST_MEMORY;
+    size_t done = search->results.trials.count;
+    if (search->desc.progress && !search->desc.progress(search->desc.progress_user, done, done + trials_left))
+        search->cancelled = true;
 }
 
-static bool same_candidate(const clutch__trial *a, const clutch__trial *b)
+void clutch__search_tell(const clutch__tuning *search, const clutch__trial *trial,
+                         clutch_trial_outcome outcome, const char *detail)
 {
-    return memcmp(a, b, offsetof(clutch__trial, time)) == 0;
-}
-
-static clutch__trial *earlier_trial(const search *state, const clutch__trial *candidate)
-{
-    for (size_t i = 0; i < state->results.count; i++)
-        if (same_candidate(&state->results.trials[i], candidate))
-            return &state->results.trials[i];
-    return NULL;
-}
-
-static void consider(search *state, const clutch__trial *trial, clutch_kernel *kernel)
-{
-    size_t place = state->leader_count;
-    while (place && state->leaders[place - 1].trial.time > trial->time)
-        place--;
-    if (!trial->time || place == FINALISTS || same_candidate(trial, &state->fallback.trial))
+    if (!search->desc.trial)
         return;
-    if (state->leader_count == FINALISTS)
-        clutch_kernel_release(state->leaders[--state->leader_count].kernel);
-    memmove(&state->leaders[place + 1], &state->leaders[place],
-            (state->leader_count++ - place) * sizeof(entrant));
-    state->leaders[place] = (entrant){.trial = *trial, .kernel = kernel};
+    /* The callback may call the library, which would change the last error. */
+    clutch__text copy = {0};
+    clutch__text_add(&copy, detail);
+    const clutch_tune_settings settings = clutch__settings_of(&search->problem, &search->results, trial);
+    search->desc.trial(search->desc.trial_user, &settings, outcome, clutch__text_string(&copy));
+    clutch__text_free(&copy);
+}
+
+clutch_launch clutch__search_launch(clutch__tuning *search, const clutch__trial *candidate)
+{
+    const clutch_tune_problem *given = &search->problem.given;
+    const clutch__copies *copies = &search->runner.copies;
+    clutch_launch launch;
+    clutch__problem_launch(&search->problem, candidate, &launch, NULL);
+    if (given->adjust_args) {
+        memcpy(search->runner.args, copies->args, copies->arg_count * sizeof *copies->args);
+        given->adjust_args(given->shape_user, candidate->values, search->runner.args, copies->arg_count);
+    }
+    return launch;
+}
+
+static void consider(clutch__tuning *search, const clutch__trial *trial, clutch_kernel *kernel)
+{
+    size_t place = search->leader_count;
+    while (place && search->leaders[place - 1].trial.time > trial->time)
+        place--;
+    if (!trial->time || place == CLUTCH__FINALISTS || clutch__same_candidate(trial, &search->fallback.trial))
+        return;
+    if (search->leader_count == CLUTCH__FINALISTS)
+        clutch_kernel_release(search->leaders[--search->leader_count].kernel);
+    memmove(&search->leaders[place + 1], &search->leaders[place],
+            (search->leader_count++ - place) * sizeof *search->leaders);
+    search->leaders[place] = (clutch__finalist){.trial = *trial, .kernel = kernel};
     clutch_kernel_retain(kernel);
 }
 
-/* A candidate is saved as failed before it runs, so one that hangs or crashes is not tried again. */
-static clutch_status begin_trial(search *state, const clutch__trial *candidate)
-{
-    clutch__results *results = &state->results;
-    if (!clutch__array_grow(&results->trials, results->count, &results->capacity, sizeof *candidate))
-        return CLUTCH__NO_MEMORY();
-    results->trials[results->count++] = *candidate;
-    clutch__results_save(&state->problem, results, state->desc.label);
-    return CLUTCH_OK;
-}
-
 /* The first run warms up. Only what may reach the final is timed again, and has its output checked. */
-static clutch_status screen(search *state, clutch_kernel *kernel, const clutch__trial *candidate,
-                            uint64_t *time)
+static clutch_status screen(clutch__tuning *search, clutch_kernel *kernel, clutch__trial *trial,
+                            bool *differs)
 {
-    clutch_launch launch;
-    clutch__problem_launch(&state->problem, candidate, &launch, NULL);
-    uint64_t bar =
-        state->leader_count == FINALISTS ? state->leaders[FINALISTS - 1].trial.time : UINT64_MAX / 2;
-    clutch_status status = clutch__rig_time(&state->rig, kernel, &launch, 1, time);
+    const clutch_launch launch = clutch__search_launch(search, trial);
+    const uint64_t bar = search->leader_count == CLUTCH__FINALISTS
+                             ? search->leaders[CLUTCH__FINALISTS - 1].trial.time
+                             : UINT64_MAX / 2;
+    clutch_status status = clutch__runner_time(&search->runner, kernel, &launch, 1, &trial->time);
     if (!status || status == CLUTCH_DRIVER_ERROR)
-        status = clutch__rig_time(&state->rig, kernel, &launch, 1, time);
-    if (status == CLUTCH_DRIVER_ERROR || (!status && *time < bar + bar / 4))
-        status = clutch__rig_time(&state->rig, kernel, &launch, 3, time);
-    return !status && *time < bar ? clutch__rig_verify(&state->rig, kernel, &launch) : status;
+        status = clutch__runner_time(&search->runner, kernel, &launch, 1, &trial->time);
+    if (status == CLUTCH_DRIVER_ERROR || (!status && trial->time < bar + bar / 4))
+        status = clutch__runner_time(&search->runner, kernel, &launch, 3, &trial->time);
+    if (!status && (trial->time < bar || search->desc.trial))
+        status = clutch__checker_verify(&search->checker, kernel, &launch, differs);
+    return status;
 }
 
-static void report(search *state, size_t trials_left)
+/* Adds a trial to the results. Unless it was timed, the last error says why. */
+static clutch_status conclude(clutch__tuning *search, clutch__trial trial, clutch_trial_outcome outcome,
+                              clutch_kernel *kernel, size_t planned_here)
 {
-    size_t done = state->results.count;
-    if (state->desc.progress && !state->desc.progress(state->desc.progress_user, done, done + trials_left))
-        state->cancelled = true;
-}
-
-static clutch_status end_trial(search *state, clutch_status status, clutch_kernel *kernel, uint64_t time,
-                               size_t planned_here)
-{
-    clutch__trial *trial = &state->results.trials[state->results.count - 1];
-    if (is_fatal(status)) {
-        state->results.count -= status != CLUTCH_DEVICE_LOST;
-        return status;
-    }
+    const bool dropped = outcome != CLUTCH_TRIAL_TIMED;
+    trial.time = dropped ? 0 : trial.time;
+    clutch_status status = clutch__trials_add(&search->results.trials, &trial);
     if (status)
-        clutch__log(&state->problem.context->logger, CLUTCH_LOG_INFO,
-                    "a candidate of \"%s\" is passed over: %s", state->problem.given.kernel_name,
+        return status;
+    if (dropped)
+        clutch__log(&search->problem.context->logger, CLUTCH_LOG_INFO,
+                    "a candidate of \"%s\" is passed over: %s", search->problem.given.kernel_name,
                     clutch_last_error());
-    trial->time = status ? 0 : time;
-    consider(state, trial, kernel);
-    size_t done = state->results.count;
-    report(state,
-           planned_here + (state->variants_planned - state->variants_begun) * done / state->variants_begun);
+    clutch__search_tell(search, &trial, outcome, dropped ? clutch_last_error() : "");
+    consider(search, &trial, kernel);
+    const size_t done = search->results.trials.count;
+    clutch__search_report(search, planned_here + (search->variants_planned - search->variants_begun) * done /
+                                                     search->variants_begun);
     return CLUTCH_OK;
 }
 
-static size_t planned_among(const search *state, size_t count)
+static clutch_status pass_over_deadly(clutch__tuning *search, const clutch__trial *candidate,
+                                      size_t planned_here)
 {
-    return clutch__min(count, clutch__max(LEAST_TRIALS, count * state->desc.effort / 100));
+    clutch__error_set(0, "an earlier process ended while it was being tried");
+    return conclude(search, *candidate, CLUTCH_TRIAL_CRASHED, NULL, planned_here);
 }
 
-/* The variant's first trial has begun already if it is `fresh`, so as to cover its compile. */
-static clutch_status search_groups(search *state, const clutch__trial *variant, clutch_kernel *kernel,
-                                   bool fresh, uint64_t *best)
+static clutch_status try_candidate(clutch__tuning *search, clutch_kernel *kernel, clutch__trial trial,
+                                   size_t planned_here)
 {
+    if (clutch__trials_find(&search->results.deadly, &trial))
+        return pass_over_deadly(search, &trial, planned_here);
+    clutch__checkpoint_before(search, &trial);
+    bool differs = false;
+    clutch_status status = screen(search, kernel, &trial, &differs);
+    if (status == CLUTCH_DEVICE_LOST) {
+        trial.time = 0;
+        clutch__trials_add(&search->results.deadly, &trial);
+    }
+    if (clutch__ends_search(status))
+        return status;
+    const clutch_trial_outcome failure = differs ? CLUTCH_TRIAL_WRONG : CLUTCH_TRIAL_NOT_RUN;
+    return conclude(search, trial, status ? failure : CLUTCH_TRIAL_TIMED, kernel, planned_here);
+}
+
+static size_t planned_among(const clutch__tuning *search, size_t count)
+{
+    return clutch__min(count, clutch__max(LEAST_TRIALS, count * search->desc.effort / 100));
+}
+
+/* A kernel that depends on its group may be wrong in another, which a blind check would not show. */
+static clutch_status groups_of(clutch__tuning *search, const clutch__trial *variant,
+                               const clutch_kernel *kernel, clutch__space *space)
+{
+    clutch__problem problem = search->problem;
+    clutch__caution caution = CLUTCH__NO_CAUTION;
+    problem.given.any_group &= !search->checker.is_blind;
+    clutch_status status = clutch__space_of_groups(&problem, variant, kernel, space, &caution);
+    search->results.caution = search->results.caution ? search->results.caution : caution;
+    return status;
+}
+
+/* The model picks the groups. A variant that has just been compiled gets its first trial however late it is.
+ */
+static clutch_status search_groups(clutch__tuning *search, const clutch__trial *variant,
+                                   clutch_kernel *kernel, bool just_compiled, uint64_t *best)
+{
+    const clutch__trials *trials = &search->results.trials;
     clutch__space space = {0};
     clutch__surrogate model = {0};
-    clutch_status status = clutch__space_of_groups(&state->problem, variant, kernel, &space);
+    clutch_status status = groups_of(search, variant, kernel, &space);
     if (!status)
         status = clutch__surrogate_open(&model, space.points, space.count,
-                                        planned_among(state, space.count) << state->refining);
+                                        planned_among(search, space.count) << search->refining);
     for (size_t next = 0; !status && next < space.count;
-         next = clutch__surrogate_next(&model), fresh = false) {
-        const clutch__trial *candidate = &space.candidates[next];
-        const clutch__trial *known = fresh ? NULL : earlier_trial(state, candidate);
-        if (!known && !fresh &&
-            (must_stop(state, 0.8) || (status = begin_trial(state, candidate)) != CLUTCH_OK))
+         next = clutch__surrogate_next(&model), just_compiled = false) {
+        const clutch__trial *known = clutch__trials_find(trials, &space.candidates[next]);
+        if (!known && !just_compiled && clutch__search_must_stop(search, screening_share))
             break;
-        if (!known) {
-            uint64_t time = 0;
-            status = screen(state, kernel, candidate, &time);
-            status = end_trial(state, status, kernel, time, model.planned - model.tried_count - 1);
-            known = &state->results.trials[state->results.count - !status];
-        }
+        if (!known)
+            status =
+                try_candidate(search, kernel, space.candidates[next], model.planned - model.tried_count - 1);
         if (status)
             break;
-        clutch__surrogate_tell(&model, next, known->time);
-        *best = known->time && (!*best || known->time < *best) ? known->time : *best;
+        const uint64_t time = known ? known->time : trials->items[trials->count - 1].time;
+        clutch__surrogate_tell(&model, next, time);
+        *best = time && (!*best || time < *best) ? time : *best;
     }
     clutch__surrogate_close(&model);
+    clutch__space_free(&space);
+    return status;
+}
+
+/* Tries only the groups that are most like the seed's, which may itself be illegal at this size. */
+static clutch_status try_near_seed(clutch__tuning *search, const clutch__trial *variant,
+                                   clutch_kernel *kernel)
+{
+    const clutch__trial *seed = &search->seed;
+    clutch__space space = {0};
+    clutch_status status = groups_of(search, variant, kernel, &space);
+    for (size_t tried = 0;
+         tried < SEEDED_TRIALS && !status && !clutch__search_must_stop(search, screening_share); tried++) {
+        const clutch__trial *nearest = NULL;
+        for (const clutch__trial *one = space.candidates; one < space.candidates + space.count; one++)
+            if ((!nearest || clutch__group_distance(one, seed) < clutch__group_distance(nearest, seed)) &&
+                (seed->local[0] || !one->local[0]) && !clutch__trials_find(&search->results.trials, one))
+                nearest = one;
+        if (nearest)
+            status = try_candidate(search, kernel, *nearest, SEEDED_TRIALS - tried - 1);
+    }
     clutch__space_free(&space);
     return status;
 }
 
 /* Trials are kept in order, so a variant that another follows was seen through, and needs no compile, unless
  * that was with less effort. One with nothing but failures may be what hung the compiler. */
-static bool recall_variant(const search *state, const clutch__trial *variant, uint64_t *best)
+static bool recall_variant(const clutch__tuning *search, const clutch__trial *variant, uint64_t *best)
 {
     bool seen = false;
     bool seen_at_this_effort = false;
     bool last = false;
-    for (size_t i = 0; i < state->results.count; i++) {
-        const clutch__trial *trial = &state->results.trials[i];
+    for (size_t i = 0; i < search->results.trials.count; i++) {
+        const clutch__trial *trial = &search->results.trials.items[i];
         last = memcmp(trial->values, variant->values, sizeof trial->values) == 0;
         seen |= last;
-        seen_at_this_effort |= last && i >= state->results.lesser_trials;
+        seen_at_this_effort |= last && i >= search->results.lesser_trials;
         if (last && trial->time && (!*best || trial->time < *best))
             *best = trial->time;
     }
     return (seen && !*best) || (seen_at_this_effort && !last);
 }
 
-static clutch_status try_variant(search *state, const clutch__trial *variant, bool is_default, uint64_t *best)
+static clutch_status try_variant(clutch__tuning *search, const clutch__trial *variant, uint64_t *best)
 {
-    state->variants_begun++;
-    if (is_default)
-        return search_groups(state, variant, state->fallback.kernel, false, best);
-    if (recall_variant(state, variant, best))
+    const bool is_default = clutch__same_candidate(variant, &search->fallback.trial);
+    const bool is_new = !is_default && !clutch__trials_find(&search->results.trials, variant);
+    search->variants_begun++;
+    if (!is_default && recall_variant(search, variant, best))
         return CLUTCH_OK;
-    bool fresh = !earlier_trial(state, variant);
-    clutch_status status = fresh ? begin_trial(state, variant) : CLUTCH_OK;
-    if (status)
-        return status;
-    clutch_kernel *kernel = NULL;
-    status = clutch__problem_kernel(&state->problem, variant->values, true, &kernel);
+    if (is_new && clutch__trials_find(&search->results.deadly, variant))
+        return pass_over_deadly(search, variant, 0);
+    clutch_kernel *kernel = is_default ? search->fallback.kernel : NULL;
+    clutch_status status = CLUTCH_OK;
+    if (is_default) {
+        clutch_kernel_retain(kernel);
+    } else {
+        const uint64_t start = clutch__os_now();
+        clutch__checkpoint_before(search, variant);
+        status = clutch__problem_kernel(&search->problem, variant->values, true, &kernel);
+        if (!status)
+            status = clutch__check_contained(kernel);
+        const uint64_t spent = clutch__os_now() - start;
+        search->longest_compile = spent > search->longest_compile ? spent : search->longest_compile;
+    }
     if (!status)
-        status = search_groups(state, variant, kernel, fresh, best);
-    else if (fresh)
-        status = end_trial(state, status, NULL, 0, 0);
+        status = search->has_seed ? try_near_seed(search, variant, kernel)
+                                  : search_groups(search, variant, kernel, is_new, best);
+    else if (is_new && !clutch__ends_search(status))
+        status = conclude(search, *variant, kernel ? CLUTCH_TRIAL_NOT_RUN : CLUTCH_TRIAL_NOT_BUILT, NULL, 0);
     clutch_kernel_release(kernel);
-    return is_fatal(status) ? status : CLUTCH_OK;
+    return clutch__ends_search(status) ? status : CLUTCH_OK;
+}
+
+static clutch__trial variant_of(const clutch__trial *trial)
+{
+    clutch__trial variant = {0};
+    memcpy(variant.values, trial->values, sizeof variant.values);
+    return variant;
 }
 
 /* A group costs far less to try than a compile, so the leaders' values get a second look. */
-static clutch_status refine_leaders(search *state)
+static clutch_status refine_leaders(clutch__tuning *search)
 {
-    entrant leaders[FINALISTS];
-    size_t count = state->leader_count;
-    memcpy(leaders, state->leaders, sizeof leaders);
+    clutch__finalist leaders[CLUTCH__FINALISTS];
+    size_t count = search->leader_count;
+    memcpy(leaders, search->leaders, sizeof leaders);
     for (size_t i = 0; i < count; i++)
         clutch_kernel_retain(leaders[i].kernel);
-    state->refining = true;
+    search->refining = true;
     clutch_status status = CLUTCH_OK;
     for (size_t i = 0; i < count; i++) {
-        clutch__trial variant = {0};
-        memcpy(variant.values, leaders[i].trial.values, sizeof variant.values);
+        const clutch__trial variant = variant_of(&leaders[i].trial);
         if (!status && leaders[i].kernel)
-            status = search_groups(state, &variant, leaders[i].kernel, false, &(uint64_t){0});
+            status = search_groups(search, &variant, leaders[i].kernel, false, &(uint64_t){0});
         clutch_kernel_release(leaders[i].kernel);
     }
     return status;
 }
 
 /* Where only some groups are tried, part of what that saves is spent on more values. */
-static clutch_status plan_variants(search *state, size_t count)
+static clutch_status plan_variants(clutch__tuning *search, size_t count)
 {
     clutch__space groups = {0};
-    clutch__trial first = clutch__problem_default(&state->problem);
-    clutch_status status = clutch__space_of_groups(&state->problem, &first, state->fallback.kernel, &groups);
-    size_t planned = planned_among(state, count);
-    if (planned_among(state, groups.count) < groups.count)
+    clutch__trial first = clutch__problem_default(&search->problem);
+    clutch_status status = groups_of(search, &first, search->fallback.kernel, &groups);
+    size_t planned = planned_among(search, count);
+    if (planned_among(search, groups.count) < groups.count)
         planned = clutch__min(count, planned + planned / 4);
-    state->variants_planned = planned;
+    search->variants_planned = planned;
     clutch__space_free(&groups);
     return status;
 }
 
-static clutch_status search_values(search *state)
+/* A compile that ran into the final's share of the budget would leave the search with no verdict. */
+static bool has_time_to_compile(clutch__tuning *search)
 {
+    const double budget = search->desc.budget;
+    return !clutch__search_must_stop(
+        search, screening_share - (budget > 0 ? (double)search->longest_compile / 1e9 / budget : 0));
+}
+
+clutch_status clutch__search_candidates(clutch__tuning *search)
+{
+    const bool values_are_safe = !search->checker.is_blind;
+    const clutch__trials *trials = &search->results.trials;
+    search->results.caution = values_are_safe || !search->problem.given.parameter_count
+                                  ? CLUTCH__NO_CAUTION
+                                  : CLUTCH__CHECK_IS_BLIND;
+    for (size_t i = 0; i < trials->count; i++)
+        if (clutch__problem_allows(&search->problem, &trials->items[i]))
+            consider(search, &trials->items[i], NULL);
+    if (search->has_seed) {
+        const clutch__trial variant = variant_of(values_are_safe ? &search->seed : &search->fallback.trial);
+        search->variants_planned = 1;
+        return try_variant(search, &variant, &(uint64_t){0});
+    }
     clutch__space space = {0};
     clutch__surrogate model = {0};
-    clutch_status status = clutch__space_of_values(&state->problem, &space);
+    clutch_status status = clutch__space_of_values(&search->problem, &space);
+    space.count = values_are_safe ? space.count : clutch__min(space.count, 1);
     if (!status)
-        status = plan_variants(state, space.count);
+        status = plan_variants(search, space.count);
     if (!status)
-        status = clutch__surrogate_open(&model, space.points, space.count, state->variants_planned);
-    for (size_t i = 0; i < state->results.count && !status; i++)
-        if (clutch__problem_allows(&state->problem, &state->results.trials[i]))
-            consider(state, &state->results.trials[i], NULL);
-    for (size_t next = 0; !status && next < space.count && !must_stop(state, 0.8);
+        status = clutch__surrogate_open(&model, space.points, space.count, search->variants_planned);
+    for (size_t next = 0; !status && next < space.count && has_time_to_compile(search);
          next = clutch__surrogate_next(&model)) {
         uint64_t best = 0;
-        status = try_variant(state, &space.candidates[next], next == 0, &best);
+        status = try_variant(search, &space.candidates[next], &best);
         clutch__surrogate_tell(&model, next, best);
     }
-    if (!status && state->variants_planned < space.count)
-        status = refine_leaders(state);
+    if (!status && search->variants_planned < space.count)
+        status = refine_leaders(search);
     clutch__surrogate_close(&model);
     clutch__space_free(&space);
-    return status;
-}
-
-/* Leaves a time of 0 for one that fails. */
-static clutch_status run_round(search *state, entrant *who, size_t round)
-{
-    clutch_launch launch;
-    clutch__problem_launch(&state->problem, &who->trial, &launch, NULL);
-    clutch_status status = CLUTCH_OK;
-    if (!who->kernel && !round &&
-        !(status = clutch__problem_kernel(&state->problem, who->trial.values, true, &who->kernel)))
-        status = clutch__rig_verify(&state->rig, who->kernel, &launch);
-    if (!status && (!round || who->times[round - 1]))
-        status = clutch__rig_time(&state->rig, who->kernel, &launch,
-                                  state->rig.by_host_clock ? CLUTCH__MOST_RUNS : 3, &who->times[round]);
-    if (status)
-        who->times[round] = 0;
-    return is_fatal(status) ? status : CLUTCH_OK;
-}
-
-static int fastest_first(const void *a, const void *b)
-{
-    uint64_t first = (*(entrant *const *)a)->trial.time - 1;
-    uint64_t second = (*(entrant *const *)b)->trial.time - 1;
-    return (first > second) - (first < second);
-}
-
-/* But for one outlier each in a full final, the winner's slowest round must beat the default's fastest, which
- * noise alone brings about in one final of a hundred. It must also lead by 1% in the middle. */
-static void judge(search *state, entrant **field, size_t count, size_t rounds)
-{
-    for (size_t i = 0; i < count; i++)
-        field[i]->trial.time = field[i]->times[rounds - 1] ? clutch__median(field[i]->times, rounds) : 0;
-    qsort(field, count, sizeof(entrant *), fastest_first);
-    const entrant *best = field[0];
-    const entrant *fallback = &state->fallback;
-    clutch__results *results = &state->results;
-    results->default_time = fallback->trial.time;
-    results->has_winner = best != fallback && best->trial.time &&
-                          best->trial.time < fallback->trial.time - fallback->trial.time / 100 &&
-                          best->times[rounds - 1 - rounds / ROUNDS] < fallback->times[rounds / ROUNDS];
-    results->winner = best->trial;
-    for (size_t i = 0; i < count && field[i]->trial.time && state->desc.leader; i++) {
-        clutch_tune_settings settings = clutch__settings_of(&state->problem, results, &field[i]->trial);
-        state->desc.leader(state->desc.leader_user, &settings);
-    }
-}
-
-/* The finalists take turns, so that a drifting clock or temperature treats them alike. */
-static clutch_status run_final(search *state)
-{
-    entrant *field[FINALISTS + 1] = {&state->fallback};
-    size_t count = 1;
-    for (; count <= state->leader_count; count++)
-        field[count] = &state->leaders[count - 1];
-    clutch__results_save(&state->problem, &state->results, state->desc.label);
-    bool screened = !state->out_of_time && !state->cancelled;
-    size_t turns = 0;
-    for (; turns < ROUNDS * count && !must_stop(state, 1); turns++) {
-        clutch_status status = run_round(state, field[turns % count], turns / count);
-        if (status)
-            return status;
-        report(state, 0);
-    }
-    /* With no time for the default there is no verdict, and the next call holds the final again. */
-    size_t rounds = turns / count;
-    if (rounds < LEAST_ROUNDS || !state->fallback.times[rounds - 1])
-        return CLUTCH_OK;
-    state->results.finished = screened;
-    judge(state, field, count, rounds);
-    return CLUTCH_OK;
-}
-
-static clutch_status prepare(search *state, clutch_queue *queue, const clutch_arg *args, size_t arg_count)
-{
-    entrant *fallback = &state->fallback;
-    clutch_launch launch;
-    fallback->trial = clutch__problem_default(&state->problem);
-    clutch__problem_launch(&state->problem, &fallback->trial, &launch, NULL);
-    clutch_status status =
-        clutch__problem_kernel(&state->problem, fallback->trial.values, false, &fallback->kernel);
-    if (status)
-        return status;
-    status = clutch__launch_check(queue->context, fallback->kernel, arg_count, &launch, &(clutch__grid){0});
-    for (size_t i = 0; i < arg_count && !status; i++)
-        status = clutch__check_argument(fallback->kernel, i, &args[i]);
-    if (status)
-        return clutch__launch_blame(status, fallback->kernel, &launch);
-    status = clutch__rig_open(&state->rig, queue, fallback->kernel, &launch, args, arg_count,
-                              state->desc.tolerance);
-    if (status)
-        return status;
-    status = clutch__rig_time(&state->rig, fallback->kernel, &launch, 3, &fallback->trial.time);
-    state->rig.by_host_clock |= status == CLUTCH_DRIVER_ERROR;
-    return status == CLUTCH_DRIVER_ERROR ? CLUTCH_OK : status;
-}
-
-static clutch_status run(search *state, clutch_queue *queue, const clutch_arg *args, size_t arg_count)
-{
-    clutch_status status = prepare(state, queue, args, arg_count);
-    if (!status) {
-        status = search_values(state);
-        if (!status)
-            status = run_final(state);
-        clutch__results_save(&state->problem, &state->results, state->desc.label);
-    }
-    clutch__rig_close(&state->rig);
-    clutch_kernel_release(state->fallback.kernel);
-    for (size_t i = 0; i < state->leader_count; i++)
-        clutch_kernel_release(state->leaders[i].kernel);
-    clutch__trace_since(queue->context->trace, state->started, "tune", "tuning",
-                        state->problem.given.kernel_name);
-    return !status && state->cancelled ? CLUTCH__FAIL(CLUTCH_CANCELLED, "the tuning was cancelled") : status;
-}
-
-/* A finished search opens again for more effort, and starts again if its winner has become illegal. */
-static clutch_status recall(search *state)
-{
-    clutch__results *results = &state->results;
-    clutch_status status = state->desc.afresh ? CLUTCH_OK : clutch__results_load(&state->problem, results);
-    if (!status && results->has_winner) {
-        clutch_tune_settings best = clutch__best_settings(&state->problem, results);
-        clutch_kernel *kernel = NULL;
-        clutch_status legal =
-            best.tuned ? clutch__legal_kernel(&state->problem, &best, &kernel) : CLUTCH_INVALID;
-        clutch_kernel_release(kernel);
-        if (is_fatal(legal))
-            return legal;
-        if (legal)
-            *results = (clutch__results){.trials = results->trials, .capacity = results->capacity};
-    }
-    if (state->desc.effort > results->effort) {
-        results->effort = state->desc.effort;
-        results->lesser_trials = results->count;
-        results->finished = false;
-    }
-    state->desc.effort = (uint32_t)results->effort;
-    return status;
-}
-
-clutch_status clutch_tune_sized(clutch_queue *queue, const clutch_tune_problem *problem, size_t problem_size,
-                                size_t program_size, const clutch_arg *args, size_t arg_count,
-                                const clutch_tune_desc *desc, size_t desc_size,
-                                clutch_tune_settings *settings, size_t settings_size)
-{
-    if (!queue || (arg_count && !args))
-        return CLUTCH__NULL("queue and args");
-    search state = {.started = clutch__os_now()};
-    clutch_status status = clutch__struct_in(&state.desc, sizeof state.desc, desc, desc_size);
-    if (!status && (!(state.desc.tolerance >= 0) || !(state.desc.budget >= 0) || state.desc.effort > 100))
-        status = CLUTCH__FAIL(CLUTCH_INVALID,
-                              "the tolerance and the budget cannot be negative, nor the effort over 100");
-    if (!status && settings)
-        status = clutch__struct_out(settings, settings_size, &(clutch_tune_settings){0}, sizeof *settings);
-    if (!status)
-        status = clutch__problem_read(queue->context, problem, problem_size, program_size, &state.problem);
-    if (status)
-        return status;
-    state.desc.effort = state.desc.effort ? state.desc.effort : DEFAULT_EFFORT;
-    status = recall(&state);
-    clutch_kernel *keeper = state.problem.given.kernel;
-    clutch_arg *kept = NULL;
-    if (!status && !state.results.finished && keeper && clutch__uses_kept(keeper, arg_count)) {
-        status = clutch__kept_copy(keeper, &kept);
-        args = kept;
-        arg_count = keeper->info.arg_count;
-        if (status)
-            clutch__launch_blame(status, keeper, &(clutch_launch){0});
-    }
-    if (!status && !state.results.finished)
-        status = run(&state, queue, args, arg_count);
-    clutch__arguments_free(kept, arg_count);
-    clutch_tune_settings best = clutch__best_settings(&state.problem, &state.results);
-    if (settings)
-        clutch__struct_out(settings, settings_size, &best, sizeof best);
-    free(state.results.trials);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "tune/space.h"
 
 #include "launch/grid.h"
+#include "tune/traits.h"
 
 #include <stdlib.h>
 
@@ -80,6 +81,14 @@ static uint8_t scale_of(size_t size)
     return (uint8_t)clutch__min(24 * bits + ((size * 24) >> bits) - 24, 255);
 }
 
+unsigned clutch__group_distance(const clutch__trial *a, const clutch__trial *b)
+{
+    int distance = 24 * abs(a->batch_modifier - b->batch_modifier);
+    for (size_t i = 0; i < 3; i++)
+        distance += abs(scale_of(clutch__max(a->local[i], 1)) - scale_of(clutch__max(b->local[i], 1)));
+    return (unsigned)distance;
+}
+
 static clutch_status add_modifiers(const clutch_kernel *kernel, clutch__trial candidate, clutch__point point,
                                    clutch__space *space)
 {
@@ -97,14 +106,23 @@ static clutch_status add_modifiers(const clutch_kernel *kernel, clutch__trial ca
 }
 
 clutch_status clutch__space_of_groups(const clutch__problem *problem, const clutch__trial *variant,
-                                      const clutch_kernel *kernel, clutch__space *space)
+                                      const clutch_kernel *kernel, clutch__space *space,
+                                      clutch__caution *caution)
 {
     clutch_launch launch;
     bool fixed = false;
     clutch__problem_launch(problem, variant, &launch, &fixed);
     clutch_status status = add_modifiers(kernel, *variant, (clutch__point){.at[5] = 255}, space);
-    if (fixed || kernel->info.required_group_size[0])
+    if (status || fixed || kernel->info.required_group_size[0])
         return status;
+    const clutch__traits *traits = NULL;
+    status = clutch__traits_of(kernel, &traits);
+    if (status)
+        return status;
+    if (traits->knows_group && !problem->given.any_group) {
+        *caution = traits->has_source ? CLUTCH__KNOWS_GROUP : CLUTCH__HAS_NO_SOURCE;
+        return CLUTCH_OK;
+    }
 
     uint32_t sizes[3][MOST_SIZES] = {{1}, {1}, {1}};
     size_t counts[3] = {1, 1, 1};

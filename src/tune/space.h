@@ -17,9 +17,15 @@ typedef struct clutch__space {
 /* Every combination that meets the constraints, or an even sample of 8,192. */
 clutch_status clutch__space_of_values(const clutch__problem *problem, clutch__space *space);
 
-/* Every legal way to launch the kernel that has `variant`'s values. */
+/* Every legal way to launch the kernel that has `variant`'s values. If other groups are left out because they
+ * may be unsafe, it sets `caution`. */
 clutch_status clutch__space_of_groups(const clutch__problem *problem, const clutch__trial *variant,
-                                      const clutch_kernel *kernel, clutch__space *space);
+                                      const clutch_kernel *kernel, clutch__space *space,
+                                      clutch__caution *caution);
+
+/* The sum, over the axes and the batch modifier, of the doublings between two candidates that have groups. It
+ * is in steps of 1/24. */
+unsigned clutch__group_distance(const clutch__trial *a, const clutch__trial *b);
 void clutch__space_free(clutch__space *space);
 
 #endif

@@ -94,7 +94,8 @@ TEST(chosen_programs_are_exported_with_their_results_even_with_the_cache_off)
         test_program(context, &layers[1]), test_program(context, &layers[1]),
         test_program(context, &(clutch_program_desc){.source = TEST_PROBE_SOURCE,
                                                      .options = "-D VALUE=sizeof(__TIME__)"})};
-    clutch_context *next = hand_over(context, &(clutch_export_desc){chosen, COUNT_OF(chosen)}, 2, "empty");
+    /* The program, its result, and the list of sizes that seeds nearby ones. */
+    clutch_context *next = hand_over(context, &(clutch_export_desc){chosen, COUNT_OF(chosen)}, 3, "empty");
     assert_true(is_cached(next, 1) && is_tuned(next, 1));
     assert_false(is_cached(next, 0) || is_tuned(next, 0));
 }

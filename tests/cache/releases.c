@@ -115,11 +115,11 @@ static void check_trials(uint64_t effort, bool resumed, uint64_t count)
     assert_ok(clutch__problem_read(plant.context, &plant.problem, sizeof plant.problem, sizeof plant.program,
                                    &problem));
     assert_ok(clutch__results_load(&problem, &results));
-    test_defer(free, results.trials);
+    test_defer(free, results.trials.items);
     assert_int_equal(results.effort, effort);
-    assert_int_equal(results.count, count);
+    assert_int_equal(results.trials.count, count);
     assert_in_range(results.lesser_trials, resumed, resumed ? count - 1 : 0);
-    for (const clutch__trial *trial = results.trials; trial < results.trials + count; trial++)
+    for (const clutch__trial *trial = results.trials.items; trial < results.trials.items + count; trial++)
         assert_int_equal(trial->time, planted_time((candidate){trial->local[0], (long)trial->values[0],
                                                                trial->batch_modifier}));
 }

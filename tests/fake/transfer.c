@@ -177,7 +177,7 @@ static cl_int check_pair(const fake_work *work)
     if ((to && fake_check_unmapped(to, true)) || (from && fake_check_unmapped(from, false)))
         return CL_INVALID_OPERATION;
     if (!to || !from)
-        return check_host_access(to ? to : from, !to, !from);
+        return to || from ? check_host_access(to ? to : from, !to, !from) : CL_SUCCESS;
     if (to->pixel_size && from->pixel_size && memcmp(&to->format, &from->format, sizeof to->format) != 0)
         return FAKE_REFUSE(CL_IMAGE_FORMAT_MISMATCH, "the images differ in format");
     return overlaps(work) ? FAKE_REFUSE(CL_MEM_COPY_OVERLAP, "the regions overlap") : CL_SUCCESS;

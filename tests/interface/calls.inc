@@ -192,6 +192,8 @@ CALL(clutch_replay(NEED(given.queue), NEED(given.recording), WAIT_LIST, 1, MAY(&
 /* tune.h */
 CALL(clutch_tune_sized(NEED(given.queue), PROBLEM, ARGUMENT, MAY_IN(clutch_tune_desc, progress, .effort = 100),
                        MAY_OUT(clutch_tune_settings, time)))
+CALL(clutch_tune_recording_sized(NEED(given.queue), NEED(given.recording), MAY_IN(clutch_tune_desc, progress, .budget = 1),
+                                 MAY(&(size_t){0})))
 CALL(clutch_tune_lookup_sized(NEED(given.context), PROBLEM, NEED_OUT(clutch_tune_settings, time), MAY(&made.kernel)))
 
 /* opencl.h */

@@ -101,8 +101,7 @@ TEST(a_type_that_cannot_be_read_from_the_text_is_never_refused)
         "#ifdef IMG_RO_AQ\ntypedef long T;\n#else\ntypedef int T;\n#endif",
         "enum { N = 3 };\ntypedef struct { int a[N]; } T;",
         "typedef struct { int a;\n#ifndef __OPENCL_C_VERSION__\nint b;\n#endif\n} T;",
-        "#define DECLARE(x) typedef long x\n#ifdef __OPENCL_C_VERSION__\nDECLARE(T);\n#else\ntypedef int "
-        "T;\n#endif",
+        "#define OWN(x) typedef long x\n#ifdef __OPENCL_C_VERSION__\nOWN(T);\n#else\ntypedef int T;\n#endif",
         "#define DECLARE(x) typedef long x\nDECLARE(T);\nint f(void) { typedef char T; return sizeof(T); }",
         "#define JOIN(a, b) a##b\ntypedef JOIN(int, 2) T;",
         "#ifdef FLT_MAX\ntypedef long T;\n#else\ntypedef int T;\n#endif",

@@ -89,7 +89,7 @@ TEST(a_damaged_file_is_left_as_it_is_and_a_killed_writers_tail_is_written_over)
 
     bytes[size - 2] ^= 1;
     const char *path = test_write_file("damaged", bytes, size);
-    assert_fails(clutch_context_save_recipe(fresh_context(), path), CLUTCH_DAMAGED, path, "checksum");
+    assert_fails(clutch_context_save_recipe(fresh_context(), path), CLUTCH_DAMAGED, "damaged\"", "checksum");
     assert_memory_equal(test_read_file(path, NULL), bytes, size);
 }
 

@@ -1,0 +1,291 @@
+/* What a kernel's text does with the memory of one of its parameters. */
+#include "source/pointer_uses.h"
+
+/* NOLINTBEGIN(misc-no-recursion): the depth is counted. */
+
+enum { MOST_DEPTH = 12, MOST_STEPS = 1 << 22 };
+
+typedef struct walk {
+    const clutch__outline *outline;
+    size_t depth;
+    size_t steps;
+} walk;
+
+/* An expression that has grown outwards from the name. It is a pointer into the memory, or else an element.
+ */
+typedef struct span {
+    const clutch__definition *in;
+    const clutch__token *first;
+    const clutch__token *last;
+    bool is_element;
+} span;
+
+static unsigned uses_of(walk *state, const clutch__definition *in, clutch__token name, bool is_element);
+
+static bool same(clutch__token a, clutch__token b)
+{
+    return a.size == b.size && memcmp(a.text, b.text, a.size) == 0;
+}
+
+static bool starts_with(clutch__token token, const char *start)
+{
+    return token.size >= strlen(start) && memcmp(token.text, start, strlen(start)) == 0;
+}
+
+/* The token so far before or after the span; a semicolon past the edge of its definition. */
+static clutch__token beside(const span *part, ptrdiff_t distance)
+{
+    const clutch__token *edge = distance < 0 ? part->first : part->last;
+    bool inside = distance < 0 ? edge - part->in->body >= -distance : part->in->end - edge > distance;
+    return inside ? edge[distance] : (clutch__token){";", 1};
+}
+
+static bool is(const span *part, ptrdiff_t distance, const char *words)
+{
+    return clutch__token_in(beside(part, distance), words);
+}
+
+static const clutch__token *partner(const span *part, const clutch__token *bracket)
+{
+    return clutch__partner_of(bracket, part->in->body, part->in->end - 1);
+}
+
+/* Whether ++ or -- stands next to it, on the side of `step`. */
+static bool is_stepped(const span *part, ptrdiff_t step)
+{
+    return is(part, step, "+ -") && same(beside(part, step), beside(part, 2 * step)) &&
+           beside(part, step).text + step == beside(part, 2 * step).text;
+}
+
+static bool is_updated(const span *part)
+{
+    return (is(part, 1, "+ - * / % & | ^ << >>") && is(part, 2, "=")) || is_stepped(part, 1) ||
+           is_stepped(part, -1);
+}
+
+static bool is_operand(clutch__token token)
+{
+    return token.size && clutch__is_identifier(*token.text) && !clutch__token_in(token, "return else do");
+}
+
+/* Moves one edge over the terms that are added to a pointer. */
+static void cover_terms(span *part, ptrdiff_t step)
+{
+    const clutch__token **edge = step < 0 ? &part->first : &part->last;
+    while (!is(part, step, step < 0 ? "( [ { } , ; = ? : return" : ") ] } , ; ? : == != < > <= >= && ||")) {
+        *edge += step;
+        if (clutch__token_in(**edge, step < 0 ? ") ]" : "( ["))
+            *edge = partner(part, *edge);
+    }
+}
+
+/* Takes in the operator that binds next, unless that ends the expression's life as a pointer or an element.
+ */
+static bool grow(span *part)
+{
+    const bool pointer = !part->is_element;
+    if (is(part, -1, "(") && is(part, 1, ")") && !is_operand(beside(part, -2))) {
+        part->first--;
+        part->last++;
+    } else if (is(part, 1, "[")) {
+        part->last = partner(part, part->last + 1);
+        part->is_element = true;
+    } else if (is(part, 1, ".") && clutch__is_name(beside(part, 2))) {
+        part->last += 2;
+    } else if (pointer && is(part, 1, "-") && is(part, 2, ">") && clutch__is_name(beside(part, 3))) {
+        part->last += 3;
+        part->is_element = true;
+    } else if (pointer && is_stepped(part, 1)) {
+        part->last += 2;
+    } else if (pointer && is(part, -1, ")") && is(part, -2, "*")) {
+        part->first = partner(part, part->first - 1);
+    } else if (is(part, -1, pointer ? "*" : "&") && !is_operand(beside(part, -2)) && !is(part, -2, "]")) {
+        part->first--;
+        part->is_element = pointer;
+    } else if (pointer && is(part, 1, "+ -") && !is(part, 2, "=")) {
+        cover_terms(part, 1);
+    } else if (pointer && is(part, -1, "+")) {
+        cover_terms(part, -1);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Counts the items between a bracket and its partner. `found` receives the last name in the one at `index`.
+ */
+static size_t count_items(const clutch__token *opening, const clutch__token *closing, size_t index,
+                          clutch__token *found)
+{
+    size_t count = 0;
+    for (const clutch__token *at = opening + 1; at < closing; at++) {
+        if (clutch__token_in(*at, "( [ {"))
+            at = clutch__partner_of(at, opening, closing);
+        else if (count == index && clutch__is_name(*at))
+            *found = *at;
+        count += clutch__token_is(*at, ",");
+    }
+    return count + 1;
+}
+
+static unsigned uses_by_built_in(clutch__token name, bool is_element)
+{
+    if (is_element || starts_with(name, "vload") || starts_with(name, "read_image") ||
+        clutch__token_is(name, "prefetch"))
+        return CLUTCH__READS;
+    if (starts_with(name, "vstore") || starts_with(name, "write_image"))
+        return CLUTCH__WRITES;
+    if (starts_with(name, "atom"))
+        return CLUTCH__READS | CLUTCH__WRITES;
+    return starts_with(name, "get_image") || clutch__token_in(name, "if while sizeof") ? 0 : CLUTCH__ESCAPES;
+}
+
+/* A macro with no parameters may stand for the name of a function, as in `#define STORE vstore4`. */
+static unsigned uses_by_callee(walk *state, clutch__token callee, size_t index, size_t count, bool is_element)
+{
+    unsigned uses = 0;
+    bool defined = false;
+    if (++state->depth > MOST_DEPTH)
+        uses = CLUTCH__ESCAPES;
+    for (const clutch__definition *found = NULL;
+         !(uses & CLUTCH__ESCAPES) && (found = clutch__outline_next(state->outline, callee, found)) != NULL;
+         defined = true) {
+        clutch__token parameter = {0};
+        if (found->kind != CLUTCH__MACRO_DEFINITION && is_element)
+            uses |= CLUTCH__READS;
+        else if (!found->parameters && found->end == found->body + 1)
+            uses |= uses_by_callee(state, *found->body, index, count, is_element);
+        else if (found->parameters &&
+                 count_items(found->parameters,
+                             clutch__partner_of(found->parameters, found->first, found->end - 1), index,
+                             &parameter) == count &&
+                 parameter.size)
+            uses |= uses_of(state, found, parameter, is_element);
+        else
+            uses |= is_element ? CLUTCH__READS : CLUTCH__ESCAPES;
+    }
+    state->depth--;
+    return defined || uses ? uses : uses_by_built_in(callee, is_element);
+}
+
+/* For a span that is a whole item of a list. */
+static unsigned uses_as_argument(walk *state, const span *part)
+{
+    const clutch__token *opening = part->first - 1;
+    size_t index = 0;
+    for (; opening > part->in->body && !clutch__token_in(*opening, "( { ;"); opening--) {
+        if (clutch__token_in(*opening, ") ] }"))
+            opening = partner(part, opening);
+        index += clutch__token_is(*opening, ",");
+        if (opening == part->in->body)
+            break;
+    }
+    if (opening == part->in->body || !clutch__token_is(*opening, "(") || !clutch__is_name(opening[-1]))
+        return part->is_element ? CLUTCH__READS : CLUTCH__ESCAPES;
+    size_t count = count_items(opening, partner(part, opening), 0, &(clutch__token){0});
+    return uses_by_callee(state, opening[-1], index, count, part->is_element);
+}
+
+static unsigned uses_at(walk *state, span part)
+{
+    const clutch__token name = *part.first;
+    /* This declares the name, or gives it another value. */
+    if (!part.is_element &&
+        (is(&part, -1, "const restrict __restrict") || (is(&part, -1, "*") && is_operand(beside(&part, -2)))))
+        return 0;
+    while (grow(&part))
+        state->steps++;
+    const bool is_argument = is(&part, -1, "( ,") && is(&part, 1, ") ,");
+    if (part.is_element && is(&part, 1, "="))
+        return CLUTCH__WRITES;
+    if (part.is_element && is_updated(&part))
+        return CLUTCH__READS | CLUTCH__WRITES;
+    if (is_argument && !(is(&part, -1, ",") && part.first == part.in->body))
+        return uses_as_argument(state, &part);
+    /* What a macro ends as may be assigned to where it is called. */
+    if (part.in->kind == CLUTCH__MACRO_DEFINITION && part.first == part.in->body &&
+        part.last + 1 == part.in->end)
+        return CLUTCH__ESCAPES;
+    if (part.is_element)
+        return CLUTCH__READS;
+    if (is(&part, 1, "= == != && || ?") || is(&part, -1, "== != !") || is_updated(&part) ||
+        (is(&part, -1, "; { }") && is(&part, 1, ";")))
+        return 0;
+    const clutch__token other = beside(&part, -2);
+    if (!is(&part, -1, "=") || !clutch__is_name(other) || is(&part, -3, ". >") ||
+        part.in->kind != CLUTCH__FUNCTION_DEFINITION)
+        return CLUTCH__ESCAPES;
+    return same(other, name) ? 0 : uses_of(state, part.in, other, false);
+}
+
+static unsigned uses_in_body(walk *state, const clutch__definition *in, clutch__token name, bool is_element)
+{
+    unsigned uses = 0;
+    state->steps += (size_t)(in->end - in->body);
+    for (const clutch__token *at = in->body; at < in->end && state->steps < MOST_STEPS; at++)
+        if (same(*at, name) && !clutch__token_is(at[-1], "."))
+            uses |= uses_at(state, (span){in, at, at, is_element});
+    return state->steps < MOST_STEPS ? uses : CLUTCH__ESCAPES;
+}
+
+static bool is_parameter_of(const clutch__definition *macro, clutch__token name)
+{
+    for (const clutch__token *at = macro->parameters; at && at < macro->body; at++)
+        if (same(*at, name))
+            return true;
+    return false;
+}
+
+/* A macro sees the variables of the function that calls it. */
+static unsigned uses_of(walk *state, const clutch__definition *in, clutch__token name, bool is_element)
+{
+    unsigned uses = ++state->depth > MOST_DEPTH ? CLUTCH__ESCAPES : uses_in_body(state, in, name, is_element);
+    for (size_t i = 0;
+         in->kind == CLUTCH__FUNCTION_DEFINITION && i < state->outline->count && !(uses & CLUTCH__ESCAPES);
+         i++) {
+        const clutch__definition *macro = &state->outline->definitions[i];
+        if (macro->reached && macro->kind == CLUTCH__MACRO_DEFINITION && !is_parameter_of(macro, name))
+            uses |= uses_in_body(state, macro, name, false);
+    }
+    state->depth--;
+    return uses;
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+static bool is_declared_constant(const clutch__definition *kernel, clutch__token name)
+{
+    bool constant = false;
+    bool past_star = false;
+    for (const clutch__token *at = kernel->parameters; at < kernel->body; at++) {
+        if (same(*at, name))
+            return constant;
+        past_star = !clutch__token_is(*at, ",") && (past_star || clutch__token_is(*at, "*"));
+        constant = !clutch__token_is(*at, ",") &&
+                   (constant ||
+                    (!past_star && clutch__token_in(*at, "const constant __constant read_only __read_only")));
+    }
+    return false;
+}
+
+unsigned clutch__uses_of_parameter(const clutch__outline *outline, const char *kernel, const char *name)
+{
+    const clutch__token parameter = {name, strlen(name)};
+    walk state = {.outline = outline};
+    unsigned uses = 0;
+    bool constant = true;
+    bool found = false;
+    for (const clutch__definition *next = NULL;
+         (next = clutch__outline_next(outline, (clutch__token){kernel, strlen(kernel)}, next)) != NULL;) {
+        if (next->kind != CLUTCH__FUNCTION_DEFINITION || !next->reached)
+            continue;
+        found = true;
+        uses |= uses_of(&state, next, parameter, false);
+        constant &= is_declared_constant(next, parameter);
+    }
+    /* A name that seems unused may be put together by a macro. */
+    if (!found || (!uses && outline->pastes) || outline->incomplete ||
+        clutch__outline_next(outline, (clutch__token){"", 0}, NULL))
+        uses |= CLUTCH__ESCAPES;
+    return uses | (found && constant ? CLUTCH__DECLARED_CONSTANT : 0U);
+}

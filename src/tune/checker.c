@@ -1,0 +1,237 @@
+/* Learns the default's output, and holds candidates to it. */
+#include "tune/checker.h"
+
+#include <stdlib.h>
+
+static clutch_status move(const clutch__checker *checker, size_t index, void *host, bool reading)
+{
+    clutch_queue *queue = checker->runner->queue;
+    const clutch__copy *copy = &checker->runner->copies.items[index];
+    if (copy->whole.kind == CLUTCH_ARG_IMAGE)
+        return reading ? clutch_image_read(queue, copy->whole.value.image, host, NULL)
+                       : clutch_image_write(queue, copy->whole.value.image, host, NULL);
+    return reading ? clutch_buffer_read(queue, copy->whole.value.buffer, host, copy->size, NULL)
+                   : clutch_buffer_write(queue, copy->whole.value.buffer, host, copy->size, NULL);
+}
+
+/* Runs once from the start, and leaves the results on the device. */
+static clutch_status run_afresh(const clutch__checker *checker, clutch_kernel *kernel,
+                                const clutch_launch *launch)
+{
+    const clutch__runner *runner = checker->runner;
+    clutch_status status = CLUTCH_OK;
+    for (size_t i = 0; i < checker->count && !status; i++)
+        status = move(checker, i, checker->outputs[i].before, false);
+    return status ? status
+                  : clutch_run(runner->queue, kernel, runner->args, runner->copies.arg_count, launch);
+}
+
+static clutch_status run_default(clutch__checker *checker, clutch_kernel *kernel, const clutch_launch *launch)
+{
+    clutch_status status = run_afresh(checker, kernel, launch);
+    for (size_t i = 0; i < checker->count && !status; i++)
+        status = move(checker, i, checker->outputs[i].after, true);
+    return status;
+}
+
+static bool is_changed(const clutch__reference_output *output)
+{
+    return memcmp(output->before, output->after, output->size) != 0;
+}
+
+/* A kernel can follow any number that is the address of shared virtual memory, whatever its type. */
+static clutch_status refuse_addresses(const clutch__checker *checker, const clutch_kernel *kernel)
+{
+    const clutch__copies *copies = &checker->runner->copies;
+    for (size_t i = 0; i < copies->arg_count; i++) {
+        const clutch_arg *arg = &copies->callers[i];
+        const clutch__copy *copy = copies->places[i].copy;
+        clutch__bytes bytes =
+            clutch__bytes_of(&arg->value, arg->kind == CLUTCH_ARG_SCALAR ? sizeof arg->value : 0);
+        if (copy)
+            bytes = clutch__bytes_of(checker->outputs[copy - copies->items].before,
+                                     copy->first_arg == i ? copy->size : 0);
+        else if (arg->kind == CLUTCH_ARG_BYTES)
+            bytes = clutch__bytes_of(arg->value.data, arg->size);
+        if (clutch__points_into_svm(kernel->context, bytes))
+            return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
+                                "\"%s\" cannot be tuned, as argument %zu holds the address of shared "
+                                "virtual memory, which trials could change",
+                                kernel->info.name, i);
+    }
+    return CLUTCH_OK;
+}
+
+static clutch_status read_start(clutch__checker *checker, double tolerance)
+{
+    const clutch__copies *copies = &checker->runner->copies;
+    size_t largest = 1;
+    clutch_status status = CLUTCH_OK;
+    for (const clutch__copy *copy = copies->items; checker->count < copies->count && !status; copy++) {
+        clutch__reference_output *output = &checker->outputs[checker->count++];
+        *output = (clutch__reference_output){
+            copy->type, copy->size, calloc(copy->size, 1), calloc(copy->size, 1), tolerance, 0};
+        status = output->before && output->after ? move(checker, checker->count - 1, output->before, true)
+                                                 : CLUTCH__NO_MEMORY();
+        largest = clutch__max(largest, copy->size);
+    }
+    return status || (checker->scratch = malloc(largest)) ? status : CLUTCH__NO_MEMORY();
+}
+
+/* The caller's right answer for an argument, as a reference; one with no size if there is none. */
+static clutch__reference_output expected_of(const clutch__checker *checker, const void *const *expected,
+                                            size_t index)
+{
+    const clutch__copies *copies = &checker->runner->copies;
+    const clutch__copy *copy = copies->places[index].copy;
+    if (!expected || !expected[index] || !copy)
+        return (clutch__reference_output){0};
+    clutch__reference_output part = checker->outputs[copy - copies->items];
+    part.before += copies->places[index].offset;
+    part.after += copies->places[index].offset;
+    part.size = clutch__packed_size(&copies->callers[index]);
+    return part;
+}
+
+/* Holds the default's real output to the caller's. */
+static clutch_status check_default(const clutch__checker *checker, const clutch_kernel *kernel,
+                                   const void *const *expected)
+{
+    for (size_t i = 0; i < kernel->info.arg_count; i++) {
+        clutch__reference_output right = expected_of(checker, expected, i);
+        const char *actual = right.after;
+        if (!right.size)
+            continue;
+        right.after = (char *)expected[i];
+        clutch__output_measure(&right);
+        if (clutch__output_compare(&right, actual)) {
+            clutch__error_prefix("the default of \"%s\" gives a wrong output in argument %zu",
+                                 kernel->info.name, i);
+            return CLUTCH_INVALID;
+        }
+    }
+    return CLUTCH_OK;
+}
+
+/* Puts the caller's answer in place of the default's, wherever the two agree. Elsewhere the default leaves
+ * the changed start. */
+static void prefer_expected(const clutch__checker *checker, const void *const *expected)
+{
+    for (size_t i = 0; i < checker->runner->copies.arg_count; i++) {
+        const clutch__reference_output part = expected_of(checker, expected, i);
+        const size_t step = clutch_type_size(part.type);
+        for (size_t at = 0; part.type != CLUTCH_U8 && at + step <= part.size; at += step) {
+            clutch__reference_output one = part;
+            one.size = step;
+            one.after = (char *)expected[i] + at;
+            if (memcmp(part.before + at, part.after + at, step) != 0 &&
+                !clutch__output_compare(&one, part.after + at))
+                memcpy(part.after + at, one.after, step);
+        }
+    }
+}
+
+/* The caller's outputs may hold the answer already, and a candidate that skipped some of them would pass. So
+ * they are changed, though never in a way that could send the kernel astray. True if any was. */
+static bool change_start(clutch__checker *checker)
+{
+    bool any = false;
+    for (size_t i = 0; i < checker->count; i++) {
+        const unsigned uses = checker->runner->copies.items[i].uses;
+        if (clutch__is_output(uses))
+            clutch__output_spoil(&checker->outputs[i]);
+        any |= clutch__is_output(uses) ||
+               (!clutch__is_input(uses) && clutch__output_nudge(&checker->outputs[i]));
+    }
+    return any;
+}
+
+static bool may_miss_skipped_work(const clutch__checker *checker)
+{
+    bool any_changed = false;
+    bool any_unsure = false;
+    for (size_t i = 0; i < checker->count; i++) {
+        const unsigned uses = checker->runner->copies.items[i].uses;
+        const bool changed = is_changed(&checker->outputs[i]);
+        if (!changed && uses & CLUTCH__WRITES && !clutch__is_output(uses))
+            return true;
+        any_changed |= changed;
+        any_unsure |= !clutch__is_input(uses) && !clutch__is_output(uses);
+    }
+    return any_unsure && !any_changed;
+}
+
+/* The device keeps the start of what a launch both reads and changes, to restore it without the host. */
+static clutch_status keep_starts(clutch__checker *checker, clutch_queue *callers)
+{
+    clutch__runner *runner = checker->runner;
+    runner->starts = calloc(checker->count + 1, sizeof *runner->starts);
+    clutch_status status = runner->starts ? CLUTCH_OK : CLUTCH__NO_MEMORY();
+    for (size_t i = 0; i < checker->count && !status; i++) {
+        const clutch__copy *copy = &runner->copies.items[i];
+        if (!is_changed(&checker->outputs[i]) || clutch__is_output(copy->uses))
+            continue;
+        status = clutch__memory_like(&copy->whole, &runner->starts[i]);
+        /* The last owner of pooled memory may have work on it still. */
+        if (!status)
+            status = clutch_queue_finish(callers);
+        if (!status)
+            status = move(checker, i, checker->outputs[i].before, false);
+        if (!status)
+            status = clutch__copy_whole(runner->queue, &runner->starts[i], &copy->whole);
+    }
+    return status;
+}
+
+clutch_status clutch__checker_open(clutch__checker *checker, clutch__runner *runner, clutch_queue *callers,
+                                   clutch_kernel *kernel, const clutch_launch *launch,
+                                   const clutch_tune_desc *desc)
+{
+    *checker =
+        (clutch__checker){runner, .outputs = calloc(runner->copies.count + 1, sizeof *checker->outputs)};
+    clutch_status status = checker->outputs ? read_start(checker, desc->tolerance) : CLUTCH__NO_MEMORY();
+    if (!status)
+        status = refuse_addresses(checker, kernel);
+    if (!status)
+        status = run_default(checker, kernel, launch);
+    if (!status)
+        status = check_default(checker, kernel, desc->expected);
+    if (!status && change_start(checker))
+        status = run_default(checker, kernel, launch);
+    if (status)
+        return status;
+    checker->is_blind = may_miss_skipped_work(checker);
+    for (size_t i = 0; i < checker->count; i++)
+        clutch__output_measure(&checker->outputs[i]);
+    prefer_expected(checker, desc->expected);
+    return keep_starts(checker, callers);
+}
+
+void clutch__checker_close(clutch__checker *checker)
+{
+    for (size_t i = 0; i < checker->count; i++) {
+        free(checker->outputs[i].before);
+        free(checker->outputs[i].after);
+    }
+    free(checker->outputs);
+    free(checker->scratch);
+}
+
+clutch_status clutch__checker_verify(clutch__checker *checker, clutch_kernel *kernel,
+                                     const clutch_launch *launch, bool *differs)
+{
+    clutch_status status = run_afresh(checker, kernel, launch);
+    *differs = false;
+    for (size_t i = 0; i < checker->count && !status && !*differs; i++) {
+        status = move(checker, i, checker->scratch, true);
+        *differs = !status && clutch__output_compare(&checker->outputs[i], checker->scratch);
+        if (*differs)
+            clutch__error_prefix("its output differs in argument %zu",
+                                 checker->runner->copies.items[i].first_arg);
+    }
+    /* It may have spoilt an input, which the next trial must not see. */
+    for (size_t i = 0; *differs && i < checker->count && !status; i++)
+        status = move(checker, i, checker->outputs[i].before, false);
+    *differs &= !status;
+    return *differs ? CLUTCH_INVALID : status;
+}

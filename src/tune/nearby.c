@@ -1,0 +1,109 @@
+/* The results of one problem at other global sizes. They are one entry, of the latest sizes. */
+#include "tune/nearby.h"
+
+#include "tune/notes.h"
+
+/* A search rewrites the entry, so it is kept to a few KiB. */
+enum { SIZES = CLUTCH__FIELD_OWN, MOST_SIZES = 64 };
+
+typedef struct member {
+    uint64_t size[3];
+    uint32_t method;
+    clutch__trial best;
+} member;
+
+static void put_member(clutch__text *out, const member *one, size_t values)
+{
+    for (size_t i = 0; i < 3; i++)
+        clutch__put_u64(out, one->size[i]);
+    clutch__put_u32(out, one->method);
+    clutch__trial_put(out, &one->best, values);
+}
+
+static bool take_member(clutch__bytes *in, size_t values, member *one)
+{
+    for (size_t i = 0; i < 3; i++)
+        one->size[i] = clutch__take_u64(in);
+    one->method = clutch__take_u32(in);
+    return clutch__trial_take(in, values, &one->best);
+}
+
+/* The bytes may lie in `holder`, which the caller frees. They are empty if there is no entry. */
+static clutch__bytes read_members(const clutch__problem *problem, clutch__text *holder)
+{
+    clutch_context *context = problem->context;
+    const clutch__note *note = clutch__notes_lock(context, &problem->family_key, true);
+    clutch__stored entry = {.kind = CLUTCH_ENTRY_TUNING, .key = problem->family_key};
+    if (note) {
+        clutch__text_append(holder, note->payload, note->size);
+        clutch__notes_unlock(context);
+        entry.payload = clutch__bytes_of(holder->data, holder->size);
+    } else if (clutch__store_get(context->cache, &entry, holder)) {
+        entry.payload = (clutch__bytes){0};
+    }
+    return clutch__field(entry.payload, SIZES);
+}
+
+/* The product of the factors between the sizes; 0 if one is more than two. */
+static double distance_to(const clutch_range *global, const member *other)
+{
+    double product = 1;
+    for (size_t i = 0; i < global->dimensions; i++) {
+        const double ours = (double)global->size[i];
+        const double theirs = (double)other->size[i];
+        if (!other->size[i] || ours > 2 * theirs || theirs > 2 * ours)
+            return 0;
+        product *= ours > theirs ? ours / theirs : theirs / ours;
+    }
+    return product;
+}
+
+bool clutch__nearby_find(const clutch__problem *problem, bool quick, clutch__trial *seed)
+{
+    clutch__text holder = {0};
+    clutch__bytes members = read_members(problem, &holder);
+    double least = 0;
+    for (member one; take_member(&members, problem->given.parameter_count, &one);) {
+        const double distance = distance_to(&problem->given.global, &one);
+        /* The problem's own size is listed if its result has been forgotten, or has become illegal. */
+        if (distance > 1 && (least == 0 || distance < least) &&
+            (quick || one.method == CLUTCH__BY_FULL_SEARCH) && clutch__problem_allows(problem, &one.best)) {
+            least = distance;
+            *seed = one.best;
+        }
+    }
+    clutch__text_free(&holder);
+    return least > 0;
+}
+
+void clutch__nearby_add(const clutch__problem *problem, const clutch__results *results)
+{
+    const clutch_tune_problem *given = &problem->given;
+    member added = {.method = results->method,
+                    .best = results->has_winner ? results->winner : clutch__problem_default(problem)};
+    for (size_t i = 0; i < given->global.dimensions; i++)
+        added.size[i] = given->global.size[i];
+    clutch__text holder = {0};
+    clutch__text list = {0};
+    clutch__bytes members = read_members(problem, &holder);
+    put_member(&list, &added, given->parameter_count);
+    member one;
+    for (size_t count = 1; count < MOST_SIZES && take_member(&members, given->parameter_count, &one); count++)
+        if (memcmp(one.size, added.size, sizeof one.size) != 0)
+            put_member(&list, &one, given->parameter_count);
+
+    clutch__text fields = {0};
+    clutch__put_field(&fields, SIZES, list.data, list.size);
+    const clutch__stored entry = {CLUTCH_ENTRY_TUNING, 0, problem->family_key,
+                                  clutch__bytes_of(fields.data, fields.size)};
+    if (!list.failed && !fields.failed) {
+        clutch__notes_keep(
+            problem->context,
+            &(clutch__note){.node.key = entry.key, .written = true, .programs = {problem->program_key}},
+            entry.payload);
+        clutch__store_put(problem->context->cache, &entry);
+    }
+    clutch__text_free(&holder);
+    clutch__text_free(&list);
+    clutch__text_free(&fields);
+}
