@@ -17,8 +17,8 @@ static const struct {
     const char *time;
     const char *ratio;
 } peers[] = {
-    {"eager_ms", "resnet_torch_eager_ms", "resnet_vs_torch_eager"},
-    {"graph_ms", "resnet_torch_graph_ms", "resnet_vs_torch_graph"},
+    {"strict_ms", "resnet_torch_strict_ms", "resnet_vs_torch_strict"},
+    {"tf32_ms", "resnet_torch_tf32_ms", "resnet_vs_torch_tf32"},
 };
 
 static bool median_milliseconds(network *resnet, const float *input, size_t runs, double *median,
@@ -45,9 +45,9 @@ static bool time_inference(network *resnet, const float *input, double *millisec
 }
 
 /* The first figure is the untuned one only if the cache holds no results, so the count stands beside it. */
-static bool tune_and_time(bench_session *session, network *resnet, double *milliseconds, failure *why)
+static bool tune_and_time(bench_session *session, network *resnet, float *input, double *milliseconds,
+                          failure *why)
 {
-    static float input[RESNET_INPUT_COUNT];
     for (int i = 0; i < RESNET_INPUT_COUNT; i++)
         input[i] = (float)(i % 251) / 251;
     if (!time_inference(resnet, input, milliseconds, why))
@@ -126,8 +126,14 @@ bool bench_resnet(bench_session *session)
     bool ok = network_open(files.weights, &desc, &resnet, &why);
     network_close(resnet);
     resnet = NULL;
+    /* The input is in pinned memory, as the peer's is. */
+    clutch_pinned *input = NULL;
     ok = ok && network_open(files.weights, &desc, &resnet, &why) &&
-         report_second_start(session, resnet, &why) && tune_and_time(session, resnet, &milliseconds, &why);
+         report_second_start(session, resnet, &why) &&
+         succeeded(clutch_pinned_create(network_context(resnet), RESNET_INPUT_COUNT * sizeof(float), &input),
+                   &why) &&
+         tune_and_time(session, resnet, clutch_pinned_address(input), &milliseconds, &why);
+    clutch_pinned_release(input);
     network_close(resnet);
     if (!ok)
         return bench_fail("%s", why.text);

@@ -219,14 +219,17 @@ static bool run_workload(bench_session *session, workload work)
                                 .log_level = CLUTCH_LOG_INFO,
                                 .log = count_failures,
                                 .log_user = &self};
-    const bool ok =
-        bench_check(clutch_cache_create(&(clutch_cache_desc){.mode = CLUTCH_CACHE_OFF}, &desc.cache)) &&
-        bench_check(clutch_context_create(&desc, &self.context)) && make_buffers(&self) &&
-        compare_searches(&self);
+    char folder[BENCH_FOLDER_SIZE];
+    if (!bench_make_folder(folder))
+        return false;
+    const bool ok = bench_check(clutch_cache_create(&(clutch_cache_desc){.dir = folder}, &desc.cache)) &&
+                    bench_check(clutch_context_create(&desc, &self.context)) && make_buffers(&self) &&
+                    compare_searches(&self);
     for (size_t i = 0; i < BUFFERS; i++)
         clutch_buffer_release(self.buffers[i]);
     clutch_context_release(self.context);
     clutch_cache_release(desc.cache);
+    bench_remove_folder(folder);
     return ok;
 }
 

@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
-"""Time ResNet-18 in PyTorch on a CUDA device: float32, TF32 off, batch 1, host tensor to host logits.
+"""Time ResNet-18 in PyTorch at its best on a CUDA device: float tensors, batch 1, host tensor to host logits.
 
-Prints one JSON object: the median milliseconds of eager mode and of a CUDA graph.
+The norms are folded, the input is pinned, and the model is replayed as a CUDA graph. Prints one JSON
+object: the median milliseconds of the fastest form in strict float, and of the fastest with TF32, which is
+PyTorch's default.
 """
 
 from __future__ import annotations
@@ -13,6 +15,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from typing import Any
 
 
 def median_milliseconds(infer: Callable[[], object], runs: int) -> float:
@@ -27,6 +30,25 @@ def median_milliseconds(infer: Callable[[], object], runs: int) -> float:
     return statistics.median(times) * 1e3
 
 
+def time_as_graph(torch: Any, model: Any, layout: Any, runs: int) -> float:  # noqa: ANN401 - PyTorch is optional.
+    """Record the model once it has chosen its kernels, and time the upload, the replay and the download."""
+    host_input = torch.rand(1, 3, 224, 224).contiguous(memory_format=layout).pin_memory()
+    device_input = host_input.cuda()
+    graph = torch.cuda.CUDAGraph()
+    with torch.no_grad():
+        for _ in range(5):
+            model(device_input)
+        with torch.cuda.graph(graph):
+            logits = model(device_input)
+
+    def infer() -> object:
+        device_input.copy_(host_input, non_blocking=True)
+        graph.replay()
+        return logits.cpu()
+
+    return median_milliseconds(infer, runs)
+
+
 def measure(weights: str, runs: int) -> dict[str, float | str]:
     """Return the figures, or exit with the reason why there are none."""
     try:
@@ -38,29 +60,23 @@ def measure(weights: str, runs: int) -> dict[str, float | str]:
     except ImportError as error:
         sys.exit(f"Python has no {error.name}")
 
-    torch.backends.cuda.matmul.allow_tf32 = False
-    torch.backends.cudnn.allow_tf32 = False
+    fuse = importlib.import_module("torch.fx.experimental.optimization").fuse
     torch.backends.cudnn.benchmark = True
     model = timm.create_model("resnet18")
     model.load_state_dict(safetensors.load_file(weights))
-    model = model.eval().cuda()
-    host_input = torch.rand(1, 3, 224, 224)
-
-    with torch.inference_mode():
-        eager = median_milliseconds(lambda: model(host_input.cuda()).cpu(), runs)
-
-        graph_input = host_input.cuda()
-        graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph):
-            graph_logits = model(graph_input)
-
-        def replay() -> object:
-            graph_input.copy_(host_input)
-            graph.replay()
-            return graph_logits.cpu()
-
-        replayed = median_milliseconds(replay, runs)
-    return {"device": torch.cuda.get_device_name(), "eager_ms": eager, "graph_ms": replayed}
+    figures: dict[str, float | str] = {"device": torch.cuda.get_device_name()}
+    for field, tf32 in ("strict_ms", False), ("tf32_ms", True):
+        torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = tf32
+        times = []
+        for layout, compiled in (
+            (torch.contiguous_format, False),
+            (torch.channels_last, False),
+            (torch.contiguous_format, True),
+        ):
+            form = fuse(model.eval()).to("cuda", memory_format=layout)
+            times.append(time_as_graph(torch, torch.compile(form) if compiled else form, layout, runs))
+        figures[field] = min(times)
+    return figures
 
 
 def main() -> None:

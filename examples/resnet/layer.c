@@ -124,6 +124,7 @@ static clutch_status choose_tile(clutch_context *context, layer *self, const til
     if (!failed) {
         self->cut = tile_space_at(&space, settings.values);
         self->tuned = settings.tuned;
+        self->search_finished = settings.finished;
     }
     clutch_options_release(options);
     return failed;

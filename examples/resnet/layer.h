@@ -12,6 +12,7 @@ typedef struct layer {
     tile cut;
     tile_limits limits; /* What the tile was chosen within. */
     bool tuned;         /* The tile is the tuner's, not the rule's. */
+    bool search_finished;
     clutch_kernel *kernel;
     clutch_launch launch;
     clutch_kernel *pack;

@@ -8,8 +8,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A shorter search may end within its first compiles, so a small budget goes to fewer layers. */
-enum { LEAST_TUNING_SECONDS = 10 };
+/* A search needs a few compiles and a final, so a small budget goes to fewer layers. */
+enum { LEAST_TUNING_SECONDS = 3 };
 
 struct network {
     graph plan;
@@ -131,45 +131,71 @@ bool network_infer(network *self, const float input[RESNET_INPUT_COUNT], float l
     return false;
 }
 
-/* Layers of one shape share a program, and so a result. */
-static bool needs_tuning(const network *self, size_t index)
+static clutch_status write_input(network *self, const float input[RESNET_INPUT_COUNT])
 {
-    for (size_t i = 0; i < index; i++)
-        if (layer_shapes_equal(&self->layers[i].shape, &self->layers[index].shape))
-            return false;
-    return self->layers[index].shape.kind == LAYER_CONVOLUTION;
+    return clutch_buffer_write(clutch_context_queue(self->context), self->placed.tensors[GRAPH_INPUT], input,
+                               RESNET_INPUT_COUNT * sizeof *input, NULL);
 }
 
-/* The arithmetic of the layers that a search at `index` would speed up. */
-static double work_at_stake(const network *self, size_t index)
+/* Gives each layer the milliseconds that a search there could shorten. Layers of one shape share a program,
+ * and so a result, and the first of them stands for all. */
+static clutch_status time_layers(network *self, const float input[RESNET_INPUT_COUNT],
+                                 double at_stake[GRAPH_NODES])
 {
-    const layer_shape *shape = &self->layers[index].shape;
-    const extent out = layer_output(shape);
-    size_t uses = 0;
-    for (size_t i = index; i < GRAPH_NODES; i++)
-        uses += layer_shapes_equal(&self->layers[i].shape, shape);
-    return needs_tuning(self, index) ? (double)(uses * layer_weight_count(shape) * out.width * out.height)
-                                     : 0;
+    clutch_queue *queue = clutch_context_queue(self->context);
+    clutch_status failed = write_input(self, input);
+    stopwatch watch = stopwatch_start();
+    for (size_t i = 0; !failed && i < GRAPH_NODES; i++) {
+        const layer *one = &self->layers[i];
+        failed = layer_run(queue, one, tensors_of(self, i));
+        if (!failed)
+            failed = clutch_queue_finish(queue);
+        const double time = stopwatch_lap(&watch);
+        size_t first = 0;
+        while (first < i && !layer_shapes_equal(&self->layers[first].shape, &one->shape))
+            first++;
+        at_stake[first] += one->shape.kind == LAYER_CONVOLUTION && !one->search_finished ? time : 0;
+    }
+    return failed;
+}
+
+/* Drops the least promising layers until the budget is enough for the rest. Returns their sum. */
+static double keep_affordable(double at_stake[GRAPH_NODES], double budget)
+{
+    for (;;) {
+        double sum = 0;
+        double *least = NULL;
+        for (double *one = at_stake; one < at_stake + GRAPH_NODES; one++) {
+            sum += *one;
+            least = *one > 0 && (!least || *one < *least) ? one : least;
+        }
+        if (!least || *least >= sum || budget * *least / sum >= LEAST_TUNING_SECONDS)
+            return sum;
+        *least = 0;
+    }
 }
 
 bool network_tune(network *self, const float input[RESNET_INPUT_COUNT], double budget, failure *why)
 {
     clutch_queue *queue = clutch_context_queue(self->context);
-    double work_left = 0;
-    for (size_t i = 0; i < GRAPH_NODES; i++)
-        work_left += work_at_stake(self, i);
+    stopwatch watch = stopwatch_start();
+    double at_stake[GRAPH_NODES] = {0};
+    /* The first run is not timed, as some drivers compile at the first launch. */
+    clutch_status failed = time_layers(self, input, (double[GRAPH_NODES]){0});
+    if (!failed)
+        failed = time_layers(self, input, at_stake);
+    stopwatch_lap(&watch);
+    double left = keep_affordable(at_stake, budget);
 
     /* The network runs as it is tuned, so each layer is tried on its real input. */
-    stopwatch watch = stopwatch_start();
-    clutch_status failed = clutch_buffer_write(queue, self->placed.tensors[GRAPH_INPUT], input,
-                                               RESNET_INPUT_COUNT * sizeof *input, NULL);
+    if (!failed)
+        failed = write_input(self, input);
     for (size_t i = 0; !failed && i < GRAPH_NODES; i++) {
-        const double work = work_at_stake(self, i);
         budget -= stopwatch_lap(&watch) / 1e3;
-        if (work > 0 && budget > 0)
+        if (at_stake[i] > 0 && budget > 0)
             failed = layer_tune(queue, &self->layers[i], tensors_of(self, i),
-                                fmin(budget, fmax(budget * work / work_left, LEAST_TUNING_SECONDS)));
-        work_left -= work;
+                                budget * at_stake[i] / fmax(left, at_stake[i]));
+        left -= at_stake[i];
         if (!failed)
             failed = layer_run(queue, &self->layers[i], tensors_of(self, i));
     }

@@ -1,8 +1,6 @@
 /* Copies of a launch's memory for trials to work on. */
 #include "tune/copies.h"
 
-#include <clutch/opencl.h>
-
 #include <stdlib.h>
 
 /* Where an argument's bytes lie: in an allocation of the driver's or, with no `root`, in the host's memory.
@@ -96,26 +94,19 @@ bool clutch__may_be_handle(const clutch_kernel *kernel, size_t index, const clut
 {
     const clutch__parameter_kind kind = kernel->slots[index].parameter.kind;
     return arg->kind == CLUTCH_ARG_BYTES && arg->size == sizeof(cl_mem) &&
-           (kind == CLUTCH__TAKES_IMAGE || kind == CLUTCH__TAKES_OBJECT || kind == CLUTCH__TAKES_ANYTHING);
+           (kind == CLUTCH__TAKES_OBJECT || kind == CLUTCH__TAKES_ANYTHING);
 }
 
-static clutch_status take_argument(const clutch_kernel *kernel, size_t index, clutch_arg *arg)
+static clutch_status check_copyable(const clutch_kernel *kernel, size_t index, const clutch_arg *arg)
 {
-    clutch__memory *memory = clutch__memory_of(arg);
-    if (memory)
-        clutch__reference(&memory->references);
+    const clutch__memory *memory = clutch__memory_of(arg);
     if (memory && memory->gl)
         return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "it is from GL; tune with ordinary memory");
-    if (!clutch__may_be_handle(kernel, index, arg))
-        return CLUTCH_OK;
-    if (kernel->slots[index].parameter.kind != CLUTCH__TAKES_IMAGE)
+    if (clutch__may_be_handle(kernel, index, arg))
         return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
                             "its bytes may be a handle to memory, which trials would change; give a "
                             "buffer, an image, a scalar or a vector");
-    cl_mem handle = NULL;
-    memcpy((void *)&handle, arg->value.data, sizeof(cl_mem));
-    *arg = clutch_arg_image(NULL);
-    return clutch_image_wrap(kernel->context, handle, &arg->value.image);
+    return CLUTCH_OK;
 }
 
 static clutch_type element_type(const clutch_kernel *kernel, size_t index, const clutch_arg *arg)
@@ -231,7 +222,7 @@ clutch_status clutch__copies_make(clutch__copies *copies, clutch_queue *queue, c
         clutch_arg *arg = &copies->callers[copies->arg_count++];
         *arg = args[at];
         all[at].group = at;
-        status = take_argument(kernel, at, arg);
+        status = check_copyable(kernel, at, arg);
         if (!status && clutch__memory_of(arg))
             status = locate(arg, &all[at]);
         copies->args[at] = *arg;
@@ -254,7 +245,6 @@ void clutch__copies_free(clutch__copies *copies)
     for (size_t i = 0; i < copies->arg_count; i++) {
         if (copies->places[i].copy)
             clutch__memory_release(clutch__memory_of(&copies->args[i]));
-        clutch__memory_release(clutch__memory_of(&copies->callers[i]));
     }
     for (size_t i = 0; i < copies->count; i++)
         clutch__memory_release(clutch__memory_of(&copies->items[i].whole));

@@ -121,6 +121,10 @@ static clutch_status try_candidate(clutch__tuning *search, clutch_kernel *kernel
     clutch__checkpoint_before(search, &trial);
     bool differs = false;
     clutch_status status = screen(search, kernel, &trial, &differs);
+    /* Some drivers do most of a compile at the first launch, so that counts too. */
+    if (search->compile_started && clutch__os_now() - search->compile_started > search->longest_compile)
+        search->longest_compile = clutch__os_now() - search->compile_started;
+    search->compile_started = 0;
     if (status == CLUTCH_DEVICE_LOST) {
         trial.time = 0;
         clutch__trials_add(&search->results.deadly, &trial);
@@ -232,19 +236,18 @@ static clutch_status try_variant(clutch__tuning *search, const clutch__trial *va
     if (is_default) {
         clutch_kernel_retain(kernel);
     } else {
-        const uint64_t start = clutch__os_now();
+        search->compile_started = clutch__os_now();
         clutch__checkpoint_before(search, variant);
         status = clutch__problem_kernel(&search->problem, variant->values, true, &kernel);
         if (!status)
             status = clutch__check_contained(kernel);
-        const uint64_t spent = clutch__os_now() - start;
-        search->longest_compile = spent > search->longest_compile ? spent : search->longest_compile;
     }
     if (!status)
         status = search->has_seed ? try_near_seed(search, variant, kernel)
                                   : search_groups(search, variant, kernel, is_new, best);
     else if (is_new && !clutch__ends_search(status))
         status = conclude(search, *variant, kernel ? CLUTCH_TRIAL_NOT_RUN : CLUTCH_TRIAL_NOT_BUILT, NULL, 0);
+    search->compile_started = 0;
     clutch_kernel_release(kernel);
     return clutch__ends_search(status) ? status : CLUTCH_OK;
 }

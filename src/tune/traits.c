@@ -75,7 +75,10 @@ static void read_definition(const clutch__outline *outline, const clutch__defini
     const bool is_function = definition->kind == CLUTCH__FUNCTION_DEFINITION;
     for (const clutch__token *at = definition->first; at < definition->end; at++) {
         at += global_id_at(at, definition->end);
-        traits->knows_group |= concerns_group(*at);
+        /* Pasting could put the name of such a function together from its start. */
+        traits->knows_group |=
+            concerns_group(*at) ||
+            (outline->pastes && clutch__token_in(*at, "get get_ get_local get_group get_num"));
         traits->knows_global_size |= clutch__token_in(*at, "get_global_size get_global_linear_id");
         traits->has_variables |=
             is_function && definition->parameters && at > definition->body &&

@@ -1,4 +1,4 @@
-clutch_add_tests(tune SOURCES planted.c search.c sizes.c stored.c LABELS fake)
+clutch_add_tests(tune SOURCES planted.c quick.c safety.c search.c sizes.c stored.c LABELS fake)
 target_link_libraries(test_tune PRIVATE clutch_fake)
 target_compile_definitions(test_tune PRIVATE "SAMPLES=\"${CMAKE_CURRENT_SOURCE_DIR}/samples\"")
 

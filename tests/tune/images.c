@@ -1,6 +1,8 @@
 /* On a real driver: tuning with images, and how far each kind of output may differ from the default's. */
 #include "rival.h"
 
+#include <clutch/opencl.h>
+
 enum { WIDTH = 8, HEIGHT = 4, PIXELS = WIDTH * HEIGHT };
 
 /* `value` is what the kernel writes, made of the pixel `in` and of RIVAL. Neither image may change. */
@@ -74,4 +76,20 @@ TEST(a_buffer_of_halves_may_differ_by_a_hundredth_unless_told_otherwise)
     assert_true(half_rival_is_a_finalist("1.005f", 0));
     assert_false(half_rival_is_a_finalist("1.03f", 0));
     assert_false(half_rival_is_a_finalist("1.005f", 1e-3));
+}
+
+TEST(an_image_that_is_passed_as_bytes_is_refused_unchanged)
+{
+    test_require(CLUTCH_FEATURE_IMAGES);
+    float start[PIXELS * 4] = {0}, end[PIXELS * 4] = {1};
+    clutch_image *image = test_image(&(clutch_image_desc){.width = WIDTH, .height = HEIGHT, .data = start});
+    cl_mem handle = clutch_image_handle(image, test_queue());
+    const clutch_arg arg = clutch_arg_bytes((const void *)&handle, sizeof(cl_mem));
+    const char *source =
+        "kernel void work(write_only image2d_t to) { write_imagef(to, (int2)(0), (float4)(1.0f)); }";
+    const clutch_tune_problem problem = {.kernel = test_kernel(source, "work"), .global = clutch_1d(1)};
+    assert_int_not_equal(clutch_tune(test_queue(), &problem, &arg, 1, NULL, NULL), CLUTCH_OK);
+    assert_contains(clutch_last_error(), "argument 0");
+    assert_ok(clutch_image_read(test_queue(), image, end, NULL));
+    assert_memory_equal(end, start, sizeof start);
 }

@@ -99,3 +99,134 @@ TEST(tuned_settings_write_each_item_of_a_prime_grid_once)
     for (size_t i = 0; i < ROOM; i++)
         assert_int_equal(written[i], i < ITEMS);
 }
+
+TEST(one_huge_value_does_not_loosen_the_tolerance_for_the_rest)
+{
+    assert_false(rival_is_a_finalist(&(contest){.body = "c[i] = i == 0 ? -1e9f : a[i] + RIVAL;"}));
+    assert_true(rival_is_a_finalist(&(contest){.body = "c[i] = i == 0 ? -1e9f : a[i];"}));
+}
+
+TEST(skipped_work_shows_when_only_some_outputs_hold_the_answer)
+{
+    assert_false(
+        rival_is_a_finalist(&(contest){.body = "if (!RIVAL || i == 0) c[i] = a[i]; b[i] = 2 * a[i];"}));
+}
+
+/* With a zero in `a` it would never end. */
+TEST(an_input_that_steers_a_loop_is_never_changed)
+{
+    assert_true(rival_is_a_finalist(&(contest){
+        .body = "float sum = 0; for (int at = 0; at < 64; at += (int)a[i]) sum += b[at]; c[i] = sum;",
+        .run_first = true}));
+}
+
+TEST(arguments_that_overlap_do_so_in_the_trials_too)
+{
+    const char *source = "kernel void work(global float *whole, global float *same, global float *out)\n"
+                         "{ size_t i = get_global_id(0); float old = same[i]; whole[i] = 2 * old;\n"
+                         "  out[i] = RIVAL ? old : same[i]; }";
+    clutch_buffer *whole = ramp_buffer(), *part = NULL;
+    assert_ok(clutch_buffer_view(whole, 0, sizeof ramp / 2, &part));
+    assert_false(
+        rival_reaches_the_final(source, clutch_1d(COUNT / 2), CLUTCH_ARGS(whole, part, ramp_buffer()), 0));
+    assert_memory_equal(test_contents(whole), ramp, sizeof ramp);
+    clutch_buffer_release(part);
+}
+
+static clutch_status tune_sum(const char *body, clutch_tune_problem problem, const clutch_tune_desc *desc,
+                              clutch_tune_settings *found)
+{
+    static const int64_t steps[] = {1, 2, 3, 4};
+    const clutch_program_desc program = {
+        .source = test_format("#if STEP == 3\n#error three\n#endif\n"
+                              "kernel void work(global float *out, global const float *in, int n)\n"
+                              "{ size_t i = get_global_id(0); %s }",
+                              body)};
+    problem.program = &program;
+    problem.kernel_name = "work";
+    problem.global = clutch_1d(COUNT);
+    problem.fixed_group = true;
+    problem.parameters = &(clutch_tune_parameter){"STEP", steps, COUNT_OF(steps)};
+    problem.parameter_count = 1;
+    return clutch_tune(test_queue(), &problem, CLUTCH_ARGS(ramp_buffer(), ramp_buffer(), 1), desc, found);
+}
+
+static void note_outcome(void *user, const clutch_tune_settings *settings, clutch_trial_outcome outcome,
+                         const char *detail)
+{
+    ((const char **)user)[settings->values[0]] = test_format("%d %s", (int)outcome, detail);
+}
+
+TEST(each_dropped_candidate_is_told_with_its_reason)
+{
+    const char *told[5] = {0};
+    const char *body = "out[i] = 2 * in[i] + (STEP == 4);";
+    const clutch_tune_desc desc = {.trial = note_outcome, .trial_user = (void *)told};
+    assert_ok(tune_sum(body, (clutch_tune_problem){0}, &desc, NULL));
+    assert_string_equal(told[2], test_format("%d ", CLUTCH_TRIAL_TIMED));
+    assert_contains(told[3], "three");
+    assert_int_equal(told[3][0] - '0', CLUTCH_TRIAL_NOT_BUILT);
+    assert_contains(told[4], test_format("%d its output differs in argument 0", CLUTCH_TRIAL_WRONG));
+    assert_ok(tune_sum(body, (clutch_tune_problem){0}, &desc, NULL));
+    assert_string_equal(told[4], test_format("%d ", CLUTCH_TRIAL_DROPPED_EARLIER));
+}
+
+static void pass_the_step(void *user, const int64_t *values, clutch_arg *args, size_t arg_count)
+{
+    (void)user;
+    args[arg_count - 1] = clutch_arg_i32((int32_t)values[0]);
+}
+
+TEST(a_scalar_may_follow_from_the_parameters)
+{
+    const char *told[5] = {0};
+    assert_ok(tune_sum("out[i] = 2 * in[i] + (STEP - n);",
+                       (clutch_tune_problem){.adjust_args = pass_the_step},
+                       &(clutch_tune_desc){.trial = note_outcome, .trial_user = (void *)told}, NULL));
+    assert_string_equal(told[4], test_format("%d ", CLUTCH_TRIAL_TIMED));
+}
+
+TEST(a_default_that_misses_the_expected_output_is_an_error_even_after_a_search)
+{
+    float right[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        right[i] = 2 * ((float)i + 1);
+    const clutch_tune_desc desc = {.expected = (const void *[]){right, NULL, NULL}};
+    assert_ok(tune_sum("out[i] = 2 * in[i];", (clutch_tune_problem){0}, &desc, NULL));
+    right[5] = 0;
+    assert_fails(tune_sum("out[i] = 2 * in[i];", (clutch_tune_problem){0}, &desc, NULL), CLUTCH_INVALID,
+                 "wrong output in argument 0");
+}
+
+TEST(the_default_stays_when_the_data_could_not_show_a_wrong_output)
+{
+    clutch_tune_settings found;
+    assert_ok(tune_sum("if (out[i] < 0) out[i] = STEP;", (clutch_tune_problem){0}, NULL, &found));
+    assert_false(found.tuned);
+    assert_contains(found.caution, "leaves an output as it was");
+}
+
+TEST(tuning_a_recording_leaves_its_memory_and_its_results_as_they_were)
+{
+    const char *source = "kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }\n"
+                         "kernel void add(global float *to, global const float *x) { to[get_global_id(0)] += "
+                         "x[get_global_id(0)]; }";
+    clutch_buffer *x = ramp_buffer(), *sum = ramp_buffer();
+    const clutch_launch launch = {.global = clutch_1d(COUNT)};
+    clutch_recording *recording = NULL;
+    assert_ok(clutch_recording_create(test_context(), NULL, &recording));
+    assert_ok(
+        clutch_record_run(recording, CLUTCH_APPEND, test_kernel(source, "twice"), CLUTCH_ARGS(x), &launch));
+    assert_ok(clutch_record_run(recording, CLUTCH_APPEND, test_kernel(source, "add"), CLUTCH_ARGS(sum, x),
+                                &launch));
+    assert_ok(clutch_record_buffer_fill(recording, CLUTCH_APPEND, x, &(float){0}, sizeof(float), sizeof ramp,
+                                        NULL));
+    assert_ok(clutch_tune_recording(test_queue(), recording, NULL, NULL));
+    assert_memory_equal(test_contents(x), ramp, sizeof ramp);
+    assert_memory_equal(test_contents(sum), ramp, sizeof ramp);
+    assert_ok(clutch_replay(test_queue(), recording, NULL, 0, NULL));
+    const float *sums = test_contents(sum);
+    for (size_t i = 0; i < COUNT; i++)
+        assert_int_equal((int)sums[i], 3 * (i + 1));
+    clutch_recording_release(recording);
+}
