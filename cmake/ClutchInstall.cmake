@@ -61,6 +61,9 @@ install(FILES LICENSE "${PROJECT_BINARY_DIR}/THIRD-PARTY" DESTINATION "${doc_fol
 if(TARGET clutch_command)
     configure_file(cli/clutch.1.in clutch.1 @ONLY)
     install(FILES "${PROJECT_BINARY_DIR}/clutch.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+    install(FILES cli/completion/clutch.bash DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions"
+        RENAME clutch)
+    install(FILES cli/completion/clutch.zsh DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/site-functions" RENAME _clutch)
 endif()
 
 # For find_package.

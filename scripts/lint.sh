@@ -27,7 +27,7 @@ for file in "${files[@]}"; do
     case $file in
     *.c | *.cpp) formatted+=("$file") compiled+=("$file") ;;
     *.h | *.hpp) formatted+=("$file") ;;
-    *.sh | .ci/run) shell+=("$file") ;;
+    *.sh | *.bash | .ci/run) shell+=("$file") ;;
     tests/*.py) python+=("$file") ;;
     *.py) python+=("$file") typed+=("$file") ;;
     esac

@@ -86,6 +86,7 @@ needs_of_tests() {
     need clinfo program clinfo
     need git program git
     need mandoc program mandoc
+    need zsh program zsh
     need ocl-icd-opencl-dev library libOpenCL.so
     need libegl-dev header EGL/egl.h
     need libgles-dev header GLES3/gl31.h

@@ -56,3 +56,8 @@ def test_it_describes_each_variable_that_is_read(page):
     read = set(re.findall(r'(?:os_variable|getenv)\("(CLUTCH_(?!EXEC_)\w+)"', code))
     assert "CLUTCH_DEVICE" in read
     assert set(re.findall(r"CLUTCH_(?!EXEC_)\w+", sections(page)["ENVIRONMENT"])) == read
+
+
+def test_completion_is_installed_where_the_shells_look(prefix):
+    assert "complete -F _clutch clutch" in (prefix / "share/bash-completion/completions/clutch").read_text()
+    assert (prefix / "share/zsh/site-functions/_clutch").read_text().startswith("#compdef clutch\n")
