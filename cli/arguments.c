@@ -3,34 +3,140 @@
 #include "output.h"
 #include "values.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char argument_help[] =
     "Each ARG is one of:\n"
     "  TYPE:NUMBER                 a scalar, as in i32:5 or f32:0.5\n"
+    "  TYPExLANES:A,B,...          a vector, as in i32x2:640,480\n"
     "  local:BYTES                 local memory\n"
     "  in:FILE.npy                 a buffer to read\n"
     "  inout:FILE.npy              the same, saved afterwards as FILE.out.npy\n"
     "  out:TYPE:SHAPE[:FILE.npy]   a buffer of zeros, as in out:f32:64x64, saved or printed afterwards\n"
-    "TYPE is " TYPE_NAMES ".\n";
+    "TYPE is " TYPE_NAMES ".\n"
+    "An array is an image if its parameter is one, or after a prefix such as image2d: or unorm:.\n"
+    "Sizes, shapes and integers may be C expressions in the names of -D and --param, as in 512/WPT.\n";
 
-static outcome parse_local(const char *rest, argument *parsed)
+static reader reader_at(const argument *item, const char *start, const scope *names)
 {
-    size_t size = 0;
-    if (!parse_size(rest, &size) || size == 0 || size >= UINT32_MAX)
-        return complain(WRONG_CALL, "%s: give a number of bytes, at least 1 and under 4 GiB", parsed->text);
-    parsed->value = clutch_arg_local(size);
+    return (reader){.names = names, .text = item->text, .at = start};
+}
+
+/* Reads a scalar or a size of local memory, whichever `value` is already. */
+static bool read_value(reader *input, const char *followers, clutch_arg *value, refusal *why)
+{
+    bool is_local = value->kind == CLUTCH_ARG_LOCAL;
+    clutch_type type = (clutch_type)value->type;
+    int64_t least = 1;
+    int64_t most = UINT32_MAX - 1;
+    if (!is_local)
+        integer_limits(type, &least, &most);
+    int64_t number = read_expression(input, least, most);
+    read_end(input, followers);
+    *value = is_local ? clutch_arg_local((size_t)number) : integer_scalar(type, number);
+    return reader_succeeded(input, "", is_local ? "a number of bytes" : "a whole number", why);
+}
+
+static bool read_shape(reader *input, host_array *array, refusal *why)
+{
+    input->in_shape = true;
+    array->rank = read_sizes(input, 0, array->shape, MAX_RANK);
+    read_end(input, ":");
+    return reader_succeeded(input, "", "a shape", why);
+}
+
+bool argument_value(const argument *item, const scope *names, clutch_arg *value, refusal *why)
+{
+    reader input = reader_at(item, item->formula, names);
+    *value = item->value;
+    return read_value(&input, "", value, why);
+}
+
+bool argument_shape(const argument *item, const scope *names, host_array *array, refusal *why)
+{
+    reader input = reader_at(item, item->formula, names);
+    return read_shape(&input, array, why);
+}
+
+static outcome parse_formula(const char *start, const char *followers, const scope *names, argument *parsed,
+                             clutch_arg *value)
+{
+    reader input = reader_at(parsed, start, names);
+    refusal why;
+    if (!read_value(&input, followers, value, &why))
+        return complain_of(&why);
+    if (input.varies)
+        parsed->formula = start;
     return DONE;
 }
 
-static outcome parse_in(const char *rest, argument *parsed)
+static outcome parse_local(const char *rest, const scope *names, argument *parsed)
 {
+    parsed->value = clutch_arg_local(1);
+    return parse_formula(rest, "", names, parsed, &parsed->value);
+}
+
+/* A lone number is not read as an expression, since it may be a u64 that no expression can reach. */
+static bool is_lone_number(const char *text)
+{
+    text += strspn(text, "+-");
+    return !*text || (isdigit((unsigned char)*text) && !text[strspn(text, "0123456789abcdefABCDEFxX.,")]);
+}
+
+/* Reads up to the first of `followers`, or to the end. */
+static outcome parse_number(clutch_type type, const char *start, const char *followers, const scope *names,
+                            argument *parsed, clutch_arg *value)
+{
+    char *text = strndup(start, strcspn(start, followers));
+    if (!text)
+        return out_of_memory();
+    *value = (clutch_arg){.kind = CLUTCH_ARG_SCALAR, .type = (uint16_t)type};
+    outcome result = type_kind(type) == 'f' || is_lone_number(text)
+                         ? parse_scalar(type, text, value)
+                         : parse_formula(start, followers, names, parsed, value);
+    free(text);
+    return result;
+}
+
+/* `rest` is what follows the x, as in "2:640,480". */
+static outcome parse_vector(clutch_type type, const char *rest, const scope *names, argument *parsed)
+{
+    size_t lanes = 0;
+    rest = parse_leading_size(rest, &lanes);
+    if (!rest || *rest != ':' || (lanes != 2 && lanes != 3 && lanes != 4 && lanes != 8 && lanes != MAX_LANES))
+        return complain(WRONG_CALL, "%s: a vector has 2, 3, 4, 8 or 16 lanes, as in i32x2:640,480",
+                        parsed->text);
+    size_t given = 1;
+    for (const char *comma = rest; (comma = strchr(comma + 1, ',')) != NULL;)
+        given++;
+    if (given != lanes)
+        return complain(WRONG_CALL, "%s needs %zu numbers, but has %zu", parsed->text, lanes, given);
+    size_t width = clutch_type_size(type);
+    for (size_t i = 0; i < lanes; i++, rest += 1 + strcspn(rest + 1, ",")) {
+        clutch_arg lane = {0};
+        outcome result = parse_number(type, rest + 1, ",", names, parsed, &lane);
+        if (result)
+            return result;
+        memcpy((char *)parsed->lanes + i * width, &lane.value, width);
+    }
+    if (parsed->formula)
+        return complain(WRONG_CALL,
+                        "%s: a vector is the same for all candidates, so it cannot name a --param",
+                        parsed->text);
+    parsed->value = clutch_arg_vector(type, lanes, parsed->lanes);
+    return DONE;
+}
+
+static outcome parse_in(const char *rest, const scope *names, argument *parsed)
+{
+    (void)names;
     parsed->input = rest;
     return *rest ? DONE : complain(WRONG_CALL, "%s names no file", parsed->text);
 }
 
-static outcome parse_inout(const char *rest, argument *parsed)
+static outcome parse_inout(const char *rest, const scope *names, argument *parsed)
 {
     static const char old_suffix[] = ".npy";
     static const char new_suffix[] = ".out.npy";
@@ -41,20 +147,24 @@ static outcome parse_inout(const char *rest, argument *parsed)
     if (!parsed->output)
         return out_of_memory();
     snprintf(parsed->output, stem + sizeof new_suffix, "%.*s%s", (int)stem, rest, new_suffix);
-    return parse_in(rest, parsed);
+    return parse_in(rest, names, parsed);
 }
 
-static outcome parse_out(const char *rest, argument *parsed)
+static outcome parse_out(const char *rest, const scope *names, argument *parsed)
 {
     host_array *array = &parsed->array;
     size_t length = strcspn(rest, ":");
     if (!parse_type(rest, length, &array->type))
         return complain(WRONG_CALL, "%s: the type must be " TYPE_NAMES, parsed->text);
-    const char *end =
-        rest[length] ? parse_sizes(rest + length + 1, 'x', array->shape, MAX_RANK, &array->rank) : NULL;
-    if (!end || (*end && *end != ':'))
-        return complain(WRONG_CALL, "%s: the shape must be 1 to %d whole numbers, as in out:f32:64x64",
-                        parsed->text, MAX_RANK);
+    if (!rest[length])
+        return complain(WRONG_CALL, "%s needs a shape, as in out:f32:64x64", parsed->text);
+    reader input = reader_at(parsed, rest + length + 1, names);
+    refusal why;
+    if (!read_shape(&input, array, &why))
+        return complain_of(&why);
+    if (input.varies)
+        parsed->formula = rest + length + 1;
+    const char *end = input.at;
     if (!*end)
         return DONE;
     if (!end[1])
@@ -63,30 +173,47 @@ static outcome parse_out(const char *rest, argument *parsed)
     return parsed->output ? DONE : out_of_memory();
 }
 
-static outcome parse_argument(const char *text, argument *parsed)
+/* Returns what follows the prefixes that describe an image. */
+static const char *parse_image_prefixes(const char *text, argument *parsed)
+{
+    static const char unorm[] = "unorm:";
+    for (;; text += strcspn(text, ":") + 1) {
+        if (!parsed->unorm && strncmp(text, unorm, strlen(unorm)) == 0)
+            parsed->unorm = true;
+        else if (parsed->image || !(parsed->image = image_form_named(text, ":")))
+            return text;
+    }
+}
+
+static outcome parse_argument(const char *whole, const scope *names, argument *parsed)
 {
     static const struct {
         const char *prefix;
         argument_role role;
-        outcome (*parse)(const char *rest, argument *parsed);
+        outcome (*parse)(const char *rest, const scope *names, argument *parsed);
     } forms[] = {
         {"local:", ROLE_VALUE, parse_local},
         {"in:", ROLE_IN, parse_in},
         {"inout:", ROLE_INOUT, parse_inout},
         {"out:", ROLE_OUT, parse_out},
     };
-    parsed->text = text;
+    parsed->text = whole;
+    const char *text = parse_image_prefixes(whole, parsed);
     size_t length = strcspn(text, ":");
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        if (strncmp(text, forms[i].prefix, length + 1) == 0) {
+        if (strncmp(text, forms[i].prefix, length + 1) == 0 &&
+            (text == whole || forms[i].role != ROLE_VALUE)) {
             parsed->role = forms[i].role;
-            return forms[i].parse(text + length + 1, parsed);
+            return forms[i].parse(text + length + 1, names, parsed);
         }
     }
     clutch_type type;
-    if (text[length] && parse_type(text, length, &type))
-        return parse_scalar(type, text + length + 1, &parsed->value);
-    complain(WRONG_CALL, "\"%s\" is not an argument", text);
+    size_t type_length = strcspn(text, "x:");
+    if (text == whole && text[length] && parse_type(text, type_length, &type))
+        return type_length < length
+                   ? parse_vector(type, text + type_length + 1, names, parsed)
+                   : parse_number(type, text + length + 1, "", names, parsed, &parsed->value);
+    complain(WRONG_CALL, "\"%s\" is not an argument", whole);
     fputs(argument_help, stderr);
     return WRONG_CALL;
 }
@@ -113,7 +240,7 @@ static outcome refuse_shared_outputs(const argument_list *list)
     return DONE;
 }
 
-outcome arguments_parse(char *const *texts, size_t count, argument_list *list)
+outcome arguments_parse(char *const *texts, size_t count, const scope *defaults, argument_list *list)
 {
     *list = (argument_list){.items = calloc(count + 1, sizeof *list->items)};
     if (!list->items)
@@ -121,7 +248,7 @@ outcome arguments_parse(char *const *texts, size_t count, argument_list *list)
     list->count = count;
     outcome result = DONE;
     for (size_t i = 0; !result && i < count; i++)
-        result = parse_argument(texts[i], &list->items[i]);
+        result = parse_argument(texts[i], defaults, &list->items[i]);
     return result ? result : refuse_shared_outputs(list);
 }
 
@@ -130,6 +257,7 @@ void arguments_release(argument_list *list)
     for (size_t i = 0; i < list->count; i++) {
         free(list->items[i].output);
         free(list->items[i].array.data);
+        free(list->items[i].expected.data);
     }
     free(list->items);
 }

@@ -24,9 +24,17 @@ enum {
     TAKES_TRACE = 1 << 9,
     TAKES_PROGRAM = 1 << 10, /* Options end at the first operand. */
     TAKES_RECIPE = 1 << 11,
+    TAKES_TUNED = 1 << 12,
+    TAKES_PROBLEM = 1 << 13,
 };
 
-enum { MAX_PARAMETER_VALUES = 64 };
+enum { MAX_PARAMETER_VALUES = 64, MAX_REPEATED_OPTIONS = 64 };
+
+/* The values of an option that may be given many times. */
+typedef struct text_list {
+    const char *items[MAX_REPEATED_OPTIONS];
+    size_t count;
+} text_list;
 
 /* The macros to tune. The list owns their names. */
 typedef struct parameter_list {
@@ -44,6 +52,11 @@ typedef struct request {
     bool tuning;
     bool checks_bounds;
     bool afresh;
+    bool any_group;
+    bool quick;
+    bool tuned;
+    const char *tag;
+    const char *report;
     const char *device;
     const char *trace;
     const char *recipe;
@@ -51,9 +64,13 @@ typedef struct request {
     clutch_device_strings strings;
     clutch_options *build_options;
     clutch_precision precision;
-    size_t jobs; /* 0 for as many as will pay. */
-    clutch_range global;
-    clutch_range local;
+    size_t jobs;        /* 0 for as many as will pay. */
+    const char *global; /* Expressions, as are the next two. */
+    const char *local;
+    text_list restrictions;
+    text_list expectations;
+    double tolerance; /* 0 for the default. */
+    size_t effort;    /* 0 for the default. */
     size_t repeat;
     parameter_list parameters;
     double budget; /* Seconds; 0 for no limit. */
@@ -67,6 +84,7 @@ typedef struct command {
     const char *summary;
     const char *details; /* For its own help. Optional. */
     unsigned takes;
+    unsigned passes_over; /* Options that it parses, but leaves out of its help. */
     size_t min_operands;
     size_t max_operands;
     outcome (*run)(const request *asked);

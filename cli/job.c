@@ -5,10 +5,20 @@
 
 #include <stdlib.h>
 
-/* NULL for a value, and for an empty array, which the kernel sees as a null pointer. */
+/* NULL for anything else, and for an empty array, which the kernel sees as a null pointer. */
 static clutch_buffer *buffer_of(const kernel_job *job, size_t index)
 {
     return job->values[index].kind == CLUTCH_ARG_BUFFER ? job->values[index].value.buffer : NULL;
+}
+
+static clutch_image *image_of(const kernel_job *job, size_t index)
+{
+    return job->values[index].kind == CLUTCH_ARG_IMAGE ? job->values[index].value.image : NULL;
+}
+
+static bool is_result(const argument *item)
+{
+    return item->role == ROLE_INOUT || item->role == ROLE_OUT;
 }
 
 static outcome load_array(argument *item, uint64_t limit)
@@ -19,29 +29,50 @@ static outcome load_array(argument *item, uint64_t limit)
     return result ? result : array_allocate(&item->array, item->text);
 }
 
-static outcome make_buffer(clutch_context *context, argument *item, clutch_arg *value)
+outcome job_load(clutch_context *context, space *all, kernel_job *job)
 {
-    outcome result = load_array(item, clutch_device_get_info(clutch_context_device(context))->max_allocation);
-    clutch_buffer *buffer = NULL;
-    clutch_buffer_desc desc = {.size = item->array.size, .data = item->array.data, .label = item->text};
-    if (!result && desc.size)
-        result = check(clutch_buffer_create(context, &desc, &buffer));
-    *value = clutch_arg_buffer(buffer);
-    return result;
-}
-
-outcome job_prepare(clutch_context *context, argument_list *arguments, kernel_job *job)
-{
-    *job = (kernel_job){clutch_context_queue(context), arguments,
+    argument_list *arguments = &all->arguments;
+    *job = (kernel_job){context, clutch_context_queue(context), all, arguments,
                         calloc(arguments->count + 1, sizeof *job->values)};
     if (!job->values)
         return out_of_memory();
+    uint64_t limit = clutch_device_get_info(clutch_context_device(context))->max_allocation;
     outcome result = DONE;
     for (size_t i = 0; !result && i < arguments->count; i++) {
         if (arguments->items[i].role == ROLE_VALUE)
             job->values[i] = arguments->items[i].value;
         else
-            result = make_buffer(context, &arguments->items[i], &job->values[i]);
+            result = load_array(&arguments->items[i], limit);
+    }
+    return result;
+}
+
+static outcome upload(clutch_context *context, const argument *item, clutch_arg *value)
+{
+    if (item->image) {
+        *value = clutch_arg_image(NULL);
+        return image_create(context, item, &value->value.image);
+    }
+    if (item->unorm)
+        return complain(FAILED, "%s: unorm is for images, but its parameter is not known to be one",
+                        item->text);
+    *value = clutch_arg_buffer(NULL);
+    clutch_buffer_desc desc = {.size = item->array.size, .data = item->array.data, .label = item->text};
+    return desc.size ? check(clutch_buffer_create(context, &desc, &value->value.buffer)) : DONE;
+}
+
+outcome job_upload(kernel_job *job, const clutch_kernel *kernel)
+{
+    outcome result = arguments_check_types(job->arguments, kernel);
+    /* The launch reports a wrong number of arguments, after which their types say little. */
+    bool counted = job->arguments->count == clutch_kernel_get_info(kernel)->arg_count;
+    for (size_t i = 0; !result && i < job->arguments->count; i++) {
+        argument *item = &job->arguments->items[i];
+        if (item->role == ROLE_VALUE)
+            continue;
+        if (!item->image && counted)
+            item->image = image_form_named(clutch_kernel_arg_type(kernel, i), "_t");
+        result = upload(job->context, item, &job->values[i]);
     }
     return result;
 }
@@ -54,36 +85,56 @@ outcome job_restore(const kernel_job *job)
         if (buffer_of(job, i))
             result =
                 check(clutch_buffer_write(job->queue, buffer_of(job, i), array->data, array->size, NULL));
+        else if (image_of(job, i))
+            result = check(clutch_image_write(job->queue, image_of(job, i), array->data, NULL));
     }
     return result ? result : check(clutch_queue_finish(job->queue));
 }
 
-static outcome deliver(clutch_queue *queue, clutch_buffer *buffer, argument *item)
+static outcome collect(const kernel_job *job, size_t index, const scope *names)
 {
+    argument *item = &job->arguments->items[index];
     host_array *array = &item->array;
-    if (buffer && check(clutch_buffer_read(queue, buffer, array->data, array->size, NULL)))
-        return FAILED;
-    if (item->output)
-        return npy_write(item->output, array);
-    print_values(array->type, array->data, array->size / clutch_type_size(array->type));
-    return DONE;
+    if (image_of(job, index))
+        return check(clutch_image_read(job->queue, image_of(job, index), array->data, NULL));
+    refusal why;
+    if (item->formula && !argument_shape(item, names, array, &why))
+        return complain_of(&why);
+    outcome result = array_measure(array, array->size, item->text);
+    if (result || !array->size)
+        return result;
+    return check(clutch_buffer_read(job->queue, buffer_of(job, index), array->data, array->size, NULL));
 }
 
-outcome job_deliver(const kernel_job *job)
+outcome job_collect(const kernel_job *job, const int64_t *values)
+{
+    scope names = space_scope(job->all, values);
+    outcome result = DONE;
+    for (size_t i = 0; !result && i < job->arguments->count; i++)
+        if (is_result(&job->arguments->items[i]))
+            result = collect(job, i, &names);
+    return result;
+}
+
+outcome job_deliver(const kernel_job *job, bool print)
 {
     outcome result = DONE;
     for (size_t i = 0; i < job->arguments->count; i++) {
         argument *item = &job->arguments->items[i];
-        if ((item->role == ROLE_INOUT || item->role == ROLE_OUT) &&
-            deliver(job->queue, buffer_of(job, i), item))
+        host_array *array = &item->array;
+        if (item->output && npy_write(item->output, array))
             result = FAILED;
+        if (!item->output && print && is_result(item))
+            print_values(array->type, array->data, array->size / clutch_type_size(array->type));
     }
     return result;
 }
 
 void job_release(kernel_job *job)
 {
-    for (size_t i = 0; job->values && i < job->arguments->count; i++)
+    for (size_t i = 0; job->values && i < job->arguments->count; i++) {
         clutch_buffer_release(buffer_of(job, i));
+        clutch_image_release(image_of(job, i));
+    }
     free(job->values);
 }

@@ -62,6 +62,13 @@ bool json_add_number(cJSON *parent, const char *name, uint64_t number)
     return attach(parent, name, cJSON_CreateRaw(digits));
 }
 
+bool json_add_signed(cJSON *parent, const char *name, int64_t number)
+{
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRId64, number);
+    return attach(parent, name, cJSON_CreateRaw(digits));
+}
+
 bool json_add_identity(cJSON *object, const clutch_identity *identity)
 {
     return json_add_string(object, "family", identity->family) &&
@@ -79,7 +86,9 @@ outcome json_print(cJSON *value, bool whole, json_style style, FILE *stream)
     cJSON_Delete(value);
     if (!text)
         return out_of_memory();
-    fprintf(stream, "%s\n", text);
+    fwrite(text, 1, strlen(text) - (style == JSON_LEFT_OPEN), stream);
+    if (style == JSON_ONE_LINE || style == JSON_INDENTED)
+        fputc('\n', stream);
     cJSON_free(text);
     return DONE;
 }

@@ -2,7 +2,9 @@
 #include "command.h"
 #include "values.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
@@ -43,16 +45,27 @@ static outcome set_repeat(const char *text, void *field)
     return set_count("--repeat", text, MAX_REPEAT, field);
 }
 
-static outcome set_range(const char *text, void *field)
+static outcome set_effort(const char *text, void *field)
 {
-    clutch_range range = clutch_1d(1);
-    const char *end = parse_sizes(text, ',', range.size, COUNT_OF(range.size), &range.dimensions);
-    if (!end || *end)
-        return complain(WRONG_CALL, "\"%s\" is not a size: give one to three whole numbers, as in 64,64",
-                        text);
-    *(clutch_range *)field =
-        range.dimensions == 3 ? clutch_3d(range.size[0], range.size[1], range.size[2]) : range;
+    return set_count("--effort", text, 100, field);
+}
+
+static outcome add_text(const char *option, const char *text, text_list *list)
+{
+    if (list->count == COUNT_OF(list->items))
+        return complain(WRONG_CALL, "%s can be given at most %zu times", option, COUNT_OF(list->items));
+    list->items[list->count++] = text;
     return DONE;
+}
+
+static outcome add_restriction(const char *text, void *field)
+{
+    return add_text("--restrict", text, field);
+}
+
+static outcome add_expectation(const char *text, void *field)
+{
+    return add_text("--expect", text, field);
 }
 
 static outcome check_addition(const char *option, const char *text, clutch_status status)
@@ -76,6 +89,11 @@ static outcome add_macro(const char *text, void *field)
 static outcome add_include_dir(const char *text, void *field)
 {
     return check_addition("-I", text, clutch_options_add_include_dir(*(clutch_options **)field, text));
+}
+
+static outcome add_options(const char *text, void *field)
+{
+    return check_addition("--options", text, clutch_options_add(*(clutch_options **)field, text));
 }
 
 static outcome set_precision(const char *text, void *field)
@@ -103,6 +121,31 @@ static outcome set_budget(const char *text, void *field)
     return DONE;
 }
 
+/* The library takes 0 for its default, so the smallest number stands for an exact match. */
+static outcome set_tolerance(const char *text, void *field)
+{
+    char *end = NULL;
+    double share = strtod(text, &end);
+    if (end == text || *end || !isfinite(share) || share < 0)
+        return complain(WRONG_CALL, "--tolerance takes a number of at least 0, as in 1e-3, not \"%s\"", text);
+    *(double *)field = fmax(share, DBL_MIN);
+    return DONE;
+}
+
+/* Keeps the first of equal values, and returns how many are left. */
+static size_t drop_repeats(int64_t *values, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = 0;
+        while (first < kept && values[first] != values[i])
+            first++;
+        if (first == kept)
+            values[kept++] = values[i];
+    }
+    return kept;
+}
+
 /* Reads the numbers of "=A,B,C". Returns how many, or 0 if they are wrong or too many. */
 static size_t parse_choices(const char *text, int64_t *values)
 {
@@ -113,7 +156,15 @@ static size_t parse_choices(const char *text, int64_t *values)
         if (errno || end == text + 1)
             return 0;
     }
-    return *text ? 0 : count;
+    return *text ? 0 : drop_repeats(values, count);
+}
+
+static bool is_identifier(const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (!isalnum((unsigned char)text[i]) && text[i] != '_')
+            return false;
+    return length && !isdigit((unsigned char)*text);
 }
 
 static outcome add_parameter(const char *text, void *field)
@@ -124,7 +175,7 @@ static outcome add_parameter(const char *text, void *field)
     if (index == CLUTCH_TUNE_MAX_PARAMETERS)
         return complain(WRONG_CALL, "--param can be given at most %d times", CLUTCH_TUNE_MAX_PARAMETERS);
     size_t count = parse_choices(text + length, list->values[index]);
-    if (!length || !count)
+    if (!is_identifier(text, length) || !count)
         return complain(WRONG_CALL,
                         "--param takes a name and 1 to %d whole numbers, as in TILE=4,8,16, not \"%s\"",
                         MAX_PARAMETER_VALUES, text);
@@ -153,20 +204,36 @@ static const option_row rows[] = {
     {TAKES_BUILD, 'D', "define", "NAME[=VALUE]", add_macro, FIELD(build_options), "define a macro"},
     {TAKES_BUILD, 'I', "include", "DIR", add_include_dir, FIELD(build_options),
      "search a folder for headers"},
+    {TAKES_BUILD, 0, "options", "TEXT", add_options, FIELD(build_options),
+     "pass options to the compiler, as in '-cl-std=CL2.0'"},
     {TAKES_BUILD, 0, "precision", "P", set_precision, FIELD(precision),
      "define FLT and its kin: float, half, prefer-half or none (default)"},
     {TAKES_JOBS, 'j', "jobs", "N", set_jobs, FIELD(jobs),
      "use at most N processes (default: as many as will pay)"},
-    {TAKES_LAUNCH, 0, "global", "X[,Y[,Z]]", set_range, FIELD(global), "the number of work-items"},
-    {TAKES_LAUNCH, 0, "local", "X[,Y[,Z]]", set_range, FIELD(local),
-     "the work-group (default: the driver's)"},
+    {TAKES_LAUNCH, 0, "global", "X[,Y[,Z]]", set_text, FIELD(global), "the number of work-items"},
+    {TAKES_LAUNCH, 0, "local", "X[,Y[,Z]]", set_text, FIELD(local), "the work-group (default: the driver's)"},
     {TAKES_LAUNCH, 0, "repeat", "N", set_repeat, FIELD(repeat), "time N launches, each on the same inputs"},
-    {TAKES_SEARCH, 0, "param", "NAME=A,B,C", add_parameter, FIELD(parameters),
-     "try these values of a macro; the first is the default"},
-    {TAKES_SEARCH, 0, "budget", "SECONDS", set_budget, FIELD(budget), "stop the search after this long"},
-    {TAKES_SEARCH, 0, "checks-bounds", NULL, set_flag, FIELD(checks_bounds),
+    {TAKES_LAUNCH, 0, "expect", "INDEX:FILE.npy", add_expectation, FIELD(expectations),
+     "the right contents of an argument, counted from 0"},
+    {TAKES_LAUNCH, 0, "tolerance", "SHARE", set_tolerance, FIELD(tolerance),
+     "how far a float may be off (default: 1e-4, or 1e-2 for half)"},
+    {TAKES_TUNED, 0, "tuned", NULL, set_flag, FIELD(tuned), "use what tune found for the same line"},
+    {TAKES_PROBLEM, 0, "param", "NAME=A,B,C", add_parameter, FIELD(parameters),
+     "the values of a macro to tune; the first is the default"},
+    {TAKES_PROBLEM, 0, "restrict", "EXPR", add_restriction, FIELD(restrictions),
+     "leave out the candidates for which this is false"},
+    {TAKES_PROBLEM, 0, "checks-bounds", NULL, set_flag, FIELD(checks_bounds),
      "the kernel ignores ids past its data, so --global may be padded"},
+    {TAKES_PROBLEM, 0, "any-group", NULL, set_flag, FIELD(any_group),
+     "the kernel is right in a work-group of any size"},
+    {TAKES_PROBLEM, 0, "tag", "TEXT", set_text, FIELD(tag),
+     "keep the result under this tag, for a program to find"},
+    {TAKES_SEARCH, 0, "budget", "SECONDS", set_budget, FIELD(budget), "stop the search after this long"},
+    {TAKES_SEARCH, 0, "effort", "PERCENT", set_effort, FIELD(effort),
+     "try this share of the candidates; 100 tries all"},
+    {TAKES_SEARCH, 0, "quick", NULL, set_flag, FIELD(quick), "search only the work-group, in a few launches"},
     {TAKES_SEARCH, 0, "afresh", NULL, set_flag, FIELD(afresh), "forget the stored result"},
+    {TAKES_SEARCH, 0, "report", "FILE.html", set_text, FIELD(report), "write a page about the search"},
     {TAKES_STRINGS, 0, "name", "S", set_text, FIELD(strings.name), "CL_DEVICE_NAME"},
     {TAKES_STRINGS, 0, "version", "S", set_text, FIELD(strings.version), "CL_DEVICE_VERSION"},
     {TAKES_STRINGS, 0, "driver", "S", set_text, FIELD(strings.driver_version), "CL_DRIVER_VERSION"},
@@ -248,11 +315,10 @@ static outcome check_request(const command *chosen, const request *asked)
         return complain(WRONG_CALL, "%s needs more arguments", chosen->name);
     if (asked->operand_count > chosen->max_operands)
         return complain(WRONG_CALL, "unexpected argument \"%s\"", asked->operands[chosen->max_operands]);
-    if ((chosen->takes & TAKES_LAUNCH) && !asked->global.dimensions)
+    if ((chosen->takes & TAKES_LAUNCH) && !asked->global)
         return complain(WRONG_CALL, "%s needs --global", chosen->name);
-    if (asked->local.dimensions && asked->local.dimensions != asked->global.dimensions)
-        return complain(WRONG_CALL, "--global has %zu dimensions, but --local has %zu",
-                        asked->global.dimensions, asked->local.dimensions);
+    if (asked->quick && asked->parameters.count)
+        return complain(WRONG_CALL, "--quick searches only the work-group, so it takes no --param");
     return DONE;
 }
 
@@ -261,7 +327,7 @@ outcome request_parse(const command *chosen, int argc, char **argv, request *ask
     *asked = (request){.repeat = 1};
     outcome result = check(clutch_options_create(&asked->build_options));
     getopt_tables tables;
-    fill_tables(chosen->takes, &tables);
+    fill_tables(chosen->takes | chosen->passes_over, &tables);
     for (int code; !result && (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;)
         result = apply_option(code, argv[optind - 1], asked);
     if (result || asked->help)

@@ -1,30 +1,50 @@
 /* clutch run: builds a kernel, launches it, and saves or prints its results. */
 #include "run.h"
+#include "expect.h"
+#include "problem.h"
 #include "session.h"
+#include "values.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static outcome choose_as_asked(const request *asked, clutch_context *context, const kernel_job *job,
-                               clutch_kernel **kernel, clutch_launch *launch)
+static outcome choose_default(const request *asked, kernel_job *job, clutch_kernel **kernel,
+                              clutch_tune_settings *settings)
 {
-    *launch = (clutch_launch){.global = asked->global, .local = asked->local};
     clutch_kernel_desc desc = {.name = asked->operands[KERNEL_OPERAND]};
-    outcome result = session_build(asked, context, asked->operands[FILE_OPERAND], &desc.program);
+    /* The set keeps its first failure, which the build reports. */
+    for (size_t i = 0; i < asked->parameters.count; i++)
+        clutch_options_define_int(asked->build_options, asked->parameters.names[i], settings->values[i]);
+    outcome result = session_build(asked, job->context, asked->operands[FILE_OPERAND], &desc.program);
     if (!result)
-        result = check(clutch_kernel_create(context, &desc, kernel));
+        result = check(clutch_kernel_create(job->context, &desc, kernel));
     clutch_program_release(desc.program);
-    return result ? result : arguments_check_types(job->arguments, *kernel);
+    return result ? result : job_upload(job, *kernel);
 }
 
-static int compare_times(const void *left, const void *right)
+static outcome choose_stored(const request *asked, kernel_job *job, clutch_kernel **kernel,
+                             clutch_tune_settings *settings)
 {
-    double difference = *(const double *)left - *(const double *)right;
-    return (difference > 0) - (difference < 0);
+    (void)asked;
+    tuning_problem problem;
+    outcome result = problem_open(job, &problem, kernel, settings);
+    problem_release(&problem);
+    if (result)
+        return result;
+    if (!settings->tuned && !settings->finished && !settings->trials) {
+        complain(DONE, "warning: no tuning result is stored for this line, so the default runs; "
+                       "give the same line to `clutch tune`");
+        return DONE;
+    }
+    fputs("tuned: ", stderr);
+    print_settings(job->all, settings, stderr);
+    fputs(settings->tuned ? "\n" : "  [default]\n", stderr);
+    return DONE;
 }
 
 static void print_times(const char *kernel, const char *device, double *times, size_t count)
 {
-    qsort(times, count, sizeof *times, compare_times);
+    sort_numbers(times, count);
     fprintf(stderr, "%s on %s: %.3f ms", kernel, device, (times[(count - 1) / 2] + times[count / 2]) / 2);
     if (count > 1)
         fprintf(stderr, " (median of %zu launches; fastest %.3f, slowest %.3f)", count, times[0],
@@ -62,48 +82,75 @@ static outcome repeat_launch(const request *asked, clutch_context *context, clut
     return result;
 }
 
-static outcome run_on_device(const request *asked, argument_list *arguments, kernel_chooser *choose)
+static outcome launch_and_deliver(const request *asked, const kernel_job *job, clutch_kernel *kernel,
+                                  const clutch_tune_settings *settings, bool print)
+{
+    clutch_launch launch = clutch_tune_launch(settings);
+    space_adjust(job->all, settings->values, job->values);
+    outcome result = repeat_launch(asked, job->context, kernel, &launch, job);
+    if (!result)
+        result = job_collect(job, settings->values);
+    if (result)
+        return result;
+    /* A wrong result is saved too, to be looked at. */
+    outcome checked = expect_check(job->arguments, asked->tolerance);
+    result = job_deliver(job, print);
+    return result ? result : checked;
+}
+
+static outcome run_on_device(const request *asked, space *all, kernel_chooser *choose, bool print)
 {
     clutch_context *context = NULL;
     clutch_kernel *kernel = NULL;
     kernel_job job = {0};
-    clutch_launch launch = {0};
+    clutch_tune_settings settings = {
+        .global = all->global, .local = all->local, .checks_bounds = asked->checks_bounds};
+    memcpy(settings.values, all->defaults, sizeof settings.values);
     outcome result = session_open(asked, &context);
     if (!result)
-        result = job_prepare(context, arguments, &job);
+        result = job_load(context, all, &job);
     if (!result)
-        result = choose(asked, context, &job, &kernel, &launch);
+        result = expect_load(&all->arguments);
     if (!result)
-        result = repeat_launch(asked, context, kernel, &launch, &job);
+        result = choose(asked, &job, &kernel, &settings);
     if (!result)
-        result = job_deliver(&job);
+        result = launch_and_deliver(asked, &job, kernel, &settings, print);
     job_release(&job);
     clutch_kernel_release(kernel);
     return session_close(asked, context, result);
 }
 
-outcome run_chosen(const request *asked, kernel_chooser *choose)
+outcome run_chosen(const request *asked, kernel_chooser *choose, bool print)
 {
-    argument_list arguments;
-    outcome result =
-        arguments_parse(asked->operands + FIRST_ARGUMENT, asked->operand_count - FIRST_ARGUMENT, &arguments);
+    space all;
+    outcome result = space_open(asked, &all);
     if (!result)
-        result = run_on_device(asked, &arguments, choose);
-    arguments_release(&arguments);
+        result = expect_assign(asked, &all.arguments);
+    if (!result)
+        result = run_on_device(asked, &all, choose, print);
+    space_release(&all);
     return result;
 }
 
+/* With --tuned the search's options are passed over, so that a line for tune serves as it is. */
 static outcome run(const request *asked)
 {
-    return run_chosen(asked, choose_as_asked);
+    if (!asked->tuned && (asked->budget > 0 || asked->effort || asked->quick || asked->afresh ||
+                          asked->report || asked->json || asked->tag))
+        return complain(WRONG_CALL,
+                        "--tag, --budget, --effort, --quick, --afresh, --report and --json are for "
+                        "tune, and run takes them only with --tuned");
+    return run_chosen(asked, asked->tuned ? choose_stored : choose_default, true);
 }
 
 const command run_command = {
     .name = "run",
-    .synopsis = "[-D N=V] [-I DIR] FILE.cl KERNEL --global X[,Y[,Z]] [--local ...] [--repeat N] ARG...",
+    .synopsis =
+        "[-D N=V] [-I DIR] FILE.cl KERNEL --global X[,Y[,Z]] [--local ...] [--repeat N] [--tuned] ARG...",
     .summary = "Run a kernel, and save or print its results.",
     .details = argument_help,
-    .takes = TAKES_BUILD | TAKES_LAUNCH | TAKES_DEVICE | TAKES_STATS,
+    .takes = TAKES_BUILD | TAKES_LAUNCH | TAKES_TUNED | TAKES_PROBLEM | TAKES_DEVICE | TAKES_STATS,
+    .passes_over = TAKES_SEARCH | TAKES_JSON,
     .min_operands = FIRST_ARGUMENT,
     .max_operands = SIZE_MAX,
     .run = run,

@@ -4,13 +4,13 @@
 
 #include "job.h"
 
-enum { FILE_OPERAND, KERNEL_OPERAND, FIRST_ARGUMENT };
+/* Makes the kernel, which the caller releases whatever the outcome, and uploads the job. `settings` start as
+ * the default's. */
+typedef outcome kernel_chooser(const request *asked, kernel_job *job, clutch_kernel **kernel,
+                               clutch_tune_settings *settings);
 
-/* Makes the kernel, which the caller releases whatever the outcome, and may change the launch. */
-typedef outcome kernel_chooser(const request *asked, clutch_context *context, const kernel_job *job,
-                               clutch_kernel **kernel, clutch_launch *launch);
-
-/* Reads the arguments, runs what is chosen, and saves or prints the results. */
-outcome run_chosen(const request *asked, kernel_chooser *choose);
+/* Reads the arguments, runs what is chosen, and saves the results. Those with no file are printed if `print`
+ * is set. */
+outcome run_chosen(const request *asked, kernel_chooser *choose, bool print);
 
 #endif

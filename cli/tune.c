@@ -1,138 +1,104 @@
 /* clutch tune: searches a kernel's group and macros, reports, and runs the winner. */
+#include "findings.h"
+#include "output.h"
 #include "run.h"
-#include "session.h"
 
-#include <inttypes.h>
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-typedef struct report {
-    const request *asked;
-    size_t leaders;
-} report;
-
-static void print_sizes(const clutch_range *range, FILE *stream)
+static bool show_progress(void *user, size_t done, size_t total)
 {
-    for (size_t i = 0; i < range->dimensions; i++)
-        fprintf(stream, "%s%zu", i ? "," : "", range->size[i]);
+    (void)user;
+    /* The cursor goes back, so that a warning overwrites the count. */
+    fprintf(stderr, "\033[Ktrial %zu of about %zu\r", done, total);
+    return true;
 }
 
-/* As the options that give these settings to `clutch run`. */
-static void print_settings(const request *asked, const clutch_tune_settings *settings)
+static outcome search(const request *asked, const kernel_job *job, const clutch_tune_problem *problem,
+                      findings *found)
 {
-    for (size_t i = 0; i < asked->parameters.count; i++)
-        fprintf(stderr, "-D %s=%" PRId64 " ", asked->parameters.items[i].name, settings->values[i]);
-    fputs(settings->local.dimensions ? "--local " : "(the driver's group)", stderr);
-    print_sizes(&settings->local, stderr);
-    if (settings->batch_modifier)
-        fprintf(stderr, " (batch modifier %" PRId32 ")", settings->batch_modifier);
+    const argument_list *arguments = job->arguments;
+    const void **expected = calloc(arguments->count + 1, sizeof *expected);
+    if (!expected)
+        return out_of_memory();
+    for (size_t i = 0; i < arguments->count; i++)
+        expected[i] = arguments->items[i].expected.data;
+    clutch_tune_desc desc = {.tolerance = asked->tolerance,
+                             .effort = (uint32_t)asked->effort,
+                             .afresh = asked->afresh,
+                             .budget = asked->budget,
+                             .quick = asked->quick,
+                             .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+                             .leader = findings_add_leader,
+                             .leader_user = found,
+                             .trial = findings_add_trial,
+                             .trial_user = found,
+                             .expected = asked->expectations.count ? expected : NULL};
+    clutch_status status =
+        clutch_tune(job->queue, problem, job->values, arguments->count, &desc, &found->best);
+    if (desc.progress)
+        fputs("\033[K", stderr);
+    free(expected);
+    return !status && found->incomplete ? out_of_memory() : check(status);
 }
 
-static void print_leader(void *user, const clutch_tune_settings *settings)
+static outcome show(const request *asked, const findings *found)
 {
-    report *shown = user;
-    fprintf(stderr, "%zu. %10.4f ms  ", ++shown->leaders, (double)settings->time * 1e-6);
-    print_settings(shown->asked, settings);
-    fputs(settings->tuned ? "\n" : "  [default]\n", stderr);
+    findings_print(found);
+    outcome printed = asked->json ? findings_print_json(found) : DONE;
+    outcome written = asked->report ? findings_write_html(found, asked->report) : DONE;
+    return printed ? printed : written;
 }
 
-static void print_verdict(const report *shown, const clutch_tune_settings *best)
+static outcome choose_winner(const request *asked, kernel_job *job, clutch_kernel **kernel,
+                             clutch_tune_settings *settings)
 {
-    fputs("best: ", stderr);
-    print_settings(shown->asked, best);
-    if (best->tuned && best->time)
-        fprintf(stderr, "\ngain: %.2fx over the default", (double)best->default_time / (double)best->time);
-    else
-        fputs("\ngain: none, so the default stays", stderr);
-    fprintf(stderr, "; candidates tried: %" PRIu64 "\n", best->trials);
-    if (!best->finished)
-        fputs("The budget ran out; the same command carries on from here.\n", stderr);
-    else if (!shown->leaders)
-        fputs("This result was stored; --afresh searches again.\n", stderr);
-}
-
-/* What the result depends on, beyond the problem's own key. NULL if memory runs out. */
-static char *make_tag(const request *asked, const argument_list *arguments)
-{
-    char *tag = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&tag, &size);
-    if (!stream)
-        return NULL;
-    fputs("with", stream);
-    for (const argument *item = arguments->items; item < arguments->items + arguments->count; item++) {
-        if (item->role == ROLE_VALUE)
-            fprintf(stream, " %s", item->text);
-        else
-            fprintf(stream, " bytes:%zu", item->array.size);
-    }
-    for (size_t i = 0; i < asked->parameters.count; i++)
-        for (size_t j = 0; j < asked->parameters.items[i].count; j++)
-            fprintf(stream, "%s%" PRId64, j ? "," : " --param ", asked->parameters.items[i].values[j]);
-    fputs(asked->checks_bounds ? " --checks-bounds" : "", stream);
-    fputs(asked->local.dimensions ? " --local " : "", stream);
-    print_sizes(&asked->local, stream);
-    if (fclose(stream) == 0)
-        return tag;
-    free(tag);
-    return NULL;
-}
-
-/* Finds a mistake in the source or the arguments before any time is spent on a search. */
-static outcome check_problem(clutch_context *context, const clutch_tune_problem *problem,
-                             const kernel_job *job)
-{
-    clutch_kernel *kernel = NULL;
-    outcome result = check(clutch_tune_lookup(context, problem, &(clutch_tune_settings){0}, &kernel));
+    tuning_problem problem;
+    outcome result = problem_open(job, &problem, kernel, settings);
+    findings found = {.all = job->all,
+                      .device = clutch_device_get_info(clutch_context_device(job->context))->name,
+                      .tag = problem.described.tag,
+                      .options = problem.program.options};
     if (!result)
-        result = arguments_check_types(job->arguments, kernel);
-    clutch_kernel_release(kernel);
+        result = search(asked, job, &problem.described, &found);
+    if (!result) {
+        found.was_stored = settings->finished && !asked->afresh && !found.leaders.count &&
+                           settings->trials == found.best.trials;
+        clutch_kernel_release(*kernel);
+        result = check(clutch_tune_lookup(job->context, &problem.described, settings, kernel));
+    }
+    if (!result)
+        result = show(asked, &found);
+    findings_release(&found);
+    problem_release(&problem);
     return result;
 }
 
-static outcome choose_winner(const request *asked, clutch_context *context, const kernel_job *job,
-                             clutch_kernel **kernel, clutch_launch *launch)
+/* A search can take long, so a report that has nowhere to go is refused first. */
+static outcome check_report(const char *path)
 {
-    char *tag = make_tag(asked, job->arguments);
-    clutch_program_desc program = {.file = asked->operands[FILE_OPERAND]};
-    clutch_tune_problem problem = {.program = &program,
-                                   .kernel_name = asked->operands[KERNEL_OPERAND],
-                                   .global = asked->global,
-                                   .local = asked->local,
-                                   .checks_bounds = asked->checks_bounds,
-                                   .fixed_group = asked->local.dimensions != 0,
-                                   .tag = tag,
-                                   .parameters = asked->parameters.items,
-                                   .parameter_count = asked->parameters.count};
-    report shown = {.asked = asked};
-    clutch_tune_desc desc = {
-        .budget = asked->budget, .afresh = asked->afresh, .leader = print_leader, .leader_user = &shown};
-    clutch_tune_settings best = {0};
-    outcome result =
-        tag ? check(clutch_options_text(asked->build_options, &program.options)) : out_of_memory();
-    if (!result)
-        result = check_problem(context, &problem, job);
-    if (!result)
-        result = check(clutch_tune(job->queue, &problem, job->values, job->arguments->count, &desc, &best));
-    if (!result)
-        result = check(clutch_tune_lookup(context, &problem, &best, kernel));
-    if (!result)
-        print_verdict(&shown, &best);
-    *launch = clutch_tune_launch(&best);
-    free(tag);
+    char *target = output_resolve(path);
+    outcome result = target ? DONE : complain(FAILED, "cannot write %s: %s", path, strerror(errno));
+    free(target);
     return result;
 }
 
 static outcome tune(const request *asked)
 {
-    return run_chosen(asked, choose_winner);
+    outcome result = asked->report ? check_report(asked->report) : DONE;
+    return result ? result : run_chosen(asked, choose_winner, !asked->json);
 }
 
 const command tune_command = {
     .name = "tune",
-    .synopsis = "(as run) [--param NAME=A,B,C] [--budget SECONDS] [--checks-bounds] [--afresh]",
+    .synopsis =
+        "(as run) [--param NAME=A,B,C] [--restrict EXPR] [--budget SECONDS] [--json] [--report FILE.html]",
     .summary = "Find a kernel's fastest work-group and macros, then run it. --local pins the group.",
     .details = argument_help,
-    .takes = TAKES_BUILD | TAKES_LAUNCH | TAKES_SEARCH | TAKES_DEVICE | TAKES_STATS,
+    .takes =
+        TAKES_BUILD | TAKES_LAUNCH | TAKES_PROBLEM | TAKES_SEARCH | TAKES_JSON | TAKES_DEVICE | TAKES_STATS,
     .min_operands = FIRST_ARGUMENT,
     .max_operands = SIZE_MAX,
     .run = tune,

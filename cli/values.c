@@ -73,16 +73,6 @@ bool parse_bytes(const char *text, uint64_t *bytes)
     return true;
 }
 
-const char *parse_sizes(const char *text, char separator, size_t *sizes, size_t capacity, size_t *count)
-{
-    for (*count = 0; *count < capacity; text++) {
-        text = parse_leading_size(text, &sizes[(*count)++]);
-        if (!text || *text != separator)
-            return text;
-    }
-    return NULL;
-}
-
 static void store_bits(uint64_t bits, clutch_arg *scalar)
 {
     switch (clutch_type_size((clutch_type)scalar->type)) {
@@ -98,6 +88,20 @@ static void store_bits(uint64_t bits, clutch_arg *scalar)
     default:
         scalar->value.u64 = bits;
     }
+}
+
+void integer_limits(clutch_type type, int64_t *least, int64_t *most)
+{
+    bool is_signed = type_kind(type) == 'i';
+    *most = (int64_t)(UINT64_MAX >> (64 - 8 * clutch_type_size(type) + is_signed) & INT64_MAX);
+    *least = is_signed ? -*most - 1 : 0;
+}
+
+clutch_arg integer_scalar(clutch_type type, int64_t value)
+{
+    clutch_arg scalar = {.kind = CLUTCH_ARG_SCALAR, .type = (uint16_t)type};
+    store_bits((uint64_t)value, &scalar);
+    return scalar;
 }
 
 /* Decimal, or hexadecimal after 0x. A leading zero does not mean octal. */
@@ -159,6 +163,36 @@ outcome parse_scalar(clutch_type type, const char *text, clutch_arg *scalar)
 {
     *scalar = (clutch_arg){.kind = CLUTCH_ARG_SCALAR, .type = (uint16_t)type};
     return type_kind(type) == 'f' ? parse_real(type, text, scalar) : parse_integer(type, text, scalar);
+}
+
+double value_at(clutch_type type, const void *values, size_t index)
+{
+    /* clang-format off */
+    switch (type) {
+    case CLUTCH_F16: return clutch_f32_from_f16(((const uint16_t *)values)[index]);
+    case CLUTCH_F32: return ((const float *)values)[index];
+    case CLUTCH_I8: return ((const int8_t *)values)[index];
+    case CLUTCH_U8: return ((const uint8_t *)values)[index];
+    case CLUTCH_I16: return ((const int16_t *)values)[index];
+    case CLUTCH_U16: return ((const uint16_t *)values)[index];
+    case CLUTCH_I32: return ((const int32_t *)values)[index];
+    case CLUTCH_U32: return ((const uint32_t *)values)[index];
+    case CLUTCH_I64: return (double)((const int64_t *)values)[index];
+    case CLUTCH_U64: return (double)((const uint64_t *)values)[index];
+    default: return ((const double *)values)[index];
+    }
+    /* clang-format on */
+}
+
+static int compare_numbers(const void *left, const void *right)
+{
+    double difference = *(const double *)left - *(const double *)right;
+    return (difference > 0) - (difference < 0);
+}
+
+void sort_numbers(double *numbers, size_t count)
+{
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
 }
 
 static void print_real(double value, bool single)

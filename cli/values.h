@@ -23,11 +23,19 @@ bool parse_size(const char *text, size_t *size);
 /* Whether the text is a number of bytes, as in "4096", "512M" or "1.5 GiB". Units are powers of 1024. */
 bool parse_bytes(const char *text, uint64_t *bytes);
 
-/* Reads from 1 to `capacity` sizes with a separator between, and returns what follows them, or NULL. */
-const char *parse_sizes(const char *text, char separator, size_t *sizes, size_t capacity, size_t *count);
-
 /* Refuses a number that the type cannot hold. */
 outcome parse_scalar(clutch_type type, const char *text, clutch_arg *scalar);
+
+/* The least and the most that an integer type holds, as far as 64 signed bits reach. */
+void integer_limits(clutch_type type, int64_t *least, int64_t *most);
+
+/* A scalar of an integer type, for a value within its limits. */
+clutch_arg integer_scalar(clutch_type type, int64_t value);
+
+/* One element of an array. An integer of 64 bits may be rounded. */
+double value_at(clutch_type type, const void *values, size_t index);
+
+void sort_numbers(double *numbers, size_t count);
 
 /* One line on standard output, with enough digits to read each value back exactly. */
 void print_values(clutch_type type, const void *values, size_t count);

@@ -100,6 +100,12 @@ def test_an_array_of_the_wrong_type_is_refused_before_the_search(tune):
         (["--param", "A=" + ",".join(map(str, range(65)))], "1 to 64"),
         (["--param", "A=1", "--param", "A=2"], "given twice"),
         ([f"--param=A{i}=1" for i in range(17)], "at most 16"),
+        (["--param", "A<B=1"], "takes a name"),
+        ([f"--param=A{i}=1,2,3,4" for i in range(12)], "more than 4194304 combinations"),
+        (["--param", "A=1,2", "--restrict", "A>1"], '"A>1" is false for the default'),
+        (["--param", "A=1,2", "--quick"], "takes no --param"),
+        (["--param", "A=1,2", "--local", "A", "--any-group"], "cannot name a --param"),
+        (["--effort", "101"], "from 1 to 100"),
         *((["--budget", text], "seconds above 0") for text in ["0", "-1", "nan", "5s", ""]),
     ],
 )
