@@ -20,10 +20,33 @@ static void print_detail(const char *detail)
     fputc('\n', stderr);
 }
 
+/* What is dropped is not worded as options, so a script that searches for "NAME=VALUE" finds only settings
+ * that work. */
+static void print_dropped_values(const space *all, const int64_t *values)
+{
+    const parameter_list *parameters = &all->asked->parameters;
+    for (size_t i = 0; i < parameters->count; i++)
+        fprintf(stderr, "%s%s = %" PRId64, i ? ", " : "", parameters->names[i], values[i]);
+}
+
+static void print_dropped_trial(const space *all, const trial *tried)
+{
+    const clutch_tune_settings *settings = &tried->settings;
+    fputs("dropped: ", stderr);
+    print_dropped_values(all, settings->values);
+    fprintf(stderr, "%s%s", all->asked->parameters.count ? ", " : "",
+            settings->local.dimensions ? "group " : "the driver's group");
+    print_sizes(&settings->local, stderr);
+    if (settings->batch_modifier)
+        fprintf(stderr, ", batch modifier %" PRId32, settings->batch_modifier);
+    fprintf(stderr, ": it %s", endings[tried->ending].phrase);
+    print_detail(tried->detail);
+}
+
 static void print_left_out(void *user, const int64_t *values, const refusal *why)
 {
     fputs("left out: ", stderr);
-    print_parameters(user, values, stderr);
+    print_dropped_values(user, values);
     fprintf(stderr, ": %s\n", why->reason);
 }
 
@@ -33,15 +56,9 @@ static void print_dropped(const findings *found)
     space_visit_refused(found->all, MAX_LEFT_OUT_NAMED, print_left_out, (void *)found->all);
     if (left_out > MAX_LEFT_OUT_NAMED)
         fprintf(stderr, "left out: %zu more, which --json names\n", left_out - MAX_LEFT_OUT_NAMED);
-    for (size_t i = 0; i < found->trials.count; i++) {
-        const trial *tried = &found->trials.items[i];
-        if (tried->ending == CLUTCH_TRIAL_TIMED)
-            continue;
-        fputs("dropped: ", stderr);
-        print_settings(found->all, &tried->settings, stderr);
-        fprintf(stderr, ": it %s", endings[tried->ending].phrase);
-        print_detail(tried->detail);
-    }
+    for (size_t i = 0; i < found->trials.count; i++)
+        if (found->trials.items[i].ending != CLUTCH_TRIAL_TIMED)
+            print_dropped_trial(found->all, &found->trials.items[i]);
 }
 
 static void print_counts(const findings *found)

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static void print_sizes(const clutch_range *range, FILE *stream)
+void print_sizes(const clutch_range *range, FILE *stream)
 {
     for (size_t i = 0; i < range->dimensions; i++)
         fprintf(stream, "%s%zu", i ? "," : "", range->size[i]);

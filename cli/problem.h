@@ -18,6 +18,9 @@ outcome problem_open(kernel_job *job, tuning_problem *problem, clutch_kernel **k
                      clutch_tune_settings *settings);
 void problem_release(tuning_problem *problem);
 
+/* As in "64,4"; nothing for a range that is not set. */
+void print_sizes(const clutch_range *range, FILE *stream);
+
 /* These print a candidate as the options that give it to `clutch run`. They print only numbers and the
  * parameters' names, which are C identifiers. */
 void print_parameters(const space *all, const int64_t *values, FILE *stream);

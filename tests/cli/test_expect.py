@@ -31,7 +31,7 @@ def call(clutch):
 def test_the_tolerance_decides_whether_a_candidate_is_right(call):
     words = ["--param", "ERROR=0,1", "--expect", "1:right.npy"]
     strict = call("tune", *words).stderr
-    assert "dropped: -D ERROR=1 --local 2: it gave a wrong output" in strict
+    assert "dropped: ERROR = 1, group 2: it gave a wrong output" in strict
     assert "best: -D ERROR=0 " in strict
     assert "best: -D ERROR=1 " in call("tune", *words, "--tolerance", "0.01").stderr
 

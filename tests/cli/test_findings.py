@@ -41,12 +41,12 @@ def tune(clutch):
 def test_each_dropped_candidate_is_counted_and_named_with_its_reason(tune):
     done = tune()
     for line in [
-        r"dropped: -D MODE=2 .*: it did not build: .*no & never",
-        r"dropped: -D MODE=3 .*: it gave a wrong output: .*argument 0",
-        r'left out: -D MODE=4: --restrict "MODE<4\|\|MODE>4" is false',
-        r"left out: -D MODE=5: --global .*division by zero, at column 12",
-        r"left out: -D MODE=6: --global .*the value is 0",
-        r"dropped: -D MODE=7 --global 4 --local 3: it did not run: ",
+        r"dropped: MODE = 2.*: it did not build: .*no & never",
+        r"dropped: MODE = 3.*: it gave a wrong output: .*argument 0",
+        r'left out: MODE = 4: --restrict "MODE<4\|\|MODE>4" is false',
+        r"left out: MODE = 5: --global .*division by zero, at column 12",
+        r"left out: MODE = 6: --global .*the value is 0",
+        r"dropped: MODE = 7, group 3: it did not run: ",
         r"candidates dropped: 6 \(1 did not build, 1 did not run, 1 gave a wrong output, "
         r"1 broke a restriction, 2 had a bad size\)",
     ]:

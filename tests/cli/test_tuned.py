@@ -69,7 +69,7 @@ def test_a_shape_that_names_a_parameter_has_room_for_all_and_is_the_winners(clut
     }""")
     done = clutch("tune", "k.cl", "k", "--global=1", "--param", "SIZE=2,3,100000", "out:i32:SIZE")
     assert done.stdout == "7 0 0\n"
-    assert re.search(r"^dropped: -D SIZE=100000 .*wrong output", done.stderr, re.M)
+    assert re.search(r"^dropped: SIZE = 100000.*wrong output", done.stderr, re.M)
 
 
 def test_run_uses_the_result_only_when_asked(clutch, rows):
