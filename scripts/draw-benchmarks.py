@@ -13,8 +13,8 @@ import matplotlib.pyplot as plt
 PANELS = {
     "ResNet-18, one image (ms)": {
         "Clutch": "resnet_ms",
-        "PyTorch, CUDA graph": "resnet_torch_graph_ms",
-        "PyTorch, eager": "resnet_torch_eager_ms",
+        "PyTorch, strict float": "resnet_torch_strict_ms",
+        "PyTorch, TF32": "resnet_torch_tf32_ms",
     },
     "A launch, over bare OpenCL": {
         "Clutch": "launch_vs_bare",
