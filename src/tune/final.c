@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { ROUNDS = CLUTCH__FINAL_ROUNDS, LEAST_ROUNDS = 3, RUNS_IN_A_TURN = 3 };
+enum { ROUNDS = CLUTCH__FINAL_ROUNDS, LEAST_ROUNDS = 3 };
 
 /* Leaves a time of 0 for one that fails. */
 static clutch_status take_turn(clutch__tuning *search, clutch__finalist *who, size_t round)
@@ -18,8 +18,7 @@ static clutch_status take_turn(clutch__tuning *search, clutch__finalist *who, si
             status = clutch__checker_verify(&search->checker, who->kernel, &launch, &(bool){false});
     }
     if (!status && (!round || who->times[round - 1]))
-        status = clutch__runner_time(&search->runner, who->kernel, &launch,
-                                     search->runner.by_host_clock ? CLUTCH__MOST_RUNS : RUNS_IN_A_TURN,
+        status = clutch__runner_time(&search->runner, who->kernel, &launch, clutch__runs_in_a_turn(search),
                                      &who->times[round]);
     if (status)
         who->times[round] = 0;
@@ -61,7 +60,7 @@ static size_t affordable_leaders(const clutch__tuning *search)
     if (!(search->desc.budget > 0))
         return search->leader_count;
     const double left = search->desc.budget * 1e9 - (double)(clutch__os_now() - search->started);
-    const double runs = LEAST_ROUNDS * (search->runner.by_host_clock ? CLUTCH__MOST_RUNS : RUNS_IN_A_TURN);
+    const double runs = (double)(LEAST_ROUNDS * clutch__runs_in_a_turn(search));
     double needed = runs * (double)search->fallback.trial.time;
     size_t count = 0;
     for (; count < search->leader_count; count++) {

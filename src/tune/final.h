@@ -5,6 +5,12 @@
 
 #include "tune/search.h"
 
+/* The host's clock needs more launches than the driver's to give a sound time. */
+static inline size_t clutch__runs_in_a_turn(const clutch__tuning *search)
+{
+    return search->runner.by_host_clock ? CLUTCH__MOST_RUNS : 3;
+}
+
 clutch_status clutch__hold_final(clutch__tuning *search);
 
 #endif

@@ -8,15 +8,31 @@
 
 enum { LEAST_TRIALS = 24, SEEDED_TRIALS = 3 };
 
-/* Screening stops early enough to leave the final a fifth of the budget. */
-static const double screening_share = 0.8;
+/* 0 with no budget. */
+static double share_of_budget(const clutch__tuning *search, uint64_t nanoseconds)
+{
+    return search->desc.budget > 0 ? (double)nanoseconds / 1e9 / search->desc.budget : 0;
+}
 
 bool clutch__search_must_stop(clutch__tuning *search, double share)
 {
-    double spent = (double)(clutch__os_now() - search->started) / 1e9;
-    bool late = search->desc.budget > 0 && spent >= share * search->desc.budget;
+    const bool late =
+        search->desc.budget > 0 && share_of_budget(search, clutch__os_now() - search->started) >= share;
     search->out_of_time |= late;
     return late || search->cancelled;
+}
+
+/* Screening leaves the final what it would take if every finalist were as slow as the default, with the
+ * compiles that it needs, and a margin for a last trial that is slower than any before; but a fifth of the
+ * budget at most. */
+static double screening_share(const clutch__tuning *search)
+{
+    uint64_t needed =
+        search->default_turn * CLUTCH__FINAL_ROUNDS * (CLUTCH__FINALISTS + 1) + search->longest_compile;
+    for (size_t i = 0; i < search->leader_count; i++)
+        needed += search->leaders[i].kernel ? 0 : search->longest_compile;
+    const double share = share_of_budget(search, needed) + 0.03;
+    return share < 0.2 ? 1 - share : 0.8;
 }
 
 void clutch__search_report(clutch__tuning *search, size_t trials_left)
@@ -163,11 +179,12 @@ static clutch_status search_groups(clutch__tuning *search, const clutch__trial *
     clutch_status status = groups_of(search, variant, kernel, &space);
     if (!status)
         status = clutch__surrogate_open(&model, space.points, space.count,
-                                        planned_among(search, space.count) << search->refining);
+                                        planned_among(search, space.count) << search->refining,
+                                        search->desc.budget > 0);
     for (size_t next = 0; !status && next < space.count;
          next = clutch__surrogate_next(&model), just_compiled = false) {
         const clutch__trial *known = clutch__trials_find(trials, &space.candidates[next]);
-        if (!known && !just_compiled && clutch__search_must_stop(search, screening_share))
+        if (!known && !just_compiled && clutch__search_must_stop(search, screening_share(search)))
             break;
         if (!known)
             status =
@@ -191,7 +208,8 @@ static clutch_status try_near_seed(clutch__tuning *search, const clutch__trial *
     clutch__space space = {0};
     clutch_status status = groups_of(search, variant, kernel, &space);
     for (size_t tried = 0;
-         tried < SEEDED_TRIALS && !status && !clutch__search_must_stop(search, screening_share); tried++) {
+         tried < SEEDED_TRIALS && !status && !clutch__search_must_stop(search, screening_share(search));
+         tried++) {
         const clutch__trial *nearest = NULL;
         for (const clutch__trial *one = space.candidates; one < space.candidates + space.count; one++)
             if ((!nearest || clutch__group_distance(one, seed) < clutch__group_distance(nearest, seed)) &&
@@ -295,9 +313,20 @@ static clutch_status plan_variants(clutch__tuning *search, size_t count)
 /* A compile that ran into the final's share of the budget would leave the search with no verdict. */
 static bool has_time_to_compile(clutch__tuning *search)
 {
-    const double budget = search->desc.budget;
-    return !clutch__search_must_stop(
-        search, screening_share - (budget > 0 ? (double)search->longest_compile / 1e9 / budget : 0));
+    return !clutch__search_must_stop(search, screening_share(search) -
+                                                 share_of_budget(search, search->longest_compile));
+}
+
+/* Where time ended an earlier search, its choices cannot be retraced, so the model learns of them first. */
+static void tell_of_recalled(clutch__tuning *search, const clutch__space *space, clutch__surrogate *model)
+{
+    for (size_t i = 1; i < space->count && search->desc.budget > 0 && search->results.trials.count; i++) {
+        uint64_t best = 0;
+        if (recall_variant(search, &space->candidates[i], &best) && model->tried_count + 1 < model->planned) {
+            clutch__surrogate_tell(model, i, best);
+            search->variants_begun++;
+        }
+    }
 }
 
 clutch_status clutch__search_candidates(clutch__tuning *search)
@@ -322,12 +351,16 @@ clutch_status clutch__search_candidates(clutch__tuning *search)
     if (!status)
         status = plan_variants(search, space.count);
     if (!status)
-        status = clutch__surrogate_open(&model, space.points, space.count, search->variants_planned);
+        status = clutch__surrogate_open(&model, space.points, space.count, search->variants_planned,
+                                        search->desc.budget > 0);
+    if (!status)
+        tell_of_recalled(search, &space, &model);
     for (size_t next = 0; !status && next < space.count && has_time_to_compile(search);
          next = clutch__surrogate_next(&model)) {
         uint64_t best = 0;
         status = try_variant(search, &space.candidates[next], &best);
         clutch__surrogate_tell(&model, next, best);
+        model.time_spent = (float)share_of_budget(search, clutch__os_now() - search->started);
     }
     if (!status && search->variants_planned < space.count)
         status = refine_leaders(search);

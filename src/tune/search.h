@@ -28,6 +28,7 @@ typedef struct clutch__tuning {
     size_t saved_trials; /* So many are in the cache. */
     bool noted_trial;    /* The cache has had a note of the trial under way. */
     size_t variants_planned, variants_begun;
+    uint64_t default_turn;    /* Nanoseconds on the host for one turn of the default's in the final. */
     uint64_t compile_started; /* 0 once the variant has had its first trial. */
     uint64_t longest_compile; /* Nanoseconds. */
     bool cancelled;

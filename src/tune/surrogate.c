@@ -48,11 +48,11 @@ static float dot(const float *a, const float *b, size_t count)
 }
 
 clutch_status clutch__surrogate_open(clutch__surrogate *model, const clutch__point *points, size_t count,
-                                     size_t planned)
+                                     size_t planned, bool has_budget)
 {
     *model = (clutch__surrogate){
         .points = points, .count = count, .planned = clutch__min(planned, count), .random = 1};
-    model->capacity = planned < count ? clutch__min(planned, MOST_MODELLED) : 0;
+    model->capacity = planned < count || has_budget ? clutch__min(model->planned, MOST_MODELLED) : 0;
     model->tried = calloc(count + 1, sizeof *model->tried);
     model->variance = calloc(count + 1, sizeof *model->variance);
     model->projections = calloc(count * model->capacity + 1, sizeof *model->projections);
@@ -112,7 +112,7 @@ static void fit(const clutch__surrogate *model, float *weights)
 
 size_t clutch__surrogate_next(clutch__surrogate *model)
 {
-    enum { RANDOM_SHARE = 4 };
+    enum { RANDOM_SHARE = 4, LEAST_RANDOM = 4 };
     if (model->tried_count >= model->planned)
         return model->count;
     /* The first trials are scattered, always in the same way, so that a run that carries on retraces them. */
@@ -121,13 +121,16 @@ size_t clutch__surrogate_next(clutch__surrogate *model)
     while (model->tried[chosen % model->count])
         chosen++;
     chosen %= model->count;
-    if (!model->capacity || model->tried_count * RANDOM_SHARE < model->capacity)
+    if (!model->capacity || (model->tried_count * RANDOM_SHARE < model->capacity &&
+                             (model->time_spent * RANDOM_SHARE < 1 || model->tried_count < LEAST_RANDOM)))
         return chosen;
 
     float weights[MOST_MODELLED];
     fit(model, weights);
-    /* Curiosity fades as the trials run out. */
-    float curiosity = 0.02F + 0.1F * (1 - (float)model->tried_count / (float)model->planned);
+    /* Curiosity fades as the trials or the time run out. */
+    const float trials_spent = (float)model->tried_count / (float)model->planned;
+    float curiosity =
+        0.02F + 0.1F * (1 - (trials_spent > model->time_spent ? trials_spent : model->time_spent));
     float best = -1e9F;
     for (size_t i = 0; i < model->count; i++) {
         float hope = model->tried[i]

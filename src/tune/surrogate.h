@@ -16,6 +16,8 @@ typedef struct clutch__surrogate {
     size_t tried_count;
     size_t modelled; /* The first so many trials shape the model. */
     size_t capacity;
+    float time_spent; /* The share of a budget, which the caller keeps up to date. The trials may end early by
+                         it. */
     uint32_t random;
     bool *tried;
     float *variance;    /* Of each point's prediction. */
@@ -23,9 +25,9 @@ typedef struct clutch__surrogate {
     struct clutch__observation *observations;
 } clutch__surrogate;
 
-/* Close it either way. */
+/* With `has_budget` the order matters even if all the points are planned. Close it either way. */
 clutch_status clutch__surrogate_open(clutch__surrogate *model, const clutch__point *points, size_t count,
-                                     size_t planned);
+                                     size_t planned, bool has_budget);
 void clutch__surrogate_close(clutch__surrogate *model);
 
 /* Gives an untried point; `count` once the planned trials are spent. */

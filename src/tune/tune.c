@@ -40,7 +40,10 @@ static clutch_status search_in_full(clutch__tuning *search, clutch_queue *queue,
                                   &search->desc);
     if (status)
         return status;
-    status = clutch__runner_time(&search->runner, fallback->kernel, &launch, 3, &fallback->trial.time);
+    const uint64_t start = clutch__os_now();
+    status = clutch__runner_time(&search->runner, fallback->kernel, &launch, clutch__runs_in_a_turn(search),
+                                 &fallback->trial.time);
+    search->default_turn = clutch__os_now() - start;
     search->runner.by_host_clock |= status == CLUTCH_DRIVER_ERROR;
     if (!status || status == CLUTCH_DRIVER_ERROR)
         status = clutch__checkpoint_recover(search);

@@ -69,7 +69,7 @@ static double faster(double best, double time)
 static double search(landscape *self)
 {
     clutch__surrogate model;
-    assert_ok(clutch__surrogate_open(&model, self->points, self->count, TRIALS));
+    assert_ok(clutch__surrogate_open(&model, self->points, self->count, TRIALS, false));
     double found = 1e30;
     for (size_t next = 0; next < self->count; next = clutch__surrogate_next(&model)) {
         assert_false(model.tried[next]);

@@ -333,3 +333,18 @@ TEST(among_many_values_only_some_are_compiled_and_the_best_is_still_found)
     assert_planted_best(plant_tune((clutch_tune_desc){0}));
     assert_in_range(plant.fake->counts().source_builds, 2, both[0].count * SPARES * 2 / 3);
 }
+
+TEST(a_search_with_a_budget_carries_on_and_repeats_no_trial)
+{
+    plant_begin("");
+    size_t stop = 90;
+    assert_status(
+        plant_try(
+            (clutch_tune_desc){.effort = 100, .budget = 1e6, .progress = stop_at, .progress_user = &stop},
+            NULL),
+        CLUTCH_CANCELLED);
+    plant_restart(NULL);
+    const clutch_tune_settings found = plant_tune((clutch_tune_desc){.effort = 100, .budget = 1e6});
+    assert_planted_best(found);
+    assert_int_equal(found.trials, CANDIDATES);
+}
