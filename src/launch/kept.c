@@ -187,9 +187,8 @@ static clutch_status wrap_foreign(clutch_kernel *kernel, const kept *slot, clutc
                : clutch_buffer_wrap(kernel->context, slot->foreign, &arg->value.buffer);
 }
 
-static clutch_status bind_again(clutch_kernel *kernel, clutch_queue *queue, size_t index)
+static clutch_status bind_again(clutch_kernel *kernel, clutch_queue *queue, const kept *slot, size_t index)
 {
-    const kept *slot = &kernel->kept[index];
     if (!slot->foreign)
         return clutch__bind_value(kernel, queue, &slot->arg, index);
     clutch_arg arg;
@@ -215,7 +214,7 @@ clutch_status clutch__kept_prepare(clutch_kernel *kernel, clutch_queue *queue)
         if (arg->kind == CLUTCH_ARG_UNSET)
             status = exposed && !slot->withdrawn ? CLUTCH_OK : not_set(kernel, i);
         else if (displaced)
-            status = bind_again(kernel, queue, i);
+            status = bind_again(kernel, queue, slot, i);
         else if (memory)
             status = clutch__bind_ready(memory, queue);
         local_memory += arg->kind == CLUTCH_ARG_LOCAL ? arg->size : 0;

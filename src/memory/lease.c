@@ -211,8 +211,8 @@ void clutch__lease_leave(clutch__lease *lease)
 static void empty_and_lock(clutch_pool *pool)
 {
     clutch__lock(&pool->mutex);
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): only a pool that has ended is freed, and this one has not.
-     */
+    /* Only a pool that has ended is freed, and this one has not. */
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc) */
     while (pool->stats.free_count) {
         unlock_and_end(pool, remove_free(pool, (size_t)pool->stats.free_count - 1));
         clutch__lock(&pool->mutex);

@@ -109,24 +109,32 @@ static void define_macros(clutch__outline *outline)
     }
 }
 
+/* The next token that is not part of an attribute. */
+static const clutch__token *after_attributes(const clutch__token *at, const clutch__token *end)
+{
+    while (at + 2 < end && clutch__token_is(*at, "__attribute__"))
+        at = clutch__partner_of(at + 1, at, end - 1) + 1;
+    return at;
+}
+
 /* Everything from `first` up to `end` is one declaration at file scope, which may name several things. */
 static void define_declared(clutch__outline *outline, const clutch__token *first, const clutch__token *end)
 {
     bool is_typedef = false;
-    for (const clutch__token *at = first; at < end; at++) {
+    const clutch__token *tag = NULL;
+    for (const clutch__token *at = first; (at = after_attributes(at, end)) < end; at++) {
         is_typedef |= clutch__token_is(*at, "typedef");
-        if (nesting_of(*at) > 0) {
+        if (clutch__token_in(*at, "struct union enum")) {
+            tag = after_attributes(at + 1, end);
+        } else if (nesting_of(*at) > 0) {
             at = clutch__partner_of(at, first, end - 1);
         } else if (clutch__token_is(*at, "=")) {
             while (at + 1 < end && !clutch__token_is(at[1], ","))
                 at = nesting_of(at[1]) > 0 ? clutch__partner_of(at + 1, first, end - 1) : at + 1;
-        } else if (clutch__is_name(*at) && clutch__token_in(at[1], "; = [ , { __attribute__")) {
-            bool is_type = is_typedef || clutch__token_in(*at, "struct union enum") ||
-                           clutch__token_in(at[-1], "struct union enum");
-            if (!clutch__token_in(*at, "struct union enum"))
-                define(outline, (clutch__definition){
-                                    *at, is_type ? CLUTCH__TYPE_DEFINITION : CLUTCH__VARIABLE_DEFINITION,
-                                    first, NULL, first, end, false});
+        } else if (clutch__is_name(*at) && clutch__token_in(*after_attributes(at + 1, end), "; = [ , {")) {
+            const clutch__definition_kind kind =
+                is_typedef || at == tag ? CLUTCH__TYPE_DEFINITION : CLUTCH__VARIABLE_DEFINITION;
+            define(outline, (clutch__definition){*at, kind, first, NULL, first, end, false});
         }
     }
 }
@@ -208,18 +216,37 @@ static bool has_token(const clutch__definition *definition, const char *words)
     return false;
 }
 
-/* A macro that is called at file scope may define a function under a name that no token shows. */
-static void reach_generators(const clutch__outline *outline, worklist *work)
+static bool is_macro(const clutch__outline *outline, clutch__token name)
+{
+    const clutch__definition *found = clutch__outline_next(outline, name, NULL);
+    while (found && found->kind != CLUTCH__MACRO_DEFINITION)
+        found = clutch__outline_next(outline, name, found);
+    return found;
+}
+
+static bool is_kernel(const clutch__definition *definition)
+{
+    const clutch__definition head = {.body = definition->first, .end = definition->body};
+    return definition->kind == CLUTCH__FUNCTION_DEFINITION && has_token(&head, "kernel __kernel");
+}
+
+/* A macro at file scope may define a function, or name one, under a name that no token shows. */
+static void reach_generated(clutch__outline *outline, worklist *work)
 {
     const clutch__token *last = outline->code.items + outline->code.count - 1;
-    for (const clutch__token *at = outline->code.items; at < last; at++) {
+    for (const clutch__token *at = outline->code.items + 1; at < last; at++) {
         if (nesting_of(*at) > 0)
             at = clutch__partner_of(at, at, last);
-        for (const clutch__definition *macro = NULL;
-             (macro = clutch__outline_next(outline, *at, macro)) != NULL;)
-            if (macro->kind == CLUTCH__MACRO_DEFINITION && has_token(macro, "{"))
-                reach(outline, *at, work);
+        if (!is_macro(outline, *at))
+            continue;
+        reach(outline, *at, work);
+        const clutch__token *after =
+            clutch__token_is(at[1], "(") ? clutch__partner_of(at + 1, at, last - 1) + 1 : at + 1;
+        outline->declares_by_macro |= clutch__token_in(at[-1], "; }") && clutch__token_is(*after, ";");
     }
+    for (clutch__definition *one = outline->definitions; one < outline->definitions + outline->count; one++)
+        if (one->kind == CLUTCH__FUNCTION_DEFINITION && !is_kernel(one) && is_macro(outline, one->name))
+            reach(outline, one->name, work);
 }
 
 static void reach_from(clutch__outline *outline, clutch__token kernel)
@@ -229,7 +256,7 @@ static void reach_from(clutch__outline *outline, clutch__token kernel)
     if (!work.items)
         return;
     reach(outline, kernel, &work);
-    reach_generators(outline, &work);
+    reach_generated(outline, &work);
     while (work.count) {
         const clutch__definition *next = work.items[--work.count];
         for (const clutch__token *at = next->first; at < next->end; at++) {
@@ -239,12 +266,9 @@ static void reach_from(clutch__outline *outline, clutch__token kernel)
             if (outline->pastes || !clutch__token_is(*at, "#") || !clutch__token_is(at[1], "#"))
                 continue;
             outline->pastes = true;
-            for (size_t i = 0; i < outline->count; i++) {
-                const clutch__definition *other = &outline->definitions[i];
-                const clutch__definition head = {.body = other->first, .end = other->body};
-                if (other->kind != CLUTCH__FUNCTION_DEFINITION || !has_token(&head, "kernel __kernel"))
-                    reach(outline, other->name, &work);
-            }
+            for (size_t i = 0; i < outline->count; i++)
+                if (!is_kernel(&outline->definitions[i]))
+                    reach(outline, outline->definitions[i].name, &work);
         }
     }
     free((void *)work.items);

@@ -33,8 +33,9 @@ typedef struct clutch__outline {
     size_t capacity;
     /* Some of the text could not be followed, as when a header is missing or macros hide the braces. */
     bool incomplete;
-    bool pastes; /* A macro that the kernel reaches joins tokens, and so may name anything. */
-    bool failed; /* Memory ran out. */
+    bool declares_by_macro; /* A whole declaration at file scope is a macro. */
+    bool pastes;            /* A macro that the kernel reaches joins tokens, and so may name anything. */
+    bool failed;            /* Memory ran out. */
 } clutch__outline;
 
 /* Marks the kernel's definitions as reached, and all that they name. If it has none, as when a macro makes

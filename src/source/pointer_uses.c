@@ -79,24 +79,37 @@ static void cover_terms(span *part, ptrdiff_t step)
     }
 }
 
+/* Whether some struct has an array of this name, which is a pointer where it is used. */
+static bool is_array_member(const clutch__outline *outline, clutch__token name)
+{
+    for (const clutch__definition *type = outline->definitions; type < outline->definitions + outline->count;
+         type++)
+        for (const clutch__token *at = type->first; type->kind == CLUTCH__TYPE_DEFINITION && at < type->end;
+             at++)
+            if (same(*at, name) && clutch__token_is(at[1], "["))
+                return true;
+    return false;
+}
+
 /* Takes in the operator that binds next, unless that ends the expression's life as a pointer or an element.
  */
-static bool grow(span *part)
+static bool grow(const clutch__outline *outline, span *part)
 {
     const bool pointer = !part->is_element;
+    const bool has_arrow = pointer && is(part, 1, "-") && is(part, 2, ">");
     if (is(part, -1, "(") && is(part, 1, ")") && !is_operand(beside(part, -2))) {
         part->first--;
         part->last++;
     } else if (is(part, 1, "[")) {
         part->last = partner(part, part->last + 1);
         part->is_element = true;
-    } else if (is(part, 1, ".") && clutch__is_name(beside(part, 2))) {
-        part->last += 2;
-    } else if (pointer && is(part, 1, "-") && is(part, 2, ">") && clutch__is_name(beside(part, 3))) {
-        part->last += 3;
-        part->is_element = true;
+    } else if ((has_arrow || is(part, 1, ".")) && clutch__is_name(beside(part, 2 + has_arrow))) {
+        part->last += 2 + has_arrow;
+        part->is_element = !is_array_member(outline, *part->last);
     } else if (pointer && is_stepped(part, 1)) {
         part->last += 2;
+    } else if (pointer && is_stepped(part, -1)) {
+        part->first -= 2;
     } else if (pointer && is(part, -1, ")") && is(part, -2, "*")) {
         part->first = partner(part, part->first - 1);
     } else if (is(part, -1, pointer ? "*" : "&") && !is_operand(beside(part, -2)) && !is(part, -2, "]")) {
@@ -128,13 +141,19 @@ static size_t count_items(const clutch__token *opening, const clutch__token *clo
     return count + 1;
 }
 
-static unsigned uses_by_built_in(clutch__token name, bool is_element)
+static unsigned uses_by_built_in(clutch__token name, bool is_element, bool is_last)
 {
+    /* An element where a store takes its pointer is an array. */
+    if (starts_with(name, "vstore") && is_last)
+        return CLUTCH__WRITES;
     if (is_element || starts_with(name, "vload") || starts_with(name, "read_image") ||
         clutch__token_is(name, "prefetch"))
         return CLUTCH__READS;
-    if (starts_with(name, "vstore") || starts_with(name, "write_image"))
+    if (starts_with(name, "write_image"))
         return CLUTCH__WRITES;
+    if (clutch__token_in(name,
+                         "atomic_add atomic_sub atomic_inc atomic_dec atom_add atom_sub atom_inc atom_dec"))
+        return CLUTCH__READS | CLUTCH__ADDS;
     if (starts_with(name, "atom"))
         return CLUTCH__READS | CLUTCH__WRITES;
     return starts_with(name, "get_image") || clutch__token_in(name, "if while sizeof") ? 0 : CLUTCH__ESCAPES;
@@ -162,10 +181,10 @@ static unsigned uses_by_callee(walk *state, clutch__token callee, size_t index, 
                  parameter.size)
             uses |= uses_of(state, found, parameter, is_element);
         else
-            uses |= is_element ? CLUTCH__READS : CLUTCH__ESCAPES;
+            uses |= CLUTCH__ESCAPES;
     }
     state->depth--;
-    return defined || uses ? uses : uses_by_built_in(callee, is_element);
+    return defined || uses ? uses : uses_by_built_in(callee, is_element, index + 1 == count);
 }
 
 /* For a span that is a whole item of a list. */
@@ -190,16 +209,19 @@ static unsigned uses_at(walk *state, span part)
 {
     const clutch__token name = *part.first;
     /* This declares the name, or gives it another value. */
-    if (!part.is_element &&
+    if (!part.is_element && !is(&part, 1, "[ - +") &&
         (is(&part, -1, "const restrict __restrict") || (is(&part, -1, "*") && is_operand(beside(&part, -2)))))
         return 0;
-    while (grow(&part))
+    while (grow(state->outline, &part))
         state->steps++;
     const bool is_argument = is(&part, -1, "( ,") && is(&part, 1, ") ,");
     if (part.is_element && is(&part, 1, "="))
         return CLUTCH__WRITES;
     if (part.is_element && is_updated(&part))
-        return CLUTCH__READS | CLUTCH__WRITES;
+        return CLUTCH__READS | (is(&part, 1, "+ -") ? CLUTCH__ADDS : CLUTCH__WRITES);
+    /* A name next to it can only be a macro, which may stand for any operator. */
+    if (clutch__is_name(beside(&part, 1)))
+        return CLUTCH__ESCAPES;
     if (is_argument && !(is(&part, -1, ",") && part.first == part.in->body))
         return uses_as_argument(state, &part);
     /* What a macro ends as may be assigned to where it is called. */
@@ -256,14 +278,16 @@ static unsigned uses_of(walk *state, const clutch__definition *in, clutch__token
 static bool is_declared_constant(const clutch__definition *kernel, clutch__token name)
 {
     bool constant = false;
-    bool past_star = false;
+    bool has_const = false;
     for (const clutch__token *at = kernel->parameters; at < kernel->body; at++) {
         if (same(*at, name))
             return constant;
-        past_star = !clutch__token_is(*at, ",") && (past_star || clutch__token_is(*at, "*"));
-        constant = !clutch__token_is(*at, ",") &&
-                   (constant ||
-                    (!past_star && clutch__token_in(*at, "const constant __constant read_only __read_only")));
+        /* With no star after it, `const` is said of the pointer and not of its memory. */
+        constant |= clutch__token_in(*at, "constant __constant read_only __read_only") ||
+                    (has_const && clutch__token_is(*at, "*"));
+        has_const |= clutch__token_is(*at, "const");
+        if (clutch__token_is(*at, ","))
+            constant = has_const = false;
     }
     return false;
 }

@@ -9,6 +9,7 @@ enum {
     CLUTCH__WRITES = 2,
     CLUTCH__ESCAPES = 4, /* It goes somewhere that was not followed, so it may be read or written. */
     CLUTCH__DECLARED_CONSTANT = 8,
+    CLUTCH__ADDS = 16, /* It is added to or taken from. Any other change is a write. */
 };
 
 /* Follows the name through casts, arithmetic, other variables, functions and macros. Gives the bits above. */

@@ -39,27 +39,15 @@ static bool is_changed(const clutch__reference_output *output)
     return memcmp(output->before, output->after, output->size) != 0;
 }
 
-/* A kernel can follow any number that is the address of shared virtual memory, whatever its type. */
 static clutch_status refuse_addresses(const clutch__checker *checker, const clutch_kernel *kernel)
 {
     const clutch__copies *copies = &checker->runner->copies;
-    for (size_t i = 0; i < copies->arg_count; i++) {
-        const clutch_arg *arg = &copies->callers[i];
-        const clutch__copy *copy = copies->places[i].copy;
-        clutch__bytes bytes =
-            clutch__bytes_of(&arg->value, arg->kind == CLUTCH_ARG_SCALAR ? sizeof arg->value : 0);
-        if (copy)
-            bytes = clutch__bytes_of(checker->outputs[copy - copies->items].before,
-                                     copy->first_arg == i ? copy->size : 0);
-        else if (arg->kind == CLUTCH_ARG_BYTES)
-            bytes = clutch__bytes_of(arg->value.data, arg->size);
-        if (clutch__points_into_svm(kernel->context, bytes))
-            return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
-                                "\"%s\" cannot be tuned, as argument %zu holds the address of shared "
-                                "virtual memory, which trials could change",
-                                kernel->info.name, i);
-    }
-    return CLUTCH_OK;
+    clutch_status status = CLUTCH_OK;
+    for (size_t i = 0; i < checker->count && !status; i++)
+        status =
+            clutch__refuse_addresses(kernel, copies->items[i].first_arg,
+                                     clutch__bytes_of(checker->outputs[i].before, checker->outputs[i].size));
+    return status;
 }
 
 static clutch_status read_start(clutch__checker *checker, double tolerance)
@@ -69,8 +57,11 @@ static clutch_status read_start(clutch__checker *checker, double tolerance)
     clutch_status status = CLUTCH_OK;
     for (const clutch__copy *copy = copies->items; checker->count < copies->count && !status; copy++) {
         clutch__reference_output *output = &checker->outputs[checker->count++];
-        *output = (clutch__reference_output){
-            copy->type, copy->size, calloc(copy->size, 1), calloc(copy->size, 1), tolerance, 0};
+        *output = (clutch__reference_output){.type = copy->type,
+                                             .size = copy->size,
+                                             .before = calloc(copy->size, 1),
+                                             .after = calloc(copy->size, 1),
+                                             .tolerance = tolerance};
         status = output->before && output->after ? move(checker, checker->count - 1, output->before, true)
                                                  : CLUTCH__NO_MEMORY();
         largest = clutch__max(largest, copy->size);
@@ -117,12 +108,13 @@ static clutch_status check_default(const clutch__checker *checker, const clutch_
  * the changed start. */
 static void prefer_expected(const clutch__checker *checker, const void *const *expected)
 {
-    for (size_t i = 0; i < checker->runner->copies.arg_count; i++) {
+    for (size_t i = 0; expected && i < checker->runner->copies.arg_count; i++) {
         const clutch__reference_output part = expected_of(checker, expected, i);
         const size_t step = clutch_type_size(part.type);
-        for (size_t at = 0; part.type != CLUTCH_U8 && at + step <= part.size; at += step) {
+        for (size_t at = 0; expected[i] && part.type != CLUTCH_U8 && at + step <= part.size; at += step) {
             clutch__reference_output one = part;
             one.size = step;
+            one.small_size = part.usual_size;
             one.after = (char *)expected[i] + at;
             if (memcmp(part.before + at, part.after + at, step) != 0 &&
                 !clutch__output_compare(&one, part.after + at))
@@ -131,34 +123,55 @@ static void prefer_expected(const clutch__checker *checker, const void *const *e
     }
 }
 
-/* The caller's outputs may hold the answer already, and a candidate that skipped some of them would pass. So
- * they are changed, though never in a way that could send the kernel astray. True if any was. */
-static bool change_start(clutch__checker *checker)
+/* Spoils the start of memory that seems only to be written, and runs the default again. Should its output
+ * then show the start, the kernel does read it, and the real start comes back. */
+static clutch_status spoil_start(clutch__checker *checker, size_t index, clutch_kernel *kernel,
+                                 const clutch_launch *launch)
 {
-    bool any = false;
-    for (size_t i = 0; i < checker->count; i++) {
-        const unsigned uses = checker->runner->copies.items[i].uses;
-        if (clutch__is_output(uses))
-            clutch__output_spoil(&checker->outputs[i]);
-        any |= clutch__is_output(uses) ||
-               (!clutch__is_input(uses) && clutch__output_nudge(&checker->outputs[i]));
+    clutch__reference_output *output = &checker->outputs[index];
+    char *real_start = malloc(output->size);
+    if (!real_start)
+        return CLUTCH__NO_MEMORY();
+    memcpy(real_start, output->before, output->size);
+    memcpy(checker->scratch, output->after, output->size);
+    clutch__output_spoil(output);
+    clutch_status status = run_default(checker, kernel, launch);
+    if (!status && clutch__output_shows_start(output, checker->scratch)) {
+        checker->runner->copies.items[index].uses |= CLUTCH__READS;
+        memcpy(output->before, real_start, output->size);
+        status = run_default(checker, kernel, launch);
     }
-    return any;
+    free(real_start);
+    return status;
 }
 
+/* The caller's outputs may hold the answer already, and a candidate that skipped some of them would pass. So
+ * they are changed, though never in a way that could send the kernel astray. */
+static clutch_status change_start(clutch__checker *checker, clutch_kernel *kernel,
+                                  const clutch_launch *launch)
+{
+    const clutch__copy *copies = checker->runner->copies.items;
+    clutch_status status = CLUTCH_OK;
+    for (size_t i = 0; i < checker->count && !status; i++)
+        if (clutch__is_output(copies[i].uses))
+            status = spoil_start(checker, i, kernel, launch);
+    bool nudged = false;
+    for (size_t i = 0; i < checker->count && !status; i++)
+        if (!clutch__is_output(copies[i].uses) && !clutch__is_input(copies[i].uses))
+            nudged |= clutch__output_nudge(&checker->outputs[i]);
+    return nudged ? run_default(checker, kernel, launch) : status;
+}
+
+/* Memory that is only added to shows skipped work whatever it held. */
 static bool may_miss_skipped_work(const clutch__checker *checker)
 {
-    bool any_changed = false;
-    bool any_unsure = false;
     for (size_t i = 0; i < checker->count; i++) {
         const unsigned uses = checker->runner->copies.items[i].uses;
-        const bool changed = is_changed(&checker->outputs[i]);
-        if (!changed && uses & CLUTCH__WRITES && !clutch__is_output(uses))
+        if (!clutch__is_input(uses & ~(unsigned)CLUTCH__ADDS) && !clutch__is_output(uses) &&
+            clutch__output_is_mostly_given(&checker->outputs[i]))
             return true;
-        any_changed |= changed;
-        any_unsure |= !clutch__is_input(uses) && !clutch__is_output(uses);
     }
-    return any_unsure && !any_changed;
+    return false;
 }
 
 /* The device keeps the start of what a launch both reads and changes, to restore it without the host. */
@@ -196,8 +209,8 @@ clutch_status clutch__checker_open(clutch__checker *checker, clutch__runner *run
         status = run_default(checker, kernel, launch);
     if (!status)
         status = check_default(checker, kernel, desc->expected);
-    if (!status && change_start(checker))
-        status = run_default(checker, kernel, launch);
+    if (!status)
+        status = change_start(checker, kernel, launch);
     if (status)
         return status;
     checker->is_blind = may_miss_skipped_work(checker);

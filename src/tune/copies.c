@@ -1,6 +1,8 @@
 /* Copies of a launch's memory for trials to work on. */
 #include "tune/copies.h"
 
+#include "memory/pool.h"
+
 #include <stdlib.h>
 
 /* Where an argument's bytes lie: in an allocation of the driver's or, with no `root`, in the host's memory.
@@ -59,8 +61,17 @@ static clutch_status locate(const clutch_arg *arg, extent *where)
 {
     clutch__memory *memory = clutch__memory_of(arg);
     const clutch__api *api = memory->context->api;
-    clutch_status status = clutch__memory_open_handle(memory);
     size_t size = clutch__packed_size(arg);
+    /* Intel gives a buffer over SVM an associated object that cannot be asked about. */
+    const clutch__memory *under = memory->svm || !memory->parent ? memory : memory->parent;
+    if (under->svm) {
+        where->start = (uintptr_t)under->svm;
+        where->end = where->start + under->size;
+        where->row_pitch = arg->kind == CLUTCH_ARG_IMAGE ? arg->value.image->info.row_pitch : 0;
+        where->in_buffer = true;
+        return CLUTCH_OK;
+    }
+    clutch_status status = clutch__memory_open_handle(memory);
     void *host = NULL;
     cl_int error = CL_SUCCESS;
     for (cl_mem next = status ? NULL : memory->handle; next && !error;) {
@@ -90,23 +101,32 @@ static clutch_status locate(const clutch_arg *arg, extent *where)
     return status ? status : clutch__opencl_check(error, "clGetMemObjectInfo");
 }
 
-bool clutch__may_be_handle(const clutch_kernel *kernel, size_t index, const clutch_arg *arg)
+clutch_status clutch__refuse_addresses(const clutch_kernel *kernel, size_t index, clutch__bytes contents)
 {
-    const clutch__parameter_kind kind = kernel->slots[index].parameter.kind;
-    return arg->kind == CLUTCH_ARG_BYTES && arg->size == sizeof(cl_mem) &&
-           (kind == CLUTCH__TAKES_OBJECT || kind == CLUTCH__TAKES_ANYTHING);
+    if (!clutch__points_into_svm(kernel->context, contents))
+        return CLUTCH_OK;
+    return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
+                        "\"%s\" cannot be tuned, as argument %zu holds the address of shared "
+                        "virtual memory, which trials could change",
+                        kernel->info.name, index);
 }
 
-static clutch_status check_copyable(const clutch_kernel *kernel, size_t index, const clutch_arg *arg)
+clutch_status clutch__check_copyable(const clutch_kernel *kernel, size_t index, const clutch_arg *arg)
 {
+    const clutch__parameter_kind kind = kernel->slots[index].parameter.kind;
     const clutch__memory *memory = clutch__memory_of(arg);
     if (memory && memory->gl)
         return CLUTCH__FAIL(CLUTCH_UNSUPPORTED, "it is from GL; tune with ordinary memory");
-    if (clutch__may_be_handle(kernel, index, arg))
+    if (arg->kind == CLUTCH_ARG_SCALAR)
+        return clutch__refuse_addresses(
+            kernel, index, clutch__bytes_of(&arg->value, clutch_type_size((clutch_type)arg->type)));
+    if (arg->kind != CLUTCH_ARG_BYTES)
+        return CLUTCH_OK;
+    if (arg->size == sizeof(cl_mem) && (kind == CLUTCH__TAKES_OBJECT || kind == CLUTCH__TAKES_ANYTHING))
         return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
                             "its bytes may be a handle to memory, which trials would change; give a "
                             "buffer, an image, a scalar or a vector");
-    return CLUTCH_OK;
+    return clutch__refuse_addresses(kernel, index, clutch__bytes_of(arg->value.data, arg->size));
 }
 
 static clutch_type element_type(const clutch_kernel *kernel, size_t index, const clutch_arg *arg)
@@ -179,8 +199,7 @@ static clutch_status copy_group(clutch__copies *copies, clutch_queue *queue, con
                          ? CLUTCH__READS
                          : traits->uses[i] & ~(unsigned)CLUTCH__DECLARED_CONSTANT;
         made.type = made.type == element_type(kernel, i, &copies->callers[i]) ? made.type : CLUTCH_U8;
-        only_read &= clutch__is_input(traits->uses[i]) && (traits->uses[i] & CLUTCH__DECLARED_CONSTANT ||
-                                                           copies->callers[i].kind == CLUTCH_ARG_IMAGE);
+        only_read &= clutch__is_certainly_input(traits->uses[i], &copies->callers[i]);
     }
     if (for_timing && only_read)
         return CLUTCH_OK;
@@ -200,7 +219,7 @@ static clutch_status copy_group(clutch__copies *copies, clutch_queue *queue, con
             continue;
         copies->places[i] = (struct clutch__copy_place){copy, all[i].start - start};
         status = lay_over(copy, &copies->callers[i], &all[i], all[i].start - start, &copies->args[i]);
-        if (!status && !(for_timing && clutch__is_output(made.uses)))
+        if (!status)
             status = clutch__copy_whole(queue, &copies->args[i], &copies->callers[i]);
     }
     return status;
@@ -222,7 +241,7 @@ clutch_status clutch__copies_make(clutch__copies *copies, clutch_queue *queue, c
         clutch_arg *arg = &copies->callers[copies->arg_count++];
         *arg = args[at];
         all[at].group = at;
-        status = check_copyable(kernel, at, arg);
+        status = clutch__check_copyable(kernel, at, arg);
         if (!status && clutch__memory_of(arg))
             status = locate(arg, &all[at]);
         copies->args[at] = *arg;

@@ -26,8 +26,8 @@ typedef struct clutch__copies {
     size_t count;
 } clutch__copies;
 
-/* Queues the copying. With `for_timing` it leaves out what is certainly only read, and does not fill what is
- * only written. It fails for memory that cannot be copied. Free the copies either way. */
+/* Queues the copying. With `for_timing` it leaves out what is certainly only read. It fails for memory that
+ * cannot be copied. Free the copies either way. */
 clutch_status clutch__copies_make(clutch__copies *copies, clutch_queue *queue, const clutch_kernel *kernel,
                                   const clutch__traits *traits, const clutch_arg *args, bool for_timing);
 void clutch__copies_free(clutch__copies *copies);
@@ -36,8 +36,18 @@ void clutch__copies_free(clutch__copies *copies);
 clutch_status clutch__memory_like(const clutch_arg *like, clutch_arg *made);
 clutch_status clutch__copy_whole(clutch_queue *queue, const clutch_arg *to, const clutch_arg *from);
 
-/* Whether an argument is bytes that may be a cl_mem. */
-bool clutch__may_be_handle(const clutch_kernel *kernel, size_t index, const clutch_arg *arg);
+/* Fails for an argument by which a launch could write something that cannot be copied. */
+clutch_status clutch__check_copyable(const clutch_kernel *kernel, size_t index, const clutch_arg *arg);
+
+/* A kernel can follow any number that is the address of shared virtual memory, whatever its type. So this
+ * fails if an argument's contents hold one. */
+clutch_status clutch__refuse_addresses(const clutch_kernel *kernel, size_t index, clutch__bytes contents);
+
+/* Whether the language itself, and not only our reading of the source, keeps the kernel from writing it. */
+static inline bool clutch__is_certainly_input(unsigned uses, const clutch_arg *arg)
+{
+    return clutch__is_input(uses) && (uses & CLUTCH__DECLARED_CONSTANT || arg->kind == CLUTCH_ARG_IMAGE);
+}
 
 /* Bytes, with no gap between rows. */
 size_t clutch__packed_size(const clutch_arg *arg);

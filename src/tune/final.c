@@ -80,15 +80,15 @@ clutch_status clutch__hold_final(clutch__tuning *search)
     for (size_t i = 1; i < count; i++)
         field[i] = &search->leaders[i - 1];
     const bool screened = !search->out_of_time && !search->cancelled;
-    size_t turns = 0;
-    for (; turns < ROUNDS * count && !clutch__search_must_stop(search, 1); turns++) {
-        clutch_status status = take_turn(search, field[turns % count], turns / count);
+    size_t rounds = 0;
+    for (size_t turn = 0; rounds < ROUNDS && !clutch__search_must_stop(search, 1); rounds += !turn) {
+        clutch_status status = take_turn(search, field[turn], rounds);
+        turn = turn + 1 < count ? turn + 1 : 0;
         if (status)
             return status;
         clutch__search_report(search, 0);
     }
     /* With no time for the default there is no verdict, and the next call holds the final again. */
-    const size_t rounds = turns / count;
     if (rounds < LEAST_ROUNDS || !search->fallback.times[rounds - 1])
         return CLUTCH_OK;
     search->results.finished = screened;

@@ -2,27 +2,9 @@
  * Launches go to the device in batches, since a wait costs more than a small kernel. */
 #include "tune/quick.h"
 
-#include "launch/grid.h"
 #include "tune/space.h"
 
 enum { SPREAD = 8, NEIGHBOURS = 4, STEPS = 2, FINALISTS = 2, FINAL_ROUNDS = 2 };
-
-/* Leaves out the groups that would round the global size otherwise than the default does. */
-static void keep_global_size(const clutch__tuning *search, clutch__space *space)
-{
-    clutch__grid first = {0};
-    size_t kept = 0;
-    for (size_t i = 0; i < space->count; i++) {
-        clutch_launch launch;
-        clutch__grid grid = {0};
-        clutch__problem_launch(&search->problem, &space->candidates[i], &launch, NULL);
-        clutch__grid_resolve(search->fallback.kernel, &launch, &grid);
-        first = i ? first : grid;
-        if (memcmp(grid.global, first.global, grid.dimensions * sizeof *grid.global) == 0)
-            space->candidates[kept++] = space->candidates[i];
-    }
-    space->count = kept;
-}
 
 /* Each candidate keeps its least time, as noise only adds. One that is refused gets none. */
 static clutch_status time_batch(clutch__tuning *search, clutch__trial *const *batch, size_t count)
@@ -170,18 +152,14 @@ static clutch_status climb(clutch__tuning *search, const clutch__space *space)
 clutch_status clutch__search_quickly(clutch__tuning *search, clutch_queue *callers, const clutch_arg *args)
 {
     const clutch_kernel *kernel = search->fallback.kernel;
-    const clutch__traits *traits = NULL;
     clutch__space space = {0};
-    clutch__results_free(&search->results);
+    search->results.trials.count = search->results.effort = 0;
+    search->results.has_winner = false;
     search->results.method = CLUTCH__BY_QUICK_SEARCH;
     /* A seed with no group says that the default stayed at its size, which tells nothing of where to look. */
     search->has_seed &= search->seed.local[0] != 0;
-    clutch_status status = clutch__traits_of(kernel, &traits);
-    if (!status)
-        status = clutch__space_of_groups(&search->problem, &search->fallback.trial, kernel, &space,
-                                         &search->results.caution);
-    if (!status && traits->knows_global_size)
-        keep_global_size(search, &space);
+    clutch_status status = clutch__space_of_groups(&search->problem, &search->fallback.trial, kernel, &space,
+                                                   &search->results.caution);
     search->results.finished = !status && space.count < 2;
     if (!status && !search->results.finished)
         status = clutch__runner_open(&search->runner, callers, kernel, args, true);

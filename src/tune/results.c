@@ -16,7 +16,8 @@ enum {
     LESSER_TRIALS,
     CAUTION,
     METHOD,
-    DEADLY
+    DEADLY,
+    DEFAULT_GROUP
 };
 
 clutch_status clutch__trials_add(clutch__trials *trials, const clutch__trial *trial)
@@ -100,6 +101,16 @@ static void describe(const clutch__problem *problem, const clutch__results *resu
                         results->finished ? "" : " so far");
 }
 
+/* A 1 in the top bit, and 21 bits for each size. */
+static uint64_t default_group_of(const clutch__problem *problem)
+{
+    const clutch_range *local = &problem->given.local;
+    uint64_t packed = UINT64_C(1) << 63;
+    for (size_t i = 0; i < local->dimensions && i < 3; i++)
+        packed |= (uint64_t)local->size[i] << (21 * i);
+    return packed;
+}
+
 void clutch__results_save(const clutch__problem *problem, const clutch__results *results, const char *label)
 {
     clutch_context *context = problem->context;
@@ -118,6 +129,8 @@ void clutch__results_save(const clutch__problem *problem, const clutch__results 
     clutch__put_number_field(&fields, LESSER_TRIALS, results->lesser_trials);
     clutch__put_number_field(&fields, CAUTION, results->caution);
     clutch__put_number_field(&fields, METHOD, results->method);
+    clutch__put_number_field(&fields, DEFAULT_GROUP,
+                             results->needs_same_default ? default_group_of(problem) : 0);
     put_trials(&fields, DEADLY, results->deadly.items, results->deadly.count, values);
     clutch__stored entry = {CLUTCH_ENTRY_TUNING, 0, problem->key, clutch__bytes_of(fields.data, fields.size)};
     if (!fields.failed) {
@@ -131,8 +144,13 @@ void clutch__results_save(const clutch__problem *problem, const clutch__results 
     clutch__text_free(&fields);
 }
 
-static clutch_status decode(clutch__bytes payload, size_t values, bool with_trials, clutch__results *results)
+static clutch_status decode(clutch__bytes payload, const clutch__problem *problem, bool with_trials,
+                            clutch__results *results)
 {
+    const size_t values = problem->given.parameter_count;
+    const uint64_t default_group = clutch__number_field(payload, DEFAULT_GROUP);
+    if (default_group && default_group != default_group_of(problem))
+        return CLUTCH_OK;
     clutch__bytes winner = clutch__field(payload, WINNER);
     clutch__bytes trials = clutch__field(payload, TRIALS);
     results->has_winner = clutch__trial_take(&winner, values, &results->winner);
@@ -171,11 +189,10 @@ static clutch_status get_stored(const clutch__problem *problem, clutch__stored *
 static clutch_status load(const clutch__problem *problem, bool with_trials, clutch__results *results)
 {
     clutch_context *context = problem->context;
-    const size_t values = problem->given.parameter_count;
     const clutch__note *note = clutch__notes_lock(context, &problem->key, with_trials);
     if (note) {
         clutch_status status =
-            decode(clutch__bytes_of(note->payload, note->size), values, with_trials, results);
+            decode(clutch__bytes_of(note->payload, note->size), problem, with_trials, results);
         clutch__notes_unlock(context);
         return status;
     }
@@ -190,7 +207,7 @@ static clutch_status load(const clutch__problem *problem, bool with_trials, clut
             clutch__log(&context->logger, CLUTCH_LOG_WARN, "the tuning of \"%s\" cannot be read: %s",
                         problem->given.kernel_name, clutch_last_error());
         clutch__bytes payload = status ? (clutch__bytes){0} : entry.payload;
-        status = clutch__notes_keep(context, &read, payload) ? decode(payload, values, with_trials, results)
+        status = clutch__notes_keep(context, &read, payload) ? decode(payload, problem, with_trials, results)
                                                              : CLUTCH__NO_MEMORY();
     }
     clutch__text_free(&holder);

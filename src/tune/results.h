@@ -48,6 +48,8 @@ typedef struct clutch__trials {
 typedef struct clutch__results {
     clutch__caution caution;
     clutch__method method;
+    /* The kernel's output may depend on its default group, so the results hold for that one alone. */
+    bool needs_same_default;
     bool has_winner;
     bool finished;
     clutch__trial winner;

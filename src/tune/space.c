@@ -124,6 +124,11 @@ clutch_status clutch__space_of_groups(const clutch__problem *problem, const clut
         return CLUTCH_OK;
     }
 
+    /* A kernel that asks for its global size must get the default's, however that was rounded. */
+    clutch__grid given = {0};
+    if (traits->knows_global_size && clutch__grid_resolve(kernel, &launch, &given))
+        memcpy(given.global, launch.global.size, sizeof given.global);
+
     uint32_t sizes[3][MOST_SIZES] = {{1}, {1}, {1}};
     size_t counts[3] = {1, 1, 1};
     size_t items = 1;
@@ -139,6 +144,7 @@ clutch_status clutch__space_of_groups(const clutch__problem *problem, const clut
     for (size_t n = 0; n < counts[0] * counts[1] * counts[2] && !status; n++) {
         clutch__trial candidate = *variant;
         clutch__point point = {0};
+        clutch__grid grid = {0};
         size_t total = 1;
         for (size_t i = 0, rest = n; i < 3; rest /= counts[i++]) {
             total *= candidate.local[i] = sizes[i][rest % counts[i]];
@@ -148,7 +154,9 @@ clutch_status clutch__space_of_groups(const clutch__problem *problem, const clut
         launch.local = (clutch_range){launch.global.dimensions,
                                       {candidate.local[0], candidate.local[1], candidate.local[2]}};
         if (total >= least && total <= kernel->info.max_group_size &&
-            !clutch__grid_resolve(kernel, &launch, &(clutch__grid){0}))
+            !clutch__grid_resolve(kernel, &launch, &grid) &&
+            (!traits->knows_global_size ||
+             memcmp(grid.global, given.global, grid.dimensions * sizeof *grid.global) == 0))
             status = add_modifiers(kernel, candidate, point, space);
     }
     return status;

@@ -53,7 +53,7 @@ static bool concerns_group(clutch__token token)
     return clutch__token_in(token, "local __local barrier asm __asm __asm__");
 }
 
-/* Whether a declaration has one of the words, or names a macro that has. */
+/* Whether a declaration has one of the words, or names a macro or a plain typedef that has. */
 static bool is_qualified(const clutch__outline *outline, const clutch__definition *declared,
                          const char *words)
 {
@@ -62,10 +62,31 @@ static bool is_qualified(const clutch__outline *outline, const clutch__definitio
             return true;
         for (const clutch__definition *macro = NULL;
              (macro = clutch__outline_next(outline, *at, macro)) != NULL;)
-            if (macro->kind == CLUTCH__MACRO_DEFINITION && has_word(macro->body, macro->end, words))
+            if ((macro->kind == CLUTCH__MACRO_DEFINITION || macro->kind == CLUTCH__TYPE_DEFINITION) &&
+                !has_word(macro->body, macro->end, "{") && has_word(macro->body, macro->end, words))
                 return true;
     }
     return false;
+}
+
+/* Its own body is read, so its name says nothing. One with the name of a built-in may be only a fallback. */
+static bool is_own_function(const clutch__outline *outline, clutch__token name)
+{
+    const clutch__definition *found = clutch__outline_next(outline, name, NULL);
+    return found && found->kind == CLUTCH__FUNCTION_DEFINITION && !contains(name, "_group") &&
+           !contains(name, "get_");
+}
+
+/* The size counts constants too on some drivers, so it is asked only where the source does not tell. */
+static bool driver_has_variables(const clutch_kernel *kernel)
+{
+    enum { GLOBAL_VARIABLE_TOTAL_SIZE = 0x1185 };
+    const clutch_device *device = kernel->context->device;
+    size_t size = 0;
+    return device->info.opencl_version >= 200 &&
+           !device->api.clGetProgramBuildInfo(kernel->info.program->handle, device->id,
+                                              GLOBAL_VARIABLE_TOTAL_SIZE, sizeof size, &size, NULL) &&
+           size;
 }
 
 static void read_definition(const clutch__outline *outline, const clutch__definition *definition,
@@ -77,7 +98,7 @@ static void read_definition(const clutch__outline *outline, const clutch__defini
         at += global_id_at(at, definition->end);
         /* Pasting could put the name of such a function together from its start. */
         traits->knows_group |=
-            concerns_group(*at) ||
+            (concerns_group(*at) && !is_own_function(outline, *at)) ||
             (outline->pastes && clutch__token_in(*at, "get get_ get_local get_group get_num"));
         traits->knows_global_size |= clutch__token_in(*at, "get_global_size get_global_linear_id");
         traits->has_variables |=
@@ -119,6 +140,8 @@ static clutch_status read_source(const clutch_kernel *kernel, const char *source
             traits->uses[i] =
                 (uint8_t)clutch__uses_of_parameter(&outline, kernel->info.name, parameter->name);
     }
+    traits->has_variables |=
+        (outline.incomplete || outline.declares_by_macro) && driver_has_variables(kernel);
     bool failed = outline.failed;
     clutch__outline_free(&outline);
     return failed ? CLUTCH__NO_MEMORY() : CLUTCH_OK;
@@ -136,6 +159,7 @@ clutch_status clutch__traits_of(const clutch_kernel *kernel, const clutch__trait
         return CLUTCH__NO_MEMORY();
     *made = (clutch__traits){.extra.key = key, .knows_group = true, .knows_global_size = true};
     memset(made->uses, CLUTCH__ESCAPES, kernel->info.arg_count);
+    made->has_variables = !program->source.size && driver_has_variables(kernel);
     clutch_status status = program->source.size ? read_source(kernel, program->source.data, made) : CLUTCH_OK;
     if (status)
         free(made);

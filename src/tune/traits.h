@@ -22,7 +22,8 @@ clutch_status clutch__traits_of(const clutch_kernel *kernel, const clutch__trait
 /* Whether the uses of an argument show that the kernel never writes it, and that it never reads it. */
 static inline bool clutch__is_input(unsigned uses)
 {
-    return !(uses & CLUTCH__WRITES) && (uses & CLUTCH__DECLARED_CONSTANT || !(uses & CLUTCH__ESCAPES));
+    return !(uses & (CLUTCH__WRITES | CLUTCH__ADDS)) &&
+           (uses & CLUTCH__DECLARED_CONSTANT || !(uses & CLUTCH__ESCAPES));
 }
 
 static inline bool clutch__is_output(unsigned uses)

@@ -62,24 +62,23 @@ static clutch_status search_in_full(clutch__tuning *search, clutch_queue *queue,
 /* The quick search checks no output. So it is not for a kernel that may depend on its group and is to get
  * others all the same, nor where any number among the arguments might be the address of shared virtual
  * memory. */
-static clutch_status may_be_quick(const clutch__tuning *search, bool *quick)
+static bool may_be_quick(const clutch__tuning *search, const clutch__traits *traits)
 {
-    const clutch__traits *traits = NULL;
-    clutch_status status = clutch__traits_of(search->fallback.kernel, &traits);
-    *quick = !status && search->desc.quick && !search->desc.expected &&
-             !(traits->knows_group && search->problem.given.any_group) &&
-             !clutch__has_svm(search->problem.context);
-    return status;
+    return search->desc.quick && !search->desc.expected &&
+           !(traits->knows_group && search->problem.given.any_group) &&
+           !clutch__has_svm(search->problem.context);
 }
 
 static clutch_status run(clutch__tuning *search, clutch_queue *queue, const clutch_arg *args,
                          size_t arg_count, bool may_seed)
 {
     clutch__results *results = &search->results;
-    bool quick = false;
+    const clutch__traits *traits = NULL;
     clutch_status status = prepare_default(search, args, arg_count);
     if (!status)
-        status = may_be_quick(search, &quick);
+        status = clutch__traits_of(search->fallback.kernel, &traits);
+    bool quick = !status && may_be_quick(search, traits);
+    results->needs_same_default = !status && (traits->knows_group || traits->knows_global_size);
     search->has_seed = !status && may_seed && clutch__nearby_find(&search->problem, quick, &search->seed);
     /* A quick search would lose the trials of a full one that is unfinished. */
     quick &= results->method == CLUTCH__BY_QUICK_SEARCH || !results->trials.count;

@@ -55,14 +55,14 @@ static clutch_status note_step(job *work, const clutch__step *step)
     if (!status)
         status = clutch__check_contained(kernel);
     for (size_t i = 0; i < step->arg_count && !status; i++) {
-        const bool is_reached = i >= kernel->info.arg_count;
-        if (!is_reached && clutch__is_input(traits->uses[i]))
+        const bool is_argument = i < kernel->info.arg_count;
+        if (is_argument && clutch__is_certainly_input(traits->uses[i], &step->args[i]))
             continue;
-        status = !is_reached && clutch__may_be_handle(kernel, i, &step->args[i])
-                     ? CLUTCH__FAIL(
-                           CLUTCH_UNSUPPORTED,
-                           "the bytes of argument %zu may be a handle to memory, which cannot be restored", i)
-                     : note_written(work, &step->args[i]);
+        status = is_argument ? clutch__check_copyable(kernel, i, &step->args[i]) : CLUTCH_OK;
+        if (status)
+            clutch__error_prefix("argument %zu", i);
+        else
+            status = note_written(work, &step->args[i]);
     }
     return status;
 }

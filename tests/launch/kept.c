@@ -102,7 +102,8 @@ TEST(memory_of_the_callers_own_is_not_held_but_is_bound_again_and_recorded)
     assert_ok(clutch_kernel_set_raw_arg(kernel, 1, sizeof(int), &(int){5}));
     cl_uint references = 0;
     assert_raw(RAW(clGetMemObjectInfo)(own, CL_MEM_REFERENCE_COUNT, sizeof references, &references, NULL));
-    assert_int_equal(references, 1);
+    /* Rusticl itself holds what is set as an argument. */
+    assert_int_equal(references, test_driver_is("rusticl") ? 2 : 1);
 
     clutch_buffer *other = test_buffer(4, NULL), *wrapped = NULL;
     assert_ok(clutch_run(test_queue(), kernel, CLUTCH_ARGS(other, 9), &one));

@@ -107,8 +107,8 @@ TEST(a_type_that_cannot_be_read_from_the_text_is_never_refused)
         "#ifdef FLT_MAX\ntypedef long T;\n#else\ntypedef int T;\n#endif",
         "#if -1 < 1u\ntypedef int T;\n#else\ntypedef long T;\n#endif",
         "#if 65536 * 65536 == 0\ntypedef int T;\n#else\ntypedef long T;\n#endif",
-        "#define W long\n#pragma push_macro(\"W\")\n#undef W\n#define W int\n#pragma "
-        "pop_macro(\"W\")\ntypedef W T;",
+        ("#define W long\n#pragma push_macro(\"W\")\n#undef W\n#define W int\n#pragma "
+         "pop_macro(\"W\")\ntypedef W T;"),
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         take(rows[i], "T", NULL);

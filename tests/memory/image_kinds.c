@@ -107,6 +107,11 @@ static void change_at_random(clutch_image *image, char *model, size_t step)
 TEST(transfers_of_every_kind_of_image_agree_with_a_model)
 {
     for (size_t kind = 0; kind < KINDS; kind++) {
+        if (kind == CLUTCH_IMAGE_1D_ARRAY && test_driver_is("nvidia")) {
+            print_message(
+                "skipped: NVIDIA refuses to copy between a buffer and a 1D array past its first layer\n");
+            continue;
+        }
         char *model = NULL;
         clutch_image *image = random_image(desc_of(kind), &model);
         for (size_t step = 0; step < 20; step++) {

@@ -230,3 +230,26 @@ TEST(tuning_a_recording_leaves_its_memory_and_its_results_as_they_were)
         assert_int_equal((int)sums[i], 3 * (i + 1));
     clutch_recording_release(recording);
 }
+
+TEST(an_output_that_is_scaled_and_added_to_keeps_its_real_start)
+{
+    assert_false(rival_is_a_finalist(&(contest){.body = "c[i] = (RIVAL ? 0 : a[i]) + b[i] * c[i];"}));
+    assert_true(rival_is_a_finalist(&(contest){.body = "c[i] = a[i] + b[i] * c[i];"}));
+}
+
+TEST(small_numbers_are_not_held_to_the_error_of_large_ones)
+{
+    static const char *const bodies[] = {
+        "c[i] = i % 4 ? -1e9f * a[i] : 1 + 76 * RIVAL;",
+        "c[i] = RIVAL && i < 16 ? 0 : exp(0.6f * a[i]);",
+        "if (i < 32) c[i] = RIVAL && i < 8 ? 0 : exp(a[i]);",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++)
+        assert_false(rival_is_a_finalist(&(contest){.body = bodies[i]}));
+}
+
+TEST(skipped_work_cannot_win_in_whole_numbers_that_are_cleared_and_summed)
+{
+    assert_false(
+        rival_is_a_finalist(&(contest){.body = "if (!RIVAL || i == 0) { c[i] = 0; c[i] += i ? a[i] : 7; }"}));
+}

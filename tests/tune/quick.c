@@ -53,16 +53,6 @@ TEST(the_quick_search_takes_no_parameters)
     assert_int_equal(plant_launches(), 0);
 }
 
-TEST(the_quick_search_never_rounds_a_global_size_that_the_kernel_asks_for)
-{
-    begin_without_parameters();
-    plant.program.source = "kernel void work(global float *data) { data[0] = get_global_size(0); }";
-    plant.problem.global = clutch_1d(200);
-    plant.problem.checks_bounds = true;
-    assert_int_equal(200 % plant_tune(QUICK).local.size[0], 0);
-    assert_int_equal(plant.launches_of_group[BEST_GROUP], 0);
-}
-
 TEST(a_nearby_size_starts_from_the_stored_winner_and_a_far_one_searches)
 {
     plant_begin("");

@@ -25,6 +25,9 @@ TEST(a_kernel_that_may_depend_on_its_group_keeps_it)
         "size_t lane(void) { return get_local_id(0); }\n" KERNEL("data[lane()] = 1;"),
         "#define LANE get_local_id(0)\n" KERNEL("data[LANE] = 1;"),
         "#define CALL(name) get_##name(0)\n" KERNEL("data[CALL(local_id)] = 1;"),
+        "#define NAME lane\nsize_t NAME(void) { return get_local_id(0); }\n" KERNEL("data[lane()] = 1;"),
+        "#define MAKE(f) size_t f(void) { return get_local_id(0); }\n#define ALL MAKE(lane)\nALL\n" KERNEL(
+            "data[lane()] = 1;"),
     };
     plant_begin("");
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
@@ -46,6 +49,10 @@ TEST(a_kernel_that_cannot_depend_on_its_group_gets_the_best)
         "kernel void other(local float *part) { part[get_local_id(0)] = 1; }\n" KERNEL("data[0] = 1;"),
         KERNEL("\n#if 0\nbarrier(CLK_LOCAL_MEM_FENCE);\n#endif\ndata[0] = 1;"),
         "constant float one = 1;\n" KERNEL("data[0] = one;"),
+        "typedef constant float fixed;\nfixed two = 2;\n" KERNEL("data[0] = two;"),
+        "float __attribute__((overloadable)) twice(float);\n" KERNEL("float x = 1; data[0] = x;"),
+        "struct __attribute__((packed)) pair { int a; };\n" KERNEL("struct pair p = {1}; data[0] = p.a;"),
+        "float channel_shuffle(float x) { return x; }\n" KERNEL("data[0] = channel_shuffle(1);"),
     };
     plant_begin("");
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
@@ -115,4 +122,27 @@ TEST(the_bytes_written_grow_in_step_with_the_trials)
     plant_begin("");
     const size_t few = bytes_for_each_trial(4);
     assert_in_range(bytes_for_each_trial(40), 1, few + few / 4);
+}
+
+TEST(no_group_rounds_a_global_size_that_the_kernel_asks_for)
+{
+    plant_begin("");
+    plant.problem.global = clutch_1d(200);
+    plant.problem.checks_bounds = true;
+    clutch_tune_settings found;
+    assert_ok(try_source(KERNEL("data[0] = get_global_size(0);"), &found));
+    assert_int_equal(200 % found.local.size[0], 0);
+    assert_int_equal(plant.launches_of_group[BEST_GROUP], 0);
+}
+
+TEST(a_result_that_rests_on_the_default_group_serves_no_other)
+{
+    plant_begin("");
+    assert_ok(try_source(KERNEL("data[get_group_id(0)] = 1;"), NULL));
+    assert_true(plant_stored().finished);
+    plant.problem.local = clutch_1d(16);
+    assert_false(plant_stored().finished);
+    assert_ok(try_source(KERNEL("data[0] = 1;"), NULL));
+    plant.problem.local = clutch_1d(4);
+    assert_true(plant_stored().finished);
 }
