@@ -111,7 +111,9 @@ static void prefer_expected(const clutch__checker *checker, const void *const *e
     for (size_t i = 0; expected && i < checker->runner->copies.arg_count; i++) {
         const clutch__reference_output part = expected_of(checker, expected, i);
         const size_t step = clutch_type_size(part.type);
-        for (size_t at = 0; expected[i] && part.type != CLUTCH_U8 && at + step <= part.size; at += step) {
+        for (size_t at = 0;
+             expected[i] && part.before && part.after && part.type != CLUTCH_U8 && at + step <= part.size;
+             at += step) {
             clutch__reference_output one = part;
             one.size = step;
             one.small_size = part.usual_size;

@@ -168,12 +168,13 @@ static void check_folder(clutch_cache *cache)
     assert_start(cache, numbered(CRASHED_UNNOTICED), missed_crashed);
 }
 
-static void check_bundle(const char *file, const char *folder)
+/* After 1.0, a finished search also stores the list of sizes that seeds nearby ones. */
+static void check_bundle(const char *file, const char *folder, size_t lists_of_sizes)
 {
     size_t count = 0;
     clutch_cache *imported = cache_in(test_format("%s-imported", folder));
     assert_ok(clutch_cache_import(imported, &(clutch_bundle){.file = file}, &count));
-    assert_int_equal(count, SOUND_PROGRAMS + TUNINGS);
+    assert_int_equal(count, SOUND_PROGRAMS + TUNINGS + lists_of_sizes);
     check_contents(imported);
     clutch_cache *attached = cache_in(test_format("%s-attached", folder));
     assert_ok(clutch_cache_attach(attached, &(clutch_bundle){.file = file}));
@@ -199,7 +200,7 @@ TEST(what_this_release_stores_opens_whole)
     begin();
     write_samples();
     check_folder(copy_of(test_path("cache"), "copy"));
-    check_bundle(test_path("bundle"), "bundle");
+    check_bundle(test_path("bundle"), "bundle", 1);
 }
 
 TEST(the_folder_of_each_release_opens_whole)
@@ -213,5 +214,5 @@ TEST(the_bundle_of_each_release_opens_whole_imported_or_in_place)
 {
     begin();
     for (size_t i = 0; i < COUNT_OF(releases); i++)
-        check_bundle(test_format("%s/bundle", releases[i]), test_format("bundle-%zu", i));
+        check_bundle(test_format("%s/bundle", releases[i]), test_format("bundle-%zu", i), 0);
 }
