@@ -21,17 +21,26 @@ static _Noreturn void become(char **program)
     _exit(error == ENOENT ? NOT_FOUND : CANNOT_RUN);
 }
 
+/* For the handler, which runs only inside sigsuspend. */
+static pid_t child;
+static bool leads_session;
+
 /* The terminal signals the whole group, so the program has those already. Of a hang-up, though, it tells
  * only the leader of the session. */
-static bool is_for_program(const siginfo_t *sent, pid_t child)
+static bool is_for_program(int number, const siginfo_t *sent)
 {
-    int number = sent->si_signo;
     if (number == SIGCHLD)
         return false;
     if (sent->si_code == SI_USER || sent->si_code == SI_QUEUE)
         return sent->si_pid != child;
-    return number == SIGHUP ? getsid(0) == getpid()
-                            : number != SIGINT && number != SIGQUIT && number != SIGWINCH;
+    return number == SIGHUP ? leads_session : number != SIGINT && number != SIGQUIT && number != SIGWINCH;
+}
+
+static void pass_on(int number, siginfo_t *sent, void *context)
+{
+    (void)context;
+    if (is_for_program(number, sent))
+        kill(child, number);
 }
 
 /* Returns the status as waitpid gives it. We stop when the group does, for a shell's job control. */
@@ -45,19 +54,22 @@ static int supervise(char **program)
     sigdelset(&watched, SIGTTOU);
     sigprocmask(SIG_BLOCK, &watched, &before);
     void (*on_child)(int) = signal(SIGCHLD, SIG_DFL);
-    pid_t child = fork();
+    child = fork();
     if (child == 0) {
         signal(SIGCHLD, on_child);
         sigprocmask(SIG_SETMASK, &before, NULL);
         become(program);
     }
+    leads_session = getsid(0) == getpid();
+    const struct sigaction action = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO, .sa_mask = watched};
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(&watched, number) == 1)
+            sigaction(number, &action, NULL);
+    sigset_t none;
+    sigemptyset(&none);
     int status = -1;
-    while (child > 0 && waitpid(child, &status, WNOHANG) == 0) {
-        siginfo_t sent;
-        int number = sigwaitinfo(&watched, &sent);
-        if (number > 0 && is_for_program(&sent, child))
-            kill(child, number);
-    }
+    while (child > 0 && waitpid(child, &status, WNOHANG) == 0)
+        sigsuspend(&none);
     return status;
 }
 

@@ -2,7 +2,9 @@
 #include "problem.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 void print_sizes(const clutch_range *range, FILE *stream)
 {
@@ -32,39 +34,48 @@ void print_settings(const space *all, const clutch_tune_settings *settings, FILE
         fprintf(stream, " (batch modifier %" PRId32 ")", settings->batch_modifier);
 }
 
+/* Once memory has run out, the text stays NULL. */
+__attribute__((format(printf, 2, 3))) static void append(char **text, const char *format, ...)
+{
+    char *more = NULL;
+    char *before = *text;
+    va_list values;
+    va_start(values, format);
+    if (vasprintf(&more, format, values) < 0)
+        more = NULL;
+    va_end(values);
+    if (!before || !more || asprintf(text, "%s%s", before, more) < 0)
+        *text = NULL;
+    free(more);
+    free(before);
+}
+
 /* What the result depends on, beyond the problem's own key. NULL if memory runs out. */
 static char *make_tag(const space *all)
 {
     const request *asked = all->asked;
-    char *tag = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&tag, &size);
-    if (!stream)
-        return NULL;
-    fputs("with", stream);
+    char *tag = strdup("with");
     for (size_t i = 0; i < all->arguments.count; i++) {
         const argument *item = &all->arguments.items[i];
         if (item->role == ROLE_VALUE)
-            fprintf(stream, " %s", item->text);
+            append(&tag, " %s", item->text);
         else
-            fprintf(stream, " bytes:%zu", item->array.size);
+            append(&tag, " bytes:%zu", item->array.size);
     }
     for (size_t i = 0; i < asked->parameters.count; i++)
         for (size_t j = 0; j < asked->parameters.items[i].count; j++)
-            fprintf(stream, "%s%" PRId64, j ? "," : " --param ", asked->parameters.items[i].values[j]);
-    fputs(asked->checks_bounds ? " --checks-bounds" : "", stream);
+            append(&tag, "%s%" PRId64, j ? "," : " --param ", asked->parameters.items[i].values[j]);
+    if (asked->checks_bounds)
+        append(&tag, " --checks-bounds");
     if (asked->local)
-        fprintf(stream, " --local %s", asked->local);
+        append(&tag, " --local %s", asked->local);
     if (all->global_varies)
-        fprintf(stream, " --global %s", asked->global);
+        append(&tag, " --global %s", asked->global);
     for (size_t i = 0; i < asked->restrictions.count; i++)
-        fprintf(stream, " --restrict %s", asked->restrictions.items[i]);
+        append(&tag, " --restrict %s", asked->restrictions.items[i]);
     if (asked->tolerance > 0)
-        fprintf(stream, " --tolerance %g", asked->tolerance);
-    if (fclose(stream) == 0)
-        return tag;
-    free(tag);
-    return NULL;
+        append(&tag, " --tolerance %g", asked->tolerance);
+    return tag;
 }
 
 static bool shape_candidate(void *user, const int64_t *values, clutch_range *global, clutch_range *local)

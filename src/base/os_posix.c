@@ -191,6 +191,13 @@ void clutch__os_in_c_locale(void (*work)(void *user), void *user)
 
 void *clutch__os_library_open(const char *path)
 {
+#ifdef __APPLE__
+    /* macOS looks for a bare name in the working folder, before the system's folders. */
+    if (!strchr(path, '/') && access(path, F_OK) == 0) {
+        clutch__error_set(0, "a file of that name is in the working folder, and is loaded only by a path");
+        return NULL;
+    }
+#endif
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         const char *reason = dlerror();

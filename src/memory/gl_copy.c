@@ -332,12 +332,28 @@ static clutch_status copy_texture(const gl_api *gl, clutch_queue *queue, clutch_
     return status;
 }
 
+/* Even after glFinish, a shader's stores are ordered with maps, reads and uploads only by a barrier. Before
+ * OpenGL ES 3.1 there are neither. */
+static void order_after_shader_stores(const clutch_context *context, const gl_api *gl)
+{
+    enum { MAJOR_VERSION = 0x821B, MINOR_VERSION = 0x821C };
+    enum { TEXTURE_UPDATE = 0x100, BUFFER_UPDATE = 0x200, FRAMEBUFFER = 0x400 };
+    int major = 0;
+    int minor = 0;
+    gl->GetIntegerv(MAJOR_VERSION, &major);
+    gl->GetIntegerv(MINOR_VERSION, &minor);
+    void(CL_API_CALL * barrier)(unsigned) = NULL;
+    if (10 * major + minor >= 31 && !find_function(context, "glMemoryBarrier", (void *)&barrier))
+        barrier(TEXTURE_UPDATE | BUFFER_UPDATE | FRAMEBUFFER);
+}
+
 clutch_status clutch__gl_copy(clutch_queue *queue, const clutch_arg *object, bool from_gl)
 {
     gl_api gl;
     clutch_status status = load(queue->context, &gl);
     if (status)
         return status;
+    order_after_shader_stores(queue->context, &gl);
     return object->kind == CLUTCH_ARG_IMAGE ? copy_texture(&gl, queue, object->value.image, from_gl)
                                             : copy_buffer(&gl, queue, object->value.buffer, from_gl);
 }

@@ -11,6 +11,21 @@ static cl_mem decline(clutch__text *why, const char *reason, const char *subject
     return NULL;
 }
 
+static bool is_aligned(const void *address, size_t alignment)
+{
+    return !alignment || (uintptr_t)address % alignment == 0;
+}
+
+/* Without coherent hardware, which fine SVM shows, the driver cleans and invalidates whole cache lines. That
+ * would undo the host's writes to whatever else lies in the first and the last. */
+static bool is_safe_for_arm(const clutch_device *device, const clutch_import_desc *desc)
+{
+    enum { LEAST_LINE = 64 };
+    const size_t line = clutch__max(device->info.cache_line, LEAST_LINE);
+    return desc->kind != CLUTCH_IMPORT_HOST || device->info.features & CLUTCH_FEATURE_SVM_FINE ||
+           (is_aligned(desc->host, line) && desc->size % line == 0);
+}
+
 static cl_mem by_arm(const clutch_context *context, const clutch_import_desc *desc, clutch__text *why)
 {
     enum { IMPORT_TYPE = 0x40B2, KEEP_CONSISTENT = 0x41E3 };
@@ -26,6 +41,8 @@ static cl_mem by_arm(const clutch_context *context, const clutch_import_desc *de
     CLUTCH__SET_FUNCTION(import, context->device->extensions[CLUTCH__IMPORT_MEMORY_ARM]);
     if (!import || !clutch_device_has_extension(context->device, kinds[desc->kind].extension))
         return decline(why, "it lacks", kinds[desc->kind].extension);
+    if (!is_safe_for_arm(context->device, desc))
+        return decline(why, "the memory is not whole cache lines for", kinds[desc->kind].extension);
 
     int fd = desc->fd;
     void *memory[] = {desc->host, &fd, desc->hardware_buffer};
@@ -45,14 +62,14 @@ static cl_mem by_arm(const clutch_context *context, const clutch_import_desc *de
     return handle ? handle : decline(why, "clImportMemoryARM failed with", clutch__opencl_error_name(error));
 }
 
-static bool is_aligned(const void *address, size_t alignment)
-{
-    return !alignment || (uintptr_t)address % alignment == 0;
-}
-
 static cl_mem by_qualcomm(const clutch_context *context, const clutch_import_desc *desc, clutch__text *why)
 {
-    enum { EXT_HOST_PTR = 1 << 29, PAGE_SIZE = 0x40A1, WRITE_BACK = 0x40A5, IO_COHERENT = 0x40A9 };
+    enum {
+        EXT_HOST_PTR = 1 << 29,
+        DEVICE_PAGE_SIZE_QCOM = 0x40A1,
+        WRITE_BACK = 0x40A5,
+        IO_COHERENT = 0x40A9
+    };
     enum { ION = 0x40A8, DMA_BUF = 0x411D, HARDWARE_BUFFER = 0x4119 };
     const clutch_device *device = context->device;
     if (desc->kind == CLUTCH_IMPORT_HOST)
@@ -66,7 +83,8 @@ static cl_mem by_qualcomm(const clutch_context *context, const clutch_import_des
     if (!clutch_device_has_extension(device, extension))
         return decline(why, "it lacks", extension);
     size_t page = 0;
-    if (descriptor && !context->api->clGetDeviceInfo(device->id, PAGE_SIZE, sizeof page, &page, NULL) &&
+    if (descriptor &&
+        !context->api->clGetDeviceInfo(device->id, DEVICE_PAGE_SIZE_QCOM, sizeof page, &page, NULL) &&
         !is_aligned(desc->host, page))
         return decline(why, "the mapping is not aligned to a page for", extension);
 

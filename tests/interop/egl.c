@@ -4,12 +4,26 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <string.h>
 
 /* The display stays open: closing it unloads Mesa's module, whose own globals then look like leaks. */
 static void check_no_error(void *unused)
 {
     (void)unused;
     assert_int_equal(glGetError(), GL_NO_ERROR);
+}
+
+GLbitfield egl_barriers;
+
+static void note_barrier(GLbitfield bits)
+{
+    egl_barriers |= bits;
+    glMemoryBarrier(bits);
+}
+
+static void (*look_up(const char *name))(void)
+{
+    return strcmp(name, "glMemoryBarrier") == 0 ? (void (*)(void))note_barrier : eglGetProcAddress(name);
 }
 
 clutch_context *egl_open(void)
@@ -27,7 +41,7 @@ clutch_context *egl_open(void)
         test_skip("EGL has no OpenGL ES 3.1 (error 0x%x)", (unsigned)eglGetError());
     test_defer(check_no_error, NULL);
     return test_new_context(
-        &(clutch_context_desc){.egl_display = display, .egl_context = gl, .egl_lookup = eglGetProcAddress});
+        &(clutch_context_desc){.egl_display = display, .egl_context = gl, .egl_lookup = look_up});
 }
 
 GLuint egl_texture(GLenum format)

@@ -12,6 +12,9 @@ enum { WIDTH = 7, HEIGHT = 5 };
 /* Makes a GL context current and opens a Clutch context with it, or skips the case. */
 clutch_context *egl_open(void);
 
+/* All the bits that Clutch has given to glMemoryBarrier. */
+extern GLbitfield egl_barriers;
+
 GLuint egl_texture(GLenum format);
 GLuint egl_buffer(size_t size, const void *data);
 

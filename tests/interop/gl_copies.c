@@ -68,6 +68,17 @@ TEST(a_driver_that_refuses_the_gl_context_copies)
     assert_int_equal(fake->calls("clEnqueueReadBuffer"), 1);
 }
 
+/* The GL here shows a shader's stores with no barrier, so the call itself is checked. */
+TEST(a_copy_comes_after_a_barrier_for_the_stores_of_shaders)
+{
+    clutch_context *context = open_copying("");
+    clutch_buffer *buffer = owned_gl_buffer(context, egl_buffer(SIZE, NULL), CLUTCH_ACCESS_READ);
+    assert_ok(clutch_gl_acquire(clutch_context_queue(context), CLUTCH_ARGS(buffer)));
+    assert_int_equal(egl_barriers, GL_BUFFER_UPDATE_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
+                                       GL_FRAMEBUFFER_BARRIER_BIT);
+    assert_ok(clutch_gl_release(clutch_context_queue(context), CLUTCH_ARGS(buffer)));
+}
+
 TEST(gl_state_neither_changes_nor_spoils_a_copy)
 {
     static const GLenum settings[] = {GL_PACK_ALIGNMENT,   GL_PACK_ROW_LENGTH,   GL_PACK_SKIP_ROWS,

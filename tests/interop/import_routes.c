@@ -85,6 +85,19 @@ TEST(arm_shares_each_kind)
     check_foreign_kinds(CLUTCH_IMPORT_BY_ARM);
 }
 
+TEST(arm_is_given_only_whole_cache_lines_where_the_hardware_is_not_coherent)
+{
+    use_device("mali-t880", ARM);
+    clutch_import_desc desc = frame_as(CLUTCH_IMPORT_HOST, true);
+    desc.host = frame + 4;
+    check_copied(desc, "whole cache lines");
+    desc = frame_as(CLUTCH_IMPORT_HOST, true);
+    desc.size -= 4;
+    desc.forbid_copy = true;
+    assert_fails(try_import(desc), CLUTCH_UNSUPPORTED, "whole cache lines");
+    assert_int_equal(fake->calls("clImportMemoryARM"), 0);
+}
+
 TEST(an_old_arm_driver_shares_without_the_consistency_property)
 {
     use_device("mali-t880", ARM);
