@@ -193,6 +193,7 @@ static const char *set_and_run(size_t index, void *kernel)
 
 TEST(threads_set_and_launch_kept_arguments_at_once)
 {
+    test_skip_on("oclgrind", "it aborts when two threads make or free its memory at once");
     clutch_kernel *kernel = test_kernel(source, "put");
     clutch_buffer *out = test_buffer(4, NULL);
     assert_ok(clutch_kernel_set_args(kernel, 0, CLUTCH_ARGS(out, 1)));

@@ -178,6 +178,7 @@ static const char *churn(size_t index, void *pool)
 
 TEST(threads_share_a_planning_pool)
 {
+    test_skip_on("oclgrind", "it aborts when two threads make or free its memory at once");
     clutch_pool *pool = new_pool(test_context(), false);
     test_run_threads(4, churn, pool);
     assert_int_equal(stats_of(pool).free_size, stats_of(pool).size);
