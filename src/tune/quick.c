@@ -153,7 +153,8 @@ clutch_status clutch__search_quickly(clutch__tuning *search, clutch_queue *calle
 {
     const clutch_kernel *kernel = search->fallback.kernel;
     clutch__space space = {0};
-    search->results.trials.count = search->results.effort = 0;
+    search->results.trials.count = 0;
+    search->results.effort = 0;
     search->results.has_winner = false;
     search->results.method = CLUTCH__BY_QUICK_SEARCH;
     /* A seed with no group says that the default stayed at its size, which tells nothing of where to look. */

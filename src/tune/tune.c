@@ -123,8 +123,10 @@ static clutch_status recall(clutch__tuning *search)
         return status;
     /* Other data may show what the check could not see. The quick search's trials were never checked. */
     if (results->caution == CLUTCH__CHECK_IS_BLIND ||
-        (results->method == CLUTCH__BY_QUICK_SEARCH && !desc->quick))
-        results->trials.count = results->effort = 0;
+        (results->method == CLUTCH__BY_QUICK_SEARCH && !desc->quick)) {
+        results->trials.count = 0;
+        results->effort = 0;
+    }
     if (results->method == CLUTCH__BY_NEARBY_SIZE && desc->effort)
         results->effort = 0;
     const uint32_t effort = desc->effort ? desc->effort : DEFAULT_EFFORT;

@@ -120,6 +120,7 @@ static const char *build_one_of_three(size_t index, void *user)
 
 TEST(threads_that_race_share_each_build_and_each_failure)
 {
+    test_skip_on("oclgrind", "it corrupts its heap when two threads build at once");
     race all = {.context = test_context()};
     test_run_threads(RACERS, build_one_of_three, &all);
     assert_ok(clutch_context_flush_cache(all.context));
