@@ -3,6 +3,8 @@
 
 #include "memory/pool.h"
 
+#include <clutch/opencl.h>
+
 #include <stdlib.h>
 
 /* Where an argument's bytes lie: in an allocation of the driver's or, with no `root`, in the host's memory.
@@ -122,11 +124,27 @@ clutch_status clutch__check_copyable(const clutch_kernel *kernel, size_t index, 
             kernel, index, clutch__bytes_of(&arg->value, clutch_type_size((clutch_type)arg->type)));
     if (arg->kind != CLUTCH_ARG_BYTES)
         return CLUTCH_OK;
-    if (arg->size == sizeof(cl_mem) && (kind == CLUTCH__TAKES_OBJECT || kind == CLUTCH__TAKES_ANYTHING))
+    if (arg->size == sizeof(cl_mem) &&
+        (kind == CLUTCH__TAKES_IMAGE || kind == CLUTCH__TAKES_OBJECT || kind == CLUTCH__TAKES_ANYTHING))
         return CLUTCH__FAIL(CLUTCH_UNSUPPORTED,
                             "its bytes may be a handle to memory, which trials would change; give a "
                             "buffer, an image, a scalar or a vector");
     return clutch__refuse_addresses(kernel, index, clutch__bytes_of(arg->value.data, arg->size));
+}
+
+/* Makes the argument hold its memory. An image that came as the bytes of its handle is wrapped. */
+static clutch_status take_argument(const clutch_kernel *kernel, size_t index, clutch_arg *arg)
+{
+    clutch__memory *memory = clutch__memory_of(arg);
+    if (memory)
+        clutch__reference(&memory->references);
+    if (arg->kind != CLUTCH_ARG_BYTES || arg->size != sizeof(cl_mem) ||
+        kernel->slots[index].parameter.kind != CLUTCH__TAKES_IMAGE)
+        return clutch__check_copyable(kernel, index, arg);
+    cl_mem handle = NULL;
+    memcpy((void *)&handle, arg->value.data, sizeof(cl_mem));
+    *arg = clutch_arg_image(NULL);
+    return clutch_image_wrap(kernel->context, handle, &arg->value.image);
 }
 
 static clutch_type element_type(const clutch_kernel *kernel, size_t index, const clutch_arg *arg)
@@ -241,7 +259,7 @@ clutch_status clutch__copies_make(clutch__copies *copies, clutch_queue *queue, c
         clutch_arg *arg = &copies->callers[copies->arg_count++];
         *arg = args[at];
         all[at].group = at;
-        status = clutch__check_copyable(kernel, at, arg);
+        status = take_argument(kernel, at, arg);
         if (!status && clutch__memory_of(arg))
             status = locate(arg, &all[at]);
         copies->args[at] = *arg;
@@ -264,6 +282,7 @@ void clutch__copies_free(clutch__copies *copies)
     for (size_t i = 0; i < copies->arg_count; i++) {
         if (copies->places[i].copy)
             clutch__memory_release(clutch__memory_of(&copies->args[i]));
+        clutch__memory_release(clutch__memory_of(&copies->callers[i]));
     }
     for (size_t i = 0; i < copies->count; i++)
         clutch__memory_release(clutch__memory_of(&copies->items[i].whole));

@@ -15,7 +15,7 @@ typedef struct clutch__copy {
 } clutch__copy;
 
 typedef struct clutch__copies {
-    clutch_arg *callers; /* The caller's arguments, which it keeps alive. */
+    clutch_arg *callers; /* The caller's arguments, where an image that came as bytes is wrapped. */
     clutch_arg *args;    /* The same, with copies in place of its memory. */
     struct clutch__copy_place {
         clutch__copy *copy; /* NULL for an argument that has none. */

@@ -78,18 +78,17 @@ TEST(a_buffer_of_halves_may_differ_by_a_hundredth_unless_told_otherwise)
     assert_false(half_rival_is_a_finalist("1.005f", 1e-3));
 }
 
-TEST(an_image_that_is_passed_as_bytes_is_refused_unchanged)
+TEST(an_image_that_is_passed_as_bytes_is_copied_and_checked)
 {
     test_require(CLUTCH_FEATURE_IMAGES);
-    float start[PIXELS * 4] = {0}, end[PIXELS * 4] = {1};
-    clutch_image *image = test_image(&(clutch_image_desc){.width = WIDTH, .height = HEIGHT, .data = start});
+    float start[WIDTH * 4] = {0}, end[WIDTH * 4] = {1};
+    clutch_image *image =
+        test_image(&(clutch_image_desc){.kind = CLUTCH_IMAGE_1D, .width = WIDTH, .data = start});
     cl_mem handle = clutch_image_handle(image, test_queue());
     const clutch_arg arg = clutch_arg_bytes((const void *)&handle, sizeof(cl_mem));
-    const char *source =
-        "kernel void work(write_only image2d_t to) { write_imagef(to, (int2)(0), (float4)(1.0f)); }";
-    const clutch_tune_problem problem = {.kernel = test_kernel(source, "work"), .global = clutch_1d(1)};
-    assert_int_not_equal(clutch_tune(test_queue(), &problem, &arg, 1, NULL, NULL), CLUTCH_OK);
-    assert_contains(clutch_last_error(), "argument 0");
+    const char *source = "kernel void work(write_only image1d_t to) {\n"
+                         "write_imagef(to, (int)get_global_id(0), (float4)(1.0f + RIVAL)); }";
+    assert_false(rival_reaches_the_final(source, clutch_1d(WIDTH), &arg, 1, 0));
     assert_ok(clutch_image_read(test_queue(), image, end, NULL));
     assert_memory_equal(end, start, sizeof start);
 }
